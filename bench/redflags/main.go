@@ -21,7 +21,7 @@ func read(path string) map[tender.Subject]flags {
 	bids, err := ingest.ReadBids(ingest.Files(path), ingest.Options{})
 	measure.Check(err)
 	var book profiles.Book
-	unscored := tender.Score{Assessment: tender.Assessment{Status: tender.NotAssessable, Score: math.NaN()}}
+	unscored := tender.Score{Status: tender.NotAssessable, Score: math.NaN()}
 	for i := range bids.Len() {
 		bids.Opening(i, &unscored.Opening)
 		book.Add(&unscored)

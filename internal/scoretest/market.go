@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"strings"
 
 	"github.com/bidscreen/bidscreen/pkg/cobidding"
 	"github.com/bidscreen/bidscreen/pkg/history"
@@ -14,11 +15,11 @@ import (
 func Honest(days int) (scores []*tender.Score) {
 	random := rand.New(rand.NewPCG(1, 0))
 	for day := range days {
-		var bids string
+		var bids strings.Builder
 		for _, firm := range random.Perm(60)[:3] {
-			bids += fmt.Sprintf("honest-%d=%f ", firm, 100+30*random.Float64())
+			bids.WriteString(fmt.Sprintf("honest-%d=%f ", firm, 100+30*random.Float64()))
 		}
-		scores = append(scores, New(fmt.Sprint("honest-", day), day, random.Float64(), bids))
+		scores = append(scores, New(fmt.Sprint("honest-", day), day, random.Float64(), bids.String()))
 	}
 	return scores
 }

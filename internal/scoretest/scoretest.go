@@ -13,8 +13,8 @@ import (
 // Its bids are written as "a=100 b+c=104 =110": by a, by a consortium of b and c, and by a bidder with no id.
 func New(id string, day int, score float64, bids string) *tender.Score {
 	s := &tender.Score{
-		Opening:    tender.Opening{Key: tender.Key{Market: "m", TenderID: id}, Date: tender.NewDate(2020, 1, 1) + tender.Date(day)},
-		Assessment: tender.Assessment{Status: tender.Clear, Score: score, Threshold: 0.95},
+		Market: "m", TenderID: id, Date: tender.NewDate(2020, 1, 1) + tender.Date(day),
+		Status: tender.Clear, Score: score, Threshold: 0.95,
 	}
 	for bid := range strings.FieldsSeq(bids) {
 		bidder, figure, _ := strings.Cut(bid, "=")

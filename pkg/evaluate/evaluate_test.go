@@ -68,9 +68,8 @@ func (f file) with(change func(i int, l *labelled)) file {
 func simulated(market string, tenders int, seed uint64) (f file) {
 	dice := rand.New(rand.NewPCG(seed, 0))
 	for i := range tenders {
-		l := labelled{label: tender.Competitive, Opening: tender.Opening{
-			Key: tender.Key{Market: market, TenderID: strconv.Itoa(i)}, Date: tender.NewDate(2020, 1, 1+i), Category: "ab"[i/2%2:][:1],
-		}}
+		l := labelled{label: tender.Competitive,
+			Market: market, TenderID: strconv.Itoa(i), Date: tender.NewDate(2020, 1, 1+i), Category: "ab"[i/2%2:][:1]}
 		spread := 0.1
 		if i%2 == 0 {
 			l.label, l.members, spread = tender.Collusive, 4+i/4%2, 0.01

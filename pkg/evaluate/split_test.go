@@ -14,7 +14,7 @@ import (
 )
 
 func made(id int, collusive bool, members int, amounts ...float64) known {
-	opening := tender.Opening{Key: tender.Key{TenderID: strconv.Itoa(id)}}
+	opening := tender.Opening{TenderID: strconv.Itoa(id)}
 	for _, amount := range amounts {
 		opening.Bids = append(opening.Bids, tender.Bid{Amount: amount})
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 func extract(bids ...tender.Bid) (r features.Record) {
-	o := tender.Opening{Key: tender.Key{TenderID: "t"}, Bids: bids}
+	o := tender.Opening{TenderID: "t", Bids: bids}
 	if err := o.Normalize(); err != nil {
 		panic(err)
 	}
@@ -66,7 +66,7 @@ func TestAnOrdinaryTenderAllocatesNothing(t *testing.T) {
 }
 
 func Example() {
-	opening := tender.Opening{Key: tender.Key{TenderID: "T-1"}, Bids: []tender.Bid{{Amount: 110}, {Amount: 100}, {Amount: 120}}}
+	opening := tender.Opening{TenderID: "T-1", Bids: []tender.Bid{{Amount: 110}, {Amount: 100}, {Amount: 120}}}
 	fmt.Println(opening.Normalize())
 	var extractor features.Extractor
 	var record features.Record

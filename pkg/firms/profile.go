@@ -46,7 +46,7 @@ func Profiles(n *cobidding.Network, found []*groups.Group, plots *Plots) iter.Se
 
 func profile(n *cobidding.Network, firm uint32, group *groups.Group, plots *Plots) *tender.Profile {
 	p := &tender.Profile{
-		Kind: tender.OfFirm, Key: tender.Key{Market: n.Name}, BidderID: n.ID(firm), Name: n.FirmName(firm),
+		Kind: tender.OfFirm, Market: n.Name, BidderID: n.ID(firm), Name: n.FirmName(firm),
 		Status: tender.Clear, Model: plots.model, Firm: &tender.FirmProfile{},
 	}
 	years := sumUp(n, firm, plots.scores[firm], p)

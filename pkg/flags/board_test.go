@@ -9,8 +9,8 @@ import (
 
 func score(revision int64, content uint64, status tender.Status) *tender.Score {
 	return &tender.Score{
-		Opening: tender.Opening{Key: tender.Key{TenderID: "T-1"}}, Version: tender.Version{Revision: revision, Content: content},
-		Assessment: tender.Assessment{Status: status, Score: float64(content) / 10, Threshold: 0.95},
+		TenderID: "T-1", Version: tender.Version{Revision: revision, Content: content},
+		Status: status, Score: float64(content) / 10, Threshold: 0.95,
 	}
 }
 

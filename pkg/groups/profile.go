@@ -63,7 +63,7 @@ func Profiles(n *cobidding.Network, groups []*Group) iter.Seq[*tender.Profile] {
 func (e *examiner) profile(g *Group) *tender.Profile {
 	e.convene(g.Firms)
 	p := &tender.Profile{
-		Kind: tender.OfGroup, Key: tender.Key{Market: e.Name}, GroupID: g.ID, Name: g.Name(e.Market), Members: ids(e.Market, g.Firms),
+		Kind: tender.OfGroup, Market: e.Name, GroupID: g.ID, Name: g.Name(e.Market), Members: ids(e.Market, g.Firms),
 		Status: tender.Clear, Score: g.Score, Priority: g.Score, Reasons: g.Reasons(), Notes: []string{neighbours}, Evidence: g.evidence,
 		Group: &tender.GroupProfile{Size: len(g.Firms)},
 	}

@@ -29,10 +29,10 @@ func (e *examiner) rotation() finding {
 	if n == 0 {
 		return finding{}
 	}
-	f := finding{from: from, to: to, strength: chance.Deviate((kept+1)/(n+2)) - chance.Deviate(expected/n)}
-	f.Evidence = chance.Evidence("rotation", kept, expected, chance.Among(e.Meetings, math.Exp(-evidence)), fmt.Sprintf(
-		"the member that had waited longest for its turn won, or bid lowest of them, in %.0f of %s, where equal chances would give %s",
-		kept, stretch(int(n), len(turns), from, to), chance.Count(expected)))
+	f := finding{from: from, to: to, strength: chance.Deviate((kept+1)/(n+2)) - chance.Deviate(expected/n),
+		Evidence: chance.Evidence("rotation", kept, expected, chance.Among(e.Meetings, math.Exp(-evidence)), fmt.Sprintf(
+			"the member that had waited longest for its turn won, or bid lowest of them, in %.0f of %s, where equal chances would give %s",
+			kept, stretch(int(n), len(turns), from, to), chance.Count(expected)))}
 	return f
 }
 

@@ -134,7 +134,7 @@ func TestShuffledRowsGiveTheOpeningsThatWereWritten(t *testing.T) {
 	expected := map[tender.Key]tender.Version{}
 	var rows []string
 	for i := range 6000 {
-		o := tender.Opening{Key: tender.Key{TenderID: fmt.Sprint("t", i/2), LotID: fmt.Sprint(i % 2)}, Date: tender.Date(730000 + rng.IntN(5000)),
+		o := tender.Opening{TenderID: fmt.Sprint("t", i/2), LotID: fmt.Sprint(i % 2), Date: tender.Date(730000 + rng.IntN(5000)),
 			Estimate: float64(1+rng.IntN(1e9)) / 100, Buyer: fmt.Sprint("buyer ", rng.IntN(300))}
 		for j := range 1 + rng.IntN(8) {
 			b := tender.Bid{BidderID: fmt.Sprint(rng.IntN(100_000)), Amount: rng.Float64() * 1e6, Winner: j == 0}

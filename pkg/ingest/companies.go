@@ -63,8 +63,8 @@ type companyRow struct {
 }
 
 func (c *cells) company(stated activity) (companyRow, error) {
-	row := companyRow{activity: stated, Company: tender.Company{Market: c.keys.at(c.row).Market, CompanyID: c.text("company_id"), Name: c.text("name"),
-		Employees: c.number("employees"), SizeClass: c.text("size_class"), Place: c.place()}}
+	row := companyRow{activity: stated, Market: c.keys.at(c.row).Market, CompanyID: c.text("company_id"), Name: c.text("name"),
+		Employees: c.number("employees"), SizeClass: c.text("size_class"), Place: c.place()}
 	if c.row == 0 || c.Event(c.row) == 0 || c.Event(c.row) != c.Event(c.row-1) { // an event's years all have the same
 		row.ActivityCodes = c.Column("activity_codes").List(c.row)
 	}

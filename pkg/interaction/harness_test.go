@@ -29,7 +29,7 @@ func (w world) make(tb testing.TB) (tenders []labelled) {
 	dice := rand.New(rand.NewPCG(uint64(len(w.name)), 1))
 	for i := range w.tenders {
 		class := 1 - i%2
-		l := labelled{tender.Opening{Key: tender.Key{Market: w.name, TenderID: fmt.Sprint("t", i)}}, []tender.Label{tender.Competitive, tender.Collusive}[class]}
+		l := labelled{tender.Opening{Market: w.name, TenderID: fmt.Sprint("t", i)}, []tender.Label{tender.Competitive, tender.Collusive}[class]}
 		for _, f := range dice.Perm(w.firms) {
 			if len(l.Bids) == w.bids[class] || w.apart && f%2 != i%2 {
 				continue

@@ -61,7 +61,7 @@ func TestVerdictsOnFirmsAloneAreEnough(t *testing.T) {
 		var h History
 		for f := range w.firms {
 			label := []tender.Label{tender.Collusive, tender.Competitive}[f%modulo*2/modulo]
-			h.AddVerdict(tender.Verdict{Key: tender.Key{Market: w.name}, BidderID: fmt.Sprint("f", f), Label: label})
+			h.AddVerdict(tender.Verdict{Market: w.name, BidderID: fmt.Sprint("f", f), Label: label})
 		}
 		for _, l := range w.make(t) {
 			h.Add(&l.Opening, "")
@@ -76,9 +76,9 @@ func TestAFirmsLastVerdictForTheDateOutranksTheTenders(t *testing.T) {
 	year := func(y int) tender.Date { return tender.NewDate(y, 1, 1) }
 	for date, want := range map[tender.Date]int{year(2019): competitive, year(2020): collusive, year(2022): competitive, year(2023): collusive, year(2025): competitive, 0: competitive} {
 		var h History
-		h.AddVerdict(tender.Verdict{Key: tender.Key{Market: "m"}, BidderID: "f0", From: year(2022), To: year(2022), Label: tender.Competitive, DecidedAt: time.Unix(2, 0)})
-		h.AddVerdict(tender.Verdict{Key: tender.Key{Market: "m"}, BidderID: "f0", From: year(2020), To: year(2023), Label: tender.Collusive, DecidedAt: time.Unix(1, 0)})
-		h.AddVerdict(tender.Verdict{Key: tender.Key{Market: "other"}, BidderID: "f1", Label: tender.Collusive})
+		h.AddVerdict(tender.Verdict{Market: "m", BidderID: "f0", From: year(2022), To: year(2022), Label: tender.Competitive, DecidedAt: time.Unix(2, 0)})
+		h.AddVerdict(tender.Verdict{Market: "m", BidderID: "f0", From: year(2020), To: year(2023), Label: tender.Collusive, DecidedAt: time.Unix(1, 0)})
+		h.AddVerdict(tender.Verdict{Market: "other", BidderID: "f1", Label: tender.Collusive})
 		l := world{name: "m", tenders: 1, firms: 3, bids: [2]int{3, 3}}.make(t)[0]
 		l.Date = date
 		h.Add(&l.Opening, tender.Competitive)

@@ -9,7 +9,7 @@ import (
 )
 
 func Example() {
-	opening := tender.Opening{Key: tender.Key{TenderID: "road-7"}, Bids: []tender.Bid{
+	opening := tender.Opening{TenderID: "road-7", Bids: []tender.Bid{
 		{BidderID: "A", Amount: 100}, {BidderID: "B", Amount: 104}, {BidderID: "C", Amount: 104.2}, {BidderID: "D", Amount: 104.5},
 	}}
 	if err := opening.Normalize(); err != nil {

@@ -79,7 +79,7 @@ func extract(o tender.Opening) *features.Record {
 
 // bidding is a tender of the default market, whose bidders are named A, B, C and so on.
 func bidding(amounts ...float64) known {
-	o := tender.Opening{Key: tender.Key{TenderID: fmt.Sprint(amounts)}}
+	o := tender.Opening{TenderID: fmt.Sprint(amounts)}
 	for i, amount := range amounts {
 		o.Bids = append(o.Bids, tender.Bid{BidderName: string(rune('A' + i)), Amount: amount})
 	}

@@ -89,7 +89,7 @@ func TestAFieldSeatsEachRealFirmOnce(t *testing.T) {
 			[]float64{1, 2, 3}, []Seat{{"a", 0, []int{2}}, {"b", 1, nil}, {"c", 2, []int{0}}},
 		},
 	} {
-		o := tender.Opening{Key: tender.Key{TenderID: "t"}, Bids: c.bids}
+		o := tender.Opening{TenderID: "t", Bids: c.bids}
 		if err := o.Normalize(); err != nil {
 			t.Fatal(name, err)
 		}

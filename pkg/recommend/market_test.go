@@ -28,8 +28,8 @@ func train(h *recommend.History) *recommend.Model {
 func notice(id, buyer, title, category string) *tender.Notice {
 	nan := math.NaN()
 	return &tender.Notice{
-		Key: tender.Key{Market: tender.DefaultMarket, TenderID: id}, Date: tender.NewDate(2024, 6, 1), Buyer: buyer, Title: title, Category: category,
-		Estimate: nan, DurationDays: nan, Place: tender.Place{Latitude: nan, Longitude: nan},
+		Market: tender.DefaultMarket, TenderID: id, Date: tender.NewDate(2024, 6, 1), Buyer: buyer, Title: title, Category: category,
+		Estimate: nan, DurationDays: nan, Latitude: nan, Longitude: nan,
 	}
 }
 
@@ -44,7 +44,7 @@ func addWins(h *recommend.History, winner string, times int, buyer, title, categ
 
 func company(id string, active bool, codes ...string) *tender.Company {
 	nan := math.NaN()
-	return &tender.Company{Market: tender.DefaultMarket, CompanyID: id, Active: active, ActivityCodes: codes, Employees: nan, Place: tender.Place{Latitude: nan, Longitude: nan}}
+	return &tender.Company{Market: tender.DefaultMarket, CompanyID: id, Active: active, ActivityCodes: codes, Employees: nan, Latitude: nan, Longitude: nan}
 }
 
 // town is an invented market that is small enough to reason about.

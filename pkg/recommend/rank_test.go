@@ -87,7 +87,7 @@ func TestANoticeWithNothingButItsIDOrWithAbsurdValuesGetsAList(t *testing.T) {
 	key := tender.Key{Market: "simulated", TenderID: "odd"}
 	for _, n := range []tender.Notice{
 		{Key: key},
-		{Key: key, Date: tender.NewDate(9999, 1, 1), Estimate: 1e300, DurationDays: -1, Place: tender.Place{Latitude: 400, Longitude: math.Inf(1)}},
+		{Key: key, Date: tender.NewDate(9999, 1, 1), Estimate: 1e300, DurationDays: -1, Latitude: 400, Longitude: math.Inf(1)},
 		{Key: key, Date: tender.NewDate(1900, 1, 1), Title: strings.Repeat("road \xff", 100_000), Category: strings.Repeat("4", 10_000)},
 	} {
 		r := s.model.Recommend(&n, 10)

@@ -70,9 +70,9 @@ func TestAnErrorOrACancellationEndsThePass(t *testing.T) {
 
 func Example() {
 	openings := screening.Openings{
-		{Key: tender.Key{TenderID: "close"}, Bids: []tender.Bid{{Amount: 1000}, {Amount: 1010}, {Amount: 1010}, {Amount: 1010}, {Amount: 1011}}},
-		{Key: tender.Key{TenderID: "wide"}, Bids: []tender.Bid{{Amount: 1000}, {Amount: 1030}, {Amount: 1210}, {Amount: 1450}}},
-		{Key: tender.Key{TenderID: "alone"}, Bids: []tender.Bid{{Amount: 1000}}},
+		{TenderID: "close", Bids: []tender.Bid{{Amount: 1000}, {Amount: 1010}, {Amount: 1010}, {Amount: 1010}, {Amount: 1011}}},
+		{TenderID: "wide", Bids: []tender.Bid{{Amount: 1000}, {Amount: 1030}, {Amount: 1210}, {Amount: 1450}}},
+		{TenderID: "alone", Bids: []tender.Bid{{Amount: 1000}}},
 	}
 	for i := range openings {
 		if err := openings[i].Normalize(); err != nil {

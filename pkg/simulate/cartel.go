@@ -84,7 +84,7 @@ func (m *Market) formRings(d dice) {
 	for i, at := range held {
 		d.start(cartelStream, i+1)
 		s := &m.segments[at]
-		r := &ring{Cartel: Cartel{ID: i + 1, Region: s.region.name, Trade: trades[s.trade].name, Style: c.Styles[i%len(c.Styles)]}}
+		r := &ring{ID: i + 1, Region: s.region.name, Trade: trades[s.trade].name, Style: c.Styles[i%len(c.Styles)]}
 		days := m.days
 		if c.AllRigged {
 			r.Complete, r.reach, r.firms, r.From = true, 1, s.firms, m.firstDay

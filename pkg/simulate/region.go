@@ -39,11 +39,10 @@ func layOutRegions(d dice, count int) []region {
 		r.authority = r.name + " Roads Authority"
 		for j := range townsPerRegion {
 			name := coin(i*townsPerRegion+j+len(syllables), 2) + "ton"
-			r.towns = append(r.towns, town{council: name + " Town Council", Place: tender.Place{
+			r.towns = append(r.towns, town{council: name + " Town Council",
 				Province: r.name, Municipality: name,
 				Latitude:  coordinate(southEdge, width, d.between(0, 1)+float64(row)),
-				Longitude: coordinate(westEdge, width, d.between(0, 1)+float64(column)),
-			}})
+				Longitude: coordinate(westEdge, width, d.between(0, 1)+float64(column))})
 		}
 		for _, j := range []int{i - side, i - 1, i + 1, i + side} {
 			if j >= 0 && j < count && (j/side == row || j%side == column) {

@@ -61,7 +61,7 @@ func (a *auction) announce(i int) tender.Notice {
 	region, trade := a.segment.region, &trades[a.segment.trade]
 	job := &trade.jobs[a.job]
 	n := tender.Notice{
-		Key:       tender.Key{Market: a.market.config.Market, TenderID: serial('T', i+1)},
+		Market: a.market.config.Market, TenderID: serial('T', i+1),
 		Date:      a.day - noticeDays,
 		Buyer:     a.town.council,
 		Title:     pick(a.dice, job.titles) + ", " + coin(a.IntN(1000), 2) + " " + pick(a.dice, streetKinds) + ", " + a.town.Municipality,

@@ -169,7 +169,7 @@ func undress(text string) (digits, currency string, negative, ok bool) {
 	if strings.Count(before, "(") == 1 && strings.Count(after, ")") == 1 {
 		around, negative = strings.Replace(strings.Replace(around, "(", "", 1), ")", "", 1), true
 	}
-	for _, word := range strings.Fields(around) {
+	for word := range strings.FieldsSeq(around) {
 		code, known := Currency(word)
 		if currency, ok = SameCurrency(currency, code); !known || !ok {
 			return "", "", false, false

@@ -22,7 +22,7 @@ func Example() {
 	defer bus.Close()
 
 	out := bus.NewOutbox("example")
-	opening := tender.Opening{Key: tender.Key{TenderID: "T-1"}, Bids: []tender.Bid{{Amount: 110}, {Amount: 100}}}
+	opening := tender.Opening{TenderID: "T-1", Bids: []tender.Bid{{Amount: 110}, {Amount: 100}}}
 	fmt.Println(stream.Put(ctx, out, wire.Openings, &opening), out.Flush(ctx))
 
 	fmt.Println(stream.Replay(ctx, bus, wire.Openings, func(e *stream.Event[tender.Opening]) error {

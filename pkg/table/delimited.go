@@ -73,7 +73,7 @@ func readDelimited(t *Table, in *input.Stream, m *matcher) error {
 		return err
 	}
 	above := bytes.Count(head[:header.end], []byte("\n"))
-	rows := rowReader{window: window{reader: text}, separator: header.separator, plain: plainLines{separator: byte(header.separator)}}
+	rows := rowReader{reader: text, separator: header.separator, plain: plainLines{separator: byte(header.separator)}}
 	rows.buffer = bufio.NewReaderSize(&rows.window, max(in.BufferBytes(), 4096))
 	rows.csv = newCSV(rows.buffer, header.separator, false) // it adds no buffer to one of this size
 	for {

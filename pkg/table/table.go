@@ -52,7 +52,7 @@ type Table struct {
 
 // Read reads a whole table. Its errors are of type *input.Problem.
 func Read(in *input.Stream, schema *Schema, o Options) (*Table, error) {
-	t := &Table{name: in.Name, unit: "row", options: o, columns: map[string]*Column{}, Layout: Layout{Skipped: map[string]int{}}}
+	t := &Table{name: in.Name, unit: "row", options: o, columns: map[string]*Column{}, Skipped: map[string]int{}}
 	read := readDelimited
 	switch in.Format {
 	case input.Workbook:

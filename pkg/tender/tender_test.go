@@ -45,7 +45,7 @@ func TestVersionsCompareAsTheirTextsDo(t *testing.T) {
 }
 
 func sample() tender.Opening {
-	return tender.Opening{Key: tender.Key{TenderID: "t"}, Date: tender.NewDate(2024, 2, 29), Bids: []tender.Bid{
+	return tender.Opening{TenderID: "t", Date: tender.NewDate(2024, 2, 29), Bids: []tender.Bid{
 		{BidderID: "b", Amount: 110, Currency: "eur"}, {BidderID: "a", Amount: 110, Currency: "EUR"}, {BidderID: "c", Amount: 100, Currency: "EUR", Winner: true},
 	}}
 }

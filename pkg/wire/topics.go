@@ -47,59 +47,59 @@ type Topic[T any] struct {
 // The topics that platforms and investigators write.
 var (
 	Openings = &Topic[tender.Opening]{
-		Spec: Spec{Name: "tenders.opened", Schema: "opening.avsc"},
-		Key:  func(o *tender.Opening) string { return o.Key.String() }, check: checkOpening,
+		Name: "tenders.opened", Schema: "opening.avsc",
+		Key: func(o *tender.Opening) string { return o.Key.String() }, check: checkOpening,
 	}
 	Notices = &Topic[tender.Notice]{
-		Spec: Spec{Name: "tenders.announced", Schema: "notice.avsc"},
-		Key:  func(n *tender.Notice) string { return n.Key.String() }, check: (*tender.Notice).Normalize,
+		Name: "tenders.announced", Schema: "notice.avsc",
+		Key: func(n *tender.Notice) string { return n.Key.String() }, check: (*tender.Notice).Normalize,
 	}
 	Awards = &Topic[tender.Award]{
-		Spec: Spec{Name: "tenders.awarded", Schema: "award.avsc"},
-		Key:  func(a *tender.Award) string { return tender.Join(a.Market, a.TenderID, a.LotID, a.WinnerID) }, check: (*tender.Award).Normalize,
+		Name: "tenders.awarded", Schema: "award.avsc",
+		Key: func(a *tender.Award) string { return tender.Join(a.Market, a.TenderID, a.LotID, a.WinnerID) }, check: (*tender.Award).Normalize,
 	}
 	Companies = &Topic[tender.Company]{
-		Spec: Spec{Name: "companies", Schema: "company.avsc"},
-		Key:  func(c *tender.Company) string { return tender.Join(c.Market, c.CompanyID) }, check: (*tender.Company).Normalize,
+		Name: "companies", Schema: "company.avsc",
+		Key: func(c *tender.Company) string { return tender.Join(c.Market, c.CompanyID) }, check: (*tender.Company).Normalize,
 	}
 	Verdicts = &Topic[tender.Verdict]{
-		Spec: Spec{Name: "verdicts", Schema: "verdict.avsc"},
-		Key:  (*tender.Verdict).Subject, check: (*tender.Verdict).Normalize,
+		Name: "verdicts", Schema: "verdict.avsc",
+		Key: (*tender.Verdict).Subject, check: (*tender.Verdict).Normalize,
 	}
 )
 
 // The topics that the services write.
 var (
 	Features = &Topic[features.Record]{
-		Spec: Spec{Name: "features", Schema: "features.avsc"},
-		Key:  func(r *features.Record) string { return r.Key.String() },
+		Name: "features", Schema: "features.avsc",
+		Key: func(r *features.Record) string { return r.Key.String() },
 	}
 	Scores = &Topic[tender.Score]{
-		Spec: Spec{Name: "scores", Schema: "score.avsc", Outward: true},
-		Key:  func(s *tender.Score) string { return s.Market },
+		Name: "scores", Schema: "score.avsc", Outward: true,
+		Key: func(s *tender.Score) string { return s.Market },
 	}
 	Flags = &Topic[tender.Flag]{
-		Spec: Spec{Name: "flags", Schema: "flag.avsc", Outward: true},
-		Key:  (*tender.Flag).ID,
+		Name: "flags", Schema: "flag.avsc", Outward: true,
+		Key: (*tender.Flag).ID,
 	}
 	Profiles = &Topic[tender.Profile]{
-		Spec: Spec{Name: "profiles", Schema: "profile.avsc", Outward: true},
-		Key:  (*tender.Profile).ID,
+		Name: "profiles", Schema: "profile.avsc", Outward: true,
+		Key: (*tender.Profile).ID,
 	}
 	Models = &Topic[ModelEvent]{
-		Spec: Spec{Name: "models", Schema: "model_event.avsc", Ordered: true},
-		Key:  func(e *ModelEvent) string { return e.Market },
+		Name: "models", Schema: "model_event.avsc", Ordered: true,
+		Key: func(e *ModelEvent) string { return e.Market },
 	}
 	ModelChunks = &Topic[ModelChunk]{
-		Spec: Spec{Name: "models.chunks", Schema: "model_chunk.avsc", Ordered: true},
-		Key:  func(c *ModelChunk) string { return tender.Join(c.Model, strconv.Itoa(c.Index)) },
+		Name: "models.chunks", Schema: "model_chunk.avsc", Ordered: true,
+		Key: func(c *ModelChunk) string { return tender.Join(c.Model, strconv.Itoa(c.Index)) },
 	}
 	Retrainings = &Topic[Retraining]{
-		Spec: Spec{Name: "retraining", Schema: "retraining.avsc", Ordered: true},
-		Key:  func(r *Retraining) string { return r.ID },
+		Name: "retraining", Schema: "retraining.avsc", Ordered: true,
+		Key: func(r *Retraining) string { return r.ID },
 	}
 	DeadLetters = &Topic[DeadLetter]{
-		Spec: Spec{Name: "dead-letters", Schema: "dead_letter.avsc", Ordered: true, Outward: true},
+		Name: "dead-letters", Schema: "dead_letter.avsc", Ordered: true, Outward: true,
 		Key: func(d *DeadLetter) string {
 			return tender.Join(d.Topic, strconv.Itoa(d.Partition), strconv.FormatInt(d.Offset, 10))
 		},
@@ -109,16 +109,16 @@ var (
 // The recommender's topics. Recommendations go to buyers and suppliers, and unlikely winners only to investigators.
 var (
 	Recommendations = &Topic[recommend.Recommendation]{
-		Spec: Spec{Name: "recommendations", Schema: "recommendation.avsc", Outward: true},
-		Key:  func(r *recommend.Recommendation) string { return r.Key.String() },
+		Name: "recommendations", Schema: "recommendation.avsc", Outward: true,
+		Key: func(r *recommend.Recommendation) string { return r.Key.String() },
 	}
 	RecommendationRequests = &Topic[recommend.Request]{
-		Spec: Spec{Name: "recommendations.requests", Schema: "recommendation_request.avsc"},
-		Key:  func(r *recommend.Request) string { return r.Key.String() },
+		Name: "recommendations.requests", Schema: "recommendation_request.avsc",
+		Key: func(r *recommend.Request) string { return r.Key.String() },
 	}
 	UnlikelyWinners = &Topic[recommend.UnlikelyWinner]{
-		Spec: Spec{Name: "unlikely-winners", Schema: "unlikely_winner.avsc", Outward: true},
-		Key:  func(u *recommend.UnlikelyWinner) string { return Awards.Key(&u.Award) },
+		Name: "unlikely-winners", Schema: "unlikely_winner.avsc", Outward: true,
+		Key: func(u *recommend.UnlikelyWinner) string { return Awards.Key(&u.Award) },
 	}
 )
 

@@ -69,8 +69,8 @@ func populate(v reflect.Value, n *int) {
 			populate(v.Index(i), n)
 		}
 	case reflect.Struct:
-		for i := range v.NumField() {
-			populate(v.Field(i), n)
+		for _, field := range v.Fields() {
+			populate(field, n)
 		}
 	}
 }
@@ -162,7 +162,7 @@ func TestJSONIsReadAsProducersWriteIt(t *testing.T) {
 		"revision": "2", "estimate": {"double": 90}, "buyer": null, "tender_status": "Active",
 		"bids": [{"amount": "110.5", "bidder_id": 7, "currency": "eur"}, {"amount": 100, "winner": 1, "currency": "EUR"}]}`), &got)
 	want := tender.Opening{
-		Key: tender.Key{Market: "default", TenderID: "12345678901234567890"}, Revision: new(int64(2)), Standing: tender.Active,
+		Market: "default", TenderID: "12345678901234567890", Revision: new(int64(2)), Standing: tender.Active,
 		Date: tender.NewDate(2024, 3, 5), Currency: "EUR", Estimate: 90, AwardRule: tender.LowestPrice,
 		Bids: []tender.Bid{{Amount: 100, Winner: true, Status: tender.BidValid}, {Amount: 110.5, BidderID: "7", Status: tender.BidValid}},
 	}
@@ -172,7 +172,7 @@ func TestJSONIsReadAsProducersWriteIt(t *testing.T) {
 }
 
 func TestMalformedEventsNameThePlaceAndTheCause(t *testing.T) {
-	good := string(must(Openings.Encode(t.Context(), &Codec{}, nil, &tender.Opening{Key: tender.Key{TenderID: "t"}})))
+	good := string(must(Openings.Encode(t.Context(), &Codec{}, nil, &tender.Opening{TenderID: "t"})))
 	for value, reason := range map[string]string{
 		"":                                   "empty",
 		"t,100":                              "neither a JSON object",
@@ -256,7 +256,7 @@ func TestARegistryThatIsDownIsNoFaultOfTheEvent(t *testing.T) {
 func FuzzDecodedOpeningsEncodeAgainUnchanged(f *testing.F) {
 	c, ctx := &Codec{}, context.Background()
 	f.Add([]byte(`{"tender_id": "t", "date": "2020-01-02", "bids": [{"amount": 1, "members": ["a"]}]}`))
-	f.Add(must(Openings.Encode(ctx, c, nil, &tender.Opening{Key: tender.Key{TenderID: "t"}, Bids: []tender.Bid{{Amount: 1}}})))
+	f.Add(must(Openings.Encode(ctx, c, nil, &tender.Opening{TenderID: "t", Bids: []tender.Bid{{Amount: 1}}})))
 	f.Fuzz(func(t *testing.T, value []byte) {
 		var first, second tender.Opening
 		if err := Openings.Decode(ctx, c, value, &first); err != nil {
@@ -298,8 +298,8 @@ func thin(v reflect.Value, random *rand.Rand) {
 			thin(v.Index(i), random)
 		}
 	case v.Kind() == reflect.Struct:
-		for i := range v.NumField() {
-			thin(v.Field(i), random)
+		for _, field := range v.Fields() {
+			thin(field, random)
 		}
 	}
 }

@@ -116,7 +116,7 @@ type names struct {
 var plain = names{"roads", "County", "Bridge repairs", [3]string{"T1", "T2", "T3"}, [4]string{"A", "B", "C", "D"}}
 
 func (n names) score(id string, amounts ...float64) tender.Score {
-	o := tender.Opening{Key: tender.Key{Market: n.market, TenderID: id}, Date: tender.NewDate(2024, time.March, 1), Buyer: n.buyer, Title: n.text, Category: n.text, Region: n.text}
+	o := tender.Opening{Market: n.market, TenderID: id, Date: tender.NewDate(2024, time.March, 1), Buyer: n.buyer, Title: n.text, Category: n.text, Region: n.text}
 	for i, amount := range amounts {
 		o.Bids = append(o.Bids, tender.Bid{BidderID: n.firms[i], BidderName: n.firms[i], Amount: amount, Winner: i == 0})
 	}
@@ -159,7 +159,7 @@ func (n names) publish(t *testing.T, bus *stream.Bus) {
 	notice := tender.Notice{Key: flagged.Key, Title: n.text, Buyer: n.buyer}
 	candidates := []recommend.Candidate{{Rank: 1, CompanyID: n.firms[1], Name: n.firms[1], Reasons: texts}}
 	kt.Send(t, bus, wire.Recommendations, recommend.Recommendation{Notice: notice, Status: recommend.Recommended, Companies: candidates})
-	kt.Send(t, bus, wire.UnlikelyWinners, recommend.UnlikelyWinner{Award: tender.Award{Notice: notice, WinnerID: n.firms[0]}, Reasons: texts, Expected: candidates})
+	kt.Send(t, bus, wire.UnlikelyWinners, recommend.UnlikelyWinner{Notice: notice, WinnerID: n.firms[0], Reasons: texts, Expected: candidates})
 	kt.Send(t, bus, wire.Verdicts, tender.Verdict{Key: flagged.Key, Label: tender.Inconclusive, DecidedBy: n.text, Note: n.text})
 	kt.Send(t, bus, wire.DeadLetters, wire.DeadLetter{Topic: "tenders.opened", Reason: n.text, Value: []byte(n.text + "\xff")})
 	kt.Send(t, bus, wire.Retrainings, wire.Retraining{ID: "r", Done: true, Outcomes: []wire.Outcome{{Market: n.market, Summary: n.text}}})

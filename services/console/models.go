@@ -42,8 +42,8 @@ func (c *Console) models(v *visit) error {
 		}
 	}
 	page.Stored = []modelCard{
-		{registry.Stored{Manifest: wire.Manifest{Kind: registry.Screen, Model: starter.ID(), Card: starter.Card().String()}}, true},
-		{registry.Stored{Manifest: wire.Manifest{Kind: interaction.Kind, Model: cnn.ID(), Card: cnn.Card().String()}}, false},
+		{registry.Stored{Kind: registry.Screen, Model: starter.ID(), Card: starter.Card().String()}, true},
+		{registry.Stored{Kind: interaction.Kind, Model: cnn.ID(), Card: cnn.Card().String()}, false},
 	}
 	page.Starters = page.Stored
 	for _, stored := range slices.Backward(c.registry.Models()) {

@@ -211,7 +211,7 @@ func TestFlagsComeAndGoWhileItRuns(t *testing.T) {
 	flagged, withdrawn := plain.score("T9", 200, 208, 208.4, 209), plain.score("T1", 100, 101, 130, 170)
 	withdrawn.Version.Revision++
 	kt.Send(t, d.bus, wire.Scores, flagged, withdrawn)
-	kt.Send(t, d.bus, wire.Profiles, tender.Profile{Kind: tender.OfGroup, Key: tender.Key{Market: "roads"}, GroupID: "g1", Status: tender.Withdrawn, Version: tender.Edition{Sequence: 2}})
+	kt.Send(t, d.bus, wire.Profiles, tender.Profile{Kind: tender.OfGroup, Market: "roads", GroupID: "g1", Status: tender.Withdrawn, Version: tender.Edition{Sequence: 2}})
 	kt.Eventually(t, "the queue has changed", func() bool {
 		page := d.get("/")
 		return strings.Contains(page, "id=T9") && !strings.Contains(page, "id=T1") && !strings.Contains(page, "id=g1")

@@ -18,8 +18,8 @@ import (
 func turns(revision int64, standing tender.Standing) (scores []tender.Score) {
 	for i := range 60 {
 		s := tender.Score{
-			Opening:    tender.Opening{Key: tender.Key{Market: "m", TenderID: fmt.Sprint(i)}, Standing: standing, Date: tender.NewDate(2024, 1, 1+i), AwardRule: tender.LowestPrice},
-			Assessment: tender.Assessment{Status: tender.NotAssessable}, Version: tender.Version{Revision: revision, Content: uint64(revision)},
+			Market: "m", TenderID: fmt.Sprint(i), Standing: standing, Date: tender.NewDate(2024, 1, 1+i), AwardRule: tender.LowestPrice,
+			Status: tender.NotAssessable, Version: tender.Version{Revision: revision, Content: uint64(revision)},
 		}
 		if standing == tender.Active {
 			s.Assessment = tender.Assessment{Status: tender.Flagged, Score: 0.96 + float64(i%3)/100, Threshold: 0.95}

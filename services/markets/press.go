@@ -124,7 +124,7 @@ func (p *press) publish(ctx context.Context, out *stream.Outbox, market string, 
 		}
 		delete(p.standing[market], key)
 		gone := tender.Profile{
-			Kind: s.kind, Key: tender.Key{Market: market}, BidderID: s.bidderID, GroupID: s.groupID,
+			Kind: s.kind, Market: market, BidderID: s.bidderID, GroupID: s.groupID,
 			Status: tender.Withdrawn, Score: math.NaN(), Priority: math.NaN(),
 		}
 		if err := p.put(ctx, out, &gone, s.replaceFlag(nil)); err != nil {

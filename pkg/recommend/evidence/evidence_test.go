@@ -19,7 +19,7 @@ import (
 func reasons(notice string, won ...string) []string {
 	parse := func(id int, text string) tender.Notice {
 		f := strings.Split(text, "/")
-		return tender.Notice{Key: tender.Key{TenderID: fmt.Sprint(id)}, Date: tender.NewDate(2024, 1, 1) + tender.Date(31*id), Buyer: f[0], Title: f[1], Category: f[2], Region: f[3]}
+		return tender.Notice{TenderID: fmt.Sprint(id), Date: tender.NewDate(2024, 1, 1) + tender.Date(31*id), Buyer: f[0], Title: f[1], Category: f[2], Region: f[3]}
 	}
 	var b ledger.Builder
 	for i, text := range won {

@@ -61,7 +61,7 @@ func (b *Builder) AddOpening(o *tender.Opening) {
 	}
 	e := newEntry(&tender.Notice{
 		Key: o.Key, Date: o.Date, Buyer: o.Buyer, Title: o.Title, Category: o.Category, Region: o.Region,
-		Estimate: o.Estimate, Place: tender.Place{Latitude: math.NaN()},
+		Estimate: o.Estimate, Latitude: math.NaN(),
 	})
 	e.opening = true
 	for i := range o.Bids {

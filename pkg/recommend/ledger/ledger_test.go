@@ -13,7 +13,7 @@ func Example() {
 	var b ledger.Builder
 	key := tender.Key{TenderID: "1"}
 	b.AddOpening(&tender.Opening{Key: key, Bids: []tender.Bid{{BidderID: "lowest", Winner: true}, {BidderID: "second"}}})
-	b.AddAward(&tender.Award{Notice: tender.Notice{Key: key}, WinnerID: "second"})
+	b.AddAward(&tender.Award{Key: key, WinnerID: "second"})
 	l := b.Ledger()
 	fmt.Println(l.IDs.At(int(l.Winners.At(0)[0])), "beat", l.IDs.At(int(l.Losers.At(0)[0])))
 	// Output: second beat lowest
@@ -21,7 +21,7 @@ func Example() {
 
 func TestAConsortiumCountsForItsMembersUntilTheTenderIsCancelled(t *testing.T) {
 	var b ledger.Builder
-	o := tender.Opening{Key: tender.Key{TenderID: "1"}, Bids: []tender.Bid{{BidderID: "both", Members: []string{"a", "b"}}}}
+	o := tender.Opening{TenderID: "1", Bids: []tender.Bid{{BidderID: "both", Members: []string{"a", "b"}}}}
 	b.AddOpening(&o)
 	if l := b.Ledger(); l.IDs.Len() != 2 || l.IDs.At(0) != "a" || len(l.Losers.At(0)) != 2 {
 		t.Errorf("got %+v", l)
@@ -35,7 +35,7 @@ func TestAConsortiumCountsForItsMembersUntilTheTenderIsCancelled(t *testing.T) {
 func TestANameIsKnownOnlyFromTheTenderThatGaveIt(t *testing.T) {
 	var b ledger.Builder
 	for day, name := range []string{"", "Old name", "New name"} {
-		b.AddAward(&tender.Award{Notice: tender.Notice{Key: tender.Key{TenderID: name}, Date: tender.NewDate(2024, 1, 1+day)}, WinnerID: "id", WinnerName: name})
+		b.AddAward(&tender.Award{TenderID: name, Date: tender.NewDate(2024, 1, 1+day), WinnerID: "id", WinnerName: name})
 	}
 	if l := b.Ledger(); l.NameWithin(0, 1) != "id" || l.NameWithin(0, 2) != "Old name" || l.Names.At(0) != "New name" {
 		t.Errorf("the names are %q, %q and %q", l.NameWithin(0, 1), l.NameWithin(0, 2), l.Names.At(0))

@@ -17,7 +17,7 @@ import (
 func daily(days int, winner func(day int) string) *Data {
 	d := &Data{}
 	for day := range days {
-		n := tender.Notice{Key: tender.Key{Market: "m", TenderID: fmt.Sprint(day)}, Date: tender.NewDate(2024, 1, 1) + tender.Date(day), Title: "Paper"}
+		n := tender.Notice{Market: "m", TenderID: fmt.Sprint(day), Date: tender.NewDate(2024, 1, 1) + tender.Date(day), Title: "Paper"}
 		d.Awards = append(d.Awards, tender.Award{Notice: n, WinnerID: winner(day)})
 	}
 	return d
@@ -38,7 +38,7 @@ func TestNeitherLaterBidsNorARegisterOfWinnersGiveAWinnerAway(t *testing.T) {
 		d.Openings = append(d.Openings, tender.Opening{Key: a.Key, Date: a.Date, Bids: []tender.Bid{{BidderID: a.WinnerID}}})
 		d.Companies = append(d.Companies, tender.Company{Market: "m", CompanyID: a.WinnerID, Active: true, ActivityCodes: []string{"x:1"}})
 	}
-	d.Openings = append(d.Openings, tender.Opening{Key: tender.Key{Market: "m", TenderID: "unawarded"}, Date: d.Awards[17].Date, Bids: []tender.Bid{{BidderID: "late"}}})
+	d.Openings = append(d.Openings, tender.Opening{Market: "m", TenderID: "unawarded", Date: d.Awards[17].Date, Bids: []tender.Bid{{BidderID: "late"}}})
 	r, err := Run(t.Context(), d, Options{Split: Latest})
 	if err != nil || r.Default.Top[3] != 0 || r.Groups[4].Accuracy != 0 || r.SeenBefore != 0 {
 		t.Errorf("got %+v, %v", r, err)

@@ -42,7 +42,7 @@ func year(year int, income, ebit, ebitda float64) tender.Accounts {
 // winner lies one degree from the tender. Its lowest figures of 2016 to 2020 are 1000, a loss of 100, and 200.
 func winner() tender.Company {
 	return tender.Company{
-		CompanyID: "winner", Active: true, Employees: 20, ActivityCodes: []string{"a", "b", "c", "d"}, Place: tender.Place{Latitude: 41, Longitude: 3},
+		CompanyID: "winner", Active: true, Employees: 20, ActivityCodes: []string{"a", "b", "c", "d"}, Latitude: 41, Longitude: 3,
 		Accounts: []tender.Accounts{
 			year(2015, 1, -9000, 1), year(2016, 1000, 50, 900), year(2017, nan, nan, nan), year(2018, 3000, -100, 900),
 			year(2019, 3000, 50, 200), year(2020, 3000, 50, 900), year(2021, 1, -9000, 1),
@@ -78,7 +78,7 @@ func TestEachFilterHasItsEdgeWhereTheMethodPutsIt(t *testing.T) {
 	} {
 		candidate := tender.Company{
 			CompanyID: "candidate", Active: true, Employees: 10, ActivityCodes: []string{"b", "d", "z"},
-			Place: tender.Place{Latitude: 39.001, Longitude: 3}, Accounts: []tender.Accounts{year(2020, 500, -150, 100)},
+			Latitude: 39.001, Longitude: 3, Accounts: []tender.Accounts{year(2020, 500, -150, 100)},
 		}
 		c.change(&candidate)
 		r := build(winner(), candidate)

@@ -13,7 +13,7 @@ import (
 func Example() {
 	var b ledger.Builder
 	for i := range 20 {
-		n := tender.Notice{Key: tender.Key{TenderID: fmt.Sprint(i)}, Category: []string{"15", "45"}[i%2]}
+		n := tender.Notice{TenderID: fmt.Sprint(i), Category: []string{"15", "45"}[i%2]}
 		b.AddAward(&tender.Award{Notice: n, WinnerID: []string{"baker", "builder"}[i%2]})
 	}
 	l := b.Ledger()

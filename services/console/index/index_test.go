@@ -46,11 +46,10 @@ func history() (all, latest []*tender.Score) {
 	for i := range 150 {
 		key := tender.Key{Market: pick(dice, "north", "south"), TenderID: fmt.Sprint("T", i/2), LotID: fmt.Sprint(i % 2)}
 		for revision := range 1 + dice.IntN(3) {
-			s := &tender.Score{Opening: tender.Opening{
+			s := &tender.Score{
 				Key: key, Date: pick(dice, 0, tender.NewDate(2024, time.Month(1+dice.IntN(4)), 1)), Buyer: pick(dice, "", "Town", "County"),
 				Category: pick(dice, "roads", "roofs"), Title: pick(dice, "Old bridge", "New bridge", "School"),
-				Bids: []tender.Bid{{BidderID: pick(dice, "A", "B"), Amount: pick(dice, 90.0, 100)}, {BidderID: "AB", Members: []string{"C", pick(dice, "D", "E")}, Amount: 120}},
-			}}
+				Bids: []tender.Bid{{BidderID: pick(dice, "A", "B"), Amount: pick(dice, 90.0, 100)}, {BidderID: "AB", Members: []string{"C", pick(dice, "D", "E")}, Amount: 120}}}
 			s.Status, s.Score, s.Reasons = pick(dice, tender.Flagged, tender.Flagged, tender.Clear, tender.NotAssessable), pick(dice, 0.96, 0.99), []string{pick(dice, "no bids", "a bid has no amount")}
 			s.Version = s.Opening.Version(int64(revision))
 			all = append(all, s)
@@ -154,7 +153,7 @@ func TestEveryMixOfFiltersGivesWhatAScanGives(t *testing.T) {
 }
 
 func profile(kind tender.Subject, id, name string, members ...string) *tender.Profile {
-	p := &tender.Profile{Kind: kind, Key: tender.Key{Market: "m"}, BidderID: id, GroupID: id, Name: name, Members: members, Status: tender.Flagged, Firm: &tender.FirmProfile{}}
+	p := &tender.Profile{Kind: kind, Market: "m", BidderID: id, GroupID: id, Name: name, Members: members, Status: tender.Flagged, Firm: &tender.FirmProfile{}}
 	if kind == tender.OfGroup {
 		p.Firm, p.Group = nil, &tender.GroupProfile{}
 	}
@@ -163,14 +162,14 @@ func profile(kind tender.Subject, id, name string, members ...string) *tender.Pr
 
 func TestFirmsAndGroupsAreFilteredThroughTheirTendersAndMembers(t *testing.T) {
 	x := open(t, "", "")
-	s := &tender.Score{Opening: tender.Opening{Key: tender.Key{Market: "m", TenderID: "1"}, Buyer: "Town", Bids: []tender.Bid{{BidderID: "A"}, {BidderID: "B"}}}}
+	s := &tender.Score{Market: "m", TenderID: "1", Buyer: "Town", Bids: []tender.Bid{{BidderID: "A"}, {BidderID: "B"}}}
 	s.Status = tender.Flagged
 	put(t, x, s)
 	kt.Must(t, x.Write(t.Context(), func(b *Batch) {
 		for _, p := range []*tender.Profile{profile("firm", "A", ""), profile("firm", "C", ""), profile("group", "AB", "", "A", "B"), profile("group", "BC", "", "B", "C")} {
 			b.Profile(p, stream.Record{})
 		}
-		b.Verdict(&tender.Verdict{Key: tender.Key{Market: "m"}, BidderID: "C", Label: tender.Collusive, Selection: tender.SelectedByReviewer}, stream.Record{Time: time.Now()})
+		b.Verdict(&tender.Verdict{Market: "m", BidderID: "C", Label: tender.Collusive, Selection: tender.SelectedByReviewer}, stream.Record{Time: time.Now()})
 	}))
 	for f, want := range map[Filter]string{{Buyer: "Town"}: "A AB", {Verdict: tender.Collusive}: "C BC", {Verdict: tender.Competitive}: ""} {
 		var got []string
