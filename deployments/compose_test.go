@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 )
 
 type composeService struct {
@@ -35,7 +35,7 @@ func startComposeKafka(s *stack, service composeService, address string) {
 		"127.0.0.1:9093", freeAddress(t))
 	defaults, final := s.volume("kafka-defaults"), s.volume("kafka-settings")
 	for _, name := range []string{"server.properties", "log4j2.yaml", "tools-log4j2.yaml"} {
-		kt.Must(t, os.WriteFile(filepath.Join(defaults, name), nil, 0o600))
+		kafkatest.Must(t, os.WriteFile(filepath.Join(defaults, name), nil, 0o600))
 	}
 	jvm := func(args ...string) *exec.Cmd {
 		cmd := s.command(kafka, "java")
@@ -48,12 +48,12 @@ func startComposeKafka(s *stack, service composeService, address string) {
 		t.Error("Kafka's health check passes before it has started")
 	}
 	start(t, "kafka", jvm("kafka.Kafka", filepath.Join(final, "server.properties")))
-	kt.Eventually(t, "Kafka is healthy", kafka.ready)
+	kafkatest.Eventually(t, "Kafka is healthy", kafka.ready)
 }
 
 func TestComposeCommandsMakeFlags(t *testing.T) {
 	var file struct{ Services map[string]composeService }
-	kt.Must(t, json.Unmarshal(rendered(t, "compose.json"), &file))
+	kafkatest.Must(t, json.Unmarshal(rendered(t, "compose.json"), &file))
 	s, broker := newStack(t), freeAddress(t)
 	startComposeKafka(s, file.Services["kafka"], broker)
 	d := deployment{stack: s, broker: broker, cli: file.Services["cli"].container(s, "kafka:9092", broker), services: map[string]service{}}

@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
@@ -36,7 +36,7 @@ func (s service) ask(path, secret, body string) (status int, answer string) {
 	if secret != "" {
 		request.Header.Set("Authorization", "Bearer "+secret)
 	}
-	response, err := (&http.Client{Timeout: kt.Timeout}).Do(request)
+	response, err := (&http.Client{Timeout: kafkatest.Timeout}).Do(request)
 	if err != nil {
 		return 0, err.Error()
 	}
@@ -66,7 +66,7 @@ func (d *deployment) exercise() {
 		stops[name] = start(t, name, d.command(s.container, append([]string{d.entrypoint}, s.args...)...))
 	}
 	for name, s := range d.services {
-		kt.Eventually(t, name+" is ready", s.ready)
+		kafkatest.Eventually(t, name+" is ready", s.ready)
 	}
 
 	for _, kind := range []string{"bids", "notices"} {
@@ -131,13 +131,13 @@ func (d *deployment) checkSettings() {
 // exported only once there is one.
 func (d *deployment) causeRejections() {
 	const prefix = "bidscreen."
-	bus := stream.New(stream.Config{Brokers: []string{d.broker}, Codec: &wire.Codec{Prefix: prefix}, Patience: kt.Timeout})
+	bus := kafka.New(kafka.Config{Brokers: []string{d.broker}, Codec: &wire.Codec{Prefix: prefix}, Patience: kafkatest.Timeout})
 	defer bus.Close()
-	kt.SendBytes(d.t, bus, wire.Openings.Spec, "key", "deleted", "unreadable")
+	kafkatest.SendBytes(d.t, bus, wire.Openings.Spec, "key", "deleted", "unreadable")
 	ends, err := bus.Ends(d.t.Context(), wire.Openings.Spec)
-	kt.Must(d.t, err)
+	kafkatest.Must(d.t, err)
 	request := filepath.Join(d.dir, "delete.json")
-	kt.Must(d.t, os.WriteFile(request, fmt.Appendf(nil, `{"version": 1, "partitions": [{"topic": %q, "partition": %d, "offset": 1}]}`,
+	kafkatest.Must(d.t, os.WriteFile(request, fmt.Appendf(nil, `{"version": 1, "partitions": [{"topic": %q, "partition": %d, "offset": 1}]}`,
 		prefix+wire.Openings.Name, slices.Index(ends, 2)), 0o600))
 	output(d.t, exec.Command("java", java(d.t, "org.apache.kafka.tools.DeleteRecordsCommand", "--bootstrap-server", d.broker, "--offset-json-file", request)...))
 }

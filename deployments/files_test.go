@@ -8,7 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 )
 
 // composeSource is docker-compose.yml as it is written.
@@ -22,7 +22,7 @@ type composeSource struct {
 }
 
 func readComposeSource(t *testing.T) (file composeSource) {
-	kt.Must(t, yaml.Unmarshal(read(t, "../docker-compose.yml"), &file))
+	kafkatest.Must(t, yaml.Unmarshal(read(t, "../docker-compose.yml"), &file))
 	return file
 }
 
@@ -55,7 +55,7 @@ func TestComposeHasTheKafkaThatIsTested(t *testing.T) {
 
 func TestEveryServiceIsDeployedAndScraped(t *testing.T) {
 	folders, err := os.ReadDir("../services")
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	compose := readComposeSource(t)
 	pods := readManifests(t, slices.Concat(read(t, "kubernetes/base/sites.yaml"), []byte("---\n"), read(t, "kubernetes/base/workers.yaml")))["Deployment"]
 	scraped := strings.Split(capture(t, `names: \[(.*)\]`, string(read(t, "prometheus/compose.yml"))), ", ")

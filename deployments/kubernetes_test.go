@@ -14,10 +14,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/segmentio/kafka-go"
+	kafkago "github.com/segmentio/kafka-go"
 	"go.yaml.in/yaml/v4"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 )
 
 type probe struct {
@@ -72,7 +72,7 @@ func readManifests(t *testing.T, text []byte) map[string]map[string]object {
 		if errors.Is(err, io.EOF) {
 			return objects
 		}
-		kt.Must(t, err)
+		kafkatest.Must(t, err)
 		if objects[o.Kind] == nil {
 			objects[o.Kind] = map[string]object{}
 		}
@@ -88,8 +88,8 @@ func startSecuredKafka(s *stack, user string) (plain, secured string) {
 	controller, keystore, certificate := freeAddress(t), filepath.Join(node, "server.pem"), filepath.Join(secret, "ca.crt")
 	key := output(t, exec.Command("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=kafka",
 		"-addext", "subjectAltName=IP:127.0.0.1", "-keyout", "-", "-out", certificate))
-	kt.Must(t, os.WriteFile(keystore, append([]byte(key+"\n"), read(t, certificate)...), 0o600))
-	kt.Must(t, os.WriteFile(filepath.Join(secret, "password"), []byte(password), 0o600))
+	kafkatest.Must(t, os.WriteFile(keystore, append([]byte(key+"\n"), read(t, certificate)...), 0o600))
+	kafkatest.Must(t, os.WriteFile(filepath.Join(secret, "password"), []byte(password), 0o600))
 
 	t.Cleanup(func() { output(t, exec.Command("../.ci/kafka", "stop", node)) })
 	output(t, exec.Command("../.ci/kafka", "start", node, port(plain),
@@ -137,19 +137,19 @@ func (p pod) service(s *stack, name string, configMaps map[string]object, broker
 
 // checkScaler holds what KEDA would watch to the groups and topics that the services really made.
 func (d *deployment) checkScaler(scaler object) {
-	t, client, watched := d.t, &kafka.Client{Addr: kafka.TCP(d.broker)}, scaler.Spec.Triggers[0].Metadata
+	t, client, watched := d.t, &kafkago.Client{Addr: kafkago.TCP(d.broker)}, scaler.Spec.Triggers[0].Metadata
 	name, group, topic := scaler.Spec.Target.Name, watched["consumerGroup"], watched["topic"]
 	if target, found := d.services[name]; !found || target.env[watched["bootstrapServersFromEnv"]] == "" || !strings.HasSuffix(group, "."+name) {
 		t.Errorf("the scaler of %s names another Deployment, group or variable", name)
 	}
-	cluster, err := client.Metadata(t.Context(), &kafka.MetadataRequest{Topics: []string{topic}})
-	kt.Must(t, err)
+	cluster, err := client.Metadata(t.Context(), &kafkago.MetadataRequest{Topics: []string{topic}})
+	kafkatest.Must(t, err)
 	if len(cluster.Topics) != 1 || len(cluster.Topics[0].Partitions) < scaler.Spec.Most {
 		t.Fatalf("%s may have %d replicas, which is more than %s has partitions", name, scaler.Spec.Most, topic)
 	}
-	offsets, err := client.OffsetFetch(t.Context(), &kafka.OffsetFetchRequest{GroupID: group, Topics: map[string][]int{topic: {0}}})
-	kt.Must(t, err)
-	if !slices.ContainsFunc(offsets.Topics[topic], func(p kafka.OffsetFetchPartition) bool { return p.CommittedOffset > 0 }) {
+	offsets, err := client.OffsetFetch(t.Context(), &kafkago.OffsetFetchRequest{GroupID: group, Topics: map[string][]int{topic: {0}}})
+	kafkatest.Must(t, err)
+	if !slices.ContainsFunc(offsets.Topics[topic], func(p kafkago.OffsetFetchPartition) bool { return p.CommittedOffset > 0 }) {
 		t.Errorf("the group %s has committed nothing on %s", group, topic)
 	}
 }

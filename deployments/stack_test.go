@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"testing"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 )
 
 // rendered reads a file that .ci/deployments has made.
@@ -29,7 +29,7 @@ func rendered(t *testing.T, name string) []byte {
 func read(t *testing.T, path string) []byte {
 	t.Helper()
 	content, err := os.ReadFile(path)
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	return content
 }
 
@@ -60,8 +60,8 @@ var taken sync.Map
 func freeAddress(t *testing.T) string {
 	for {
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		kt.Must(t, err)
-		kt.Must(t, listener.Close())
+		kafkatest.Must(t, err)
+		kafkatest.Must(t, listener.Close())
 		if _, given := taken.LoadOrStore(listener.Addr().String(), true); !given {
 			return listener.Addr().String()
 		}
@@ -101,7 +101,7 @@ func newStack(t *testing.T) *stack {
 
 func (s *stack) volume(name string) string {
 	dir := filepath.Join(s.dir, name)
-	kt.Must(s.t, os.MkdirAll(dir, 0o700))
+	kafkatest.Must(s.t, os.MkdirAll(dir, 0o700))
 	return dir
 }
 
@@ -124,7 +124,7 @@ func (s *stack) command(c *container, argv ...string) *exec.Cmd {
 	for _, arg := range argv {
 		args = append(args, localize(arg))
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 5*kt.Timeout)
+	ctx, cancel := context.WithTimeout(context.Background(), 5*kafkatest.Timeout)
 	s.t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
 	cmd.Dir, cmd.Env = s.dir, []string{"TMPDIR=" + s.volume("tmp")}
@@ -146,7 +146,7 @@ func (s *stack) bidscreen(c *container, stdin string, args ...string) string {
 func start(t *testing.T, name string, cmd *exec.Cmd) (stop func() error) {
 	var log bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &log, &log
-	kt.Must(t, cmd.Start())
+	kafkatest.Must(t, cmd.Start())
 	stop = sync.OnceValue(func() error {
 		_ = cmd.Process.Signal(syscall.SIGTERM)
 		return cmd.Wait()

@@ -13,7 +13,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 )
 
 // tab is a page of headless Chromium, used by keyboard alone.
@@ -40,14 +40,14 @@ func chromium(t *testing.T) string {
 // browse opens an address. The test fails if any page logs an error, as on a breach of its security policy.
 func browse(t *testing.T, program, address string) *tab {
 	downloads := t.TempDir()
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(t.Context()), 2*kt.Timeout)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(t.Context()), 2*kafkatest.Timeout)
 	t.Cleanup(cancel)
 	// chromedp adds --no-sandbox for root alone.
 	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.StartTimeout(kt.Timeout), chromedp.WindowSize(1280, 900))...)
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.StartTimeout(kafkatest.Timeout), chromedp.WindowSize(1280, 900))...)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewContext(ctx)
-	kt.Must(t, chromedp.Do(ctx))
+	kafkatest.Must(t, chromedp.Do(ctx))
 	messages, listened := chromedp.Console(ctx), make(chan struct{})
 	go func() {
 		defer close(listened)
@@ -59,7 +59,7 @@ func browse(t *testing.T, program, address string) *tab {
 	}()
 	t.Cleanup(func() { cancel(); <-listened })
 	_, err := chromedp.CallBrowser(ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: downloads})
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	b := &tab{t, ctx, downloads}
 	b.do(chromedp.Navigate(address))
 	return b
@@ -67,13 +67,13 @@ func browse(t *testing.T, program, address string) *tab {
 
 func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
-	kt.Must(b.t, chromedp.Do(b.ctx, steps...))
+	kafkatest.Must(b.t, chromedp.Do(b.ctx, steps...))
 }
 
 func evaluate[T any](b *tab, script string, args ...any) T {
 	b.t.Helper()
 	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](fmt.Sprintf(script, args...)))
-	kt.Must(b.t, err)
+	kafkatest.Must(b.t, err)
 	return value
 }
 
@@ -94,7 +94,7 @@ func (b *tab) reach(selector string) string {
 func (b *tab) enter() {
 	b.t.Helper()
 	_, err := chromedp.RunResponse(b.ctx, chromedp.KeyEvent(kb.Enter))
-	kt.Must(b.t, err)
+	kafkatest.Must(b.t, err)
 }
 
 // follow goes to a link's page, and returns the link's text.
@@ -125,11 +125,11 @@ func (b *tab) download(format string) (path, content string) {
 	b.reach(`a[href^="/case.` + format + `"]`)
 	b.do(chromedp.KeyEvent(kb.Enter))
 	var saved []string
-	kt.Eventually(b.t, "the file is saved", func() bool {
+	kafkatest.Eventually(b.t, "the file is saved", func() bool {
 		saved, _ = filepath.Glob(filepath.Join(b.downloads, "case-*."+format))
 		return len(saved) > 0
 	})
 	file, err := os.ReadFile(saved[0])
-	kt.Must(b.t, err)
+	kafkatest.Must(b.t, err)
 	return saved[0], string(file)
 }

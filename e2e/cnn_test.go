@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 )
 
 // huddledMarket returns bids in which a cartel of half the firms bids just above the winner, but for one, and the true
@@ -51,7 +51,7 @@ func TestVerdictsPromoteACNNThatThenScoresTheFirms(t *testing.T) {
 
 	// No tender is scored again, so it is the promotion alone that renews the profiles.
 	firms := map[string]row{}
-	kt.Eventually(t, "every firm's profile names the new CNN", func() bool {
+	kafkatest.Eventually(t, "every firm's profile names the new CNN", func() bool {
 		for _, p := range s.tail("profiles") {
 			if p["kind"] == "firm" && strings.Contains(p.text("model"), step.text("model")) {
 				firms[p.text("bidder_id")] = p

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/schemas"
 )
 
@@ -21,9 +21,9 @@ func TestSchemasStayCompatibleWithEveryReleasedOne(t *testing.T) {
 		}
 		for _, name := range names {
 			released, err := fs.ReadFile(sample, name)
-			kt.Must(t, err)
+			kafkatest.Must(t, err)
 			current, err := schemas.Files.ReadFile(path.Base(name))
-			kt.Must(t, err)
+			kafkatest.Must(t, err)
 			if err := compatible(t, string(released), string(current)); err != nil {
 				t.Errorf("%s: %v", name, err)
 			}
@@ -55,8 +55,8 @@ func TestBreakingChangesAreToldFromHarmlessOnes(t *testing.T) {
 // compatible holds each of two schemas to reading what the other wrote.
 func compatible(t *testing.T, released, current string) error {
 	var a, b any
-	kt.Must(t, json.Unmarshal([]byte(released), &a))
-	kt.Must(t, json.Unmarshal([]byte(current), &b))
+	kafkatest.Must(t, json.Unmarshal([]byte(released), &a))
+	kafkatest.Must(t, json.Unmarshal([]byte(current), &b))
 	if err := reads(a, b); err != nil {
 		return fmt.Errorf("an old reader fails: %w", err)
 	}

@@ -14,7 +14,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/internal/shareddata"
 )
 
@@ -45,7 +45,7 @@ func (s *site) indexed(p *process) {
 			flagged++
 		}
 	}
-	kt.Eventually(s.t, "the queue has every flag", func() bool {
+	kafkatest.Eventually(s.t, "the queue has every flag", func() bool {
 		_, page := p.request(s.t, "", http.MethodGet, "/", "")
 		return strings.Contains(page, fmt.Sprintf(`data-flags="%d"`, flagged)) && !strings.Contains(page, "still being read")
 	})
@@ -91,7 +91,7 @@ func TestAnInvestigatorGoesFromTheQueueToACaseFileByKeyboard(t *testing.T) {
 	market := verdicts[0].text("market")
 	s.do("report", files[market], "--market", market, "--column", "market=", "--tender", verdicts[0].text("tender_id"), "--lot", verdicts[0].text("lot_id"), "--out", "case.csv")
 	alone, err := os.ReadFile(filepath.Join(s.dir, "case.csv"))
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	hash := regexp.MustCompile(`[0-9a-f]{64}`).FindString(string(alone))
 	if hash == "" || !strings.Contains(bids, hash) {
 		t.Errorf("the console exports\n%s\nand report writes\n%s", bids, alone)
@@ -110,7 +110,7 @@ func TestAnInvestigatorGoesFromTheQueueToACaseFileByKeyboard(t *testing.T) {
 
 	b.do(chromedp.Navigate("http://" + p.started.text("http") + "/?kind=tender&order=newest"))
 	s.do("publish", s.write("late.csv", "tender_id,bidder_id,amount\nlate-1,<script>,100\nlate-1,=cmd(),104\nlate-1,C,104.1\nlate-1,D,104.2\n"))
-	kt.Eventually(t, "the new flag appears by itself", func() bool {
+	kafkatest.Eventually(t, "the new flag appears by itself", func() bool {
 		return evaluate[bool](b, `document.querySelector('.fresh a[href*="late-1"]') != null`)
 	})
 	b.follow(`a[href*="late-1"]`)
@@ -125,17 +125,17 @@ func (p *process) ask(t *testing.T, call string, headers ...string) (status int,
 	t.Helper()
 	method, path, _ := strings.Cut(call, " ")
 	r, err := http.NewRequestWithContext(t.Context(), method, "http://"+p.started.text("http")+path, strings.NewReader("label=collusive"))
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	r.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	for i := 0; i < len(headers); i += 2 {
 		r.Header.Set(headers[i], headers[i+1])
 	}
 	r.Host = cmp.Or(r.Header.Get("Host"), r.Host)
 	response, err := http.DefaultTransport.RoundTrip(r)
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	return response.StatusCode, string(text)
 }
 
@@ -153,7 +153,7 @@ func withAFlag(t *testing.T) *site {
 // console starts a console by itself, as the deployments do, and waits until it is ready.
 func (s *site) console(args ...string) *process {
 	p := s.run(append([]string{"console", "--index", "index/index.db"}, args...)...)
-	kt.Eventually(s.t, "the console is ready", func() bool {
+	kafkatest.Eventually(s.t, "the console is ready", func() bool {
 		status, _ := p.ask(s.t, "GET /readyz")
 		return status == http.StatusOK
 	})
@@ -180,7 +180,7 @@ func TestAnOpenConsoleServesOnlyThisMachineAndOutlivesItsIndex(t *testing.T) {
 		}
 	}
 	p.kill()
-	kt.Must(t, os.Remove(filepath.Join(s.dir, "index", "index.db")))
+	kafkatest.Must(t, os.Remove(filepath.Join(s.dir, "index", "index.db")))
 	if _, page := s.console().ask(t, "GET /?verdict=collusive"); !strings.Contains(page, "secret-1") || len(s.tail("verdicts")) != 1 {
 		t.Errorf("a new index lacks the flag or its verdict, or a refused verdict was written:\n%s", page)
 	}

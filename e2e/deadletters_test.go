@@ -6,7 +6,7 @@ import (
 
 	"github.com/linkedin/goavro/v2"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
@@ -15,20 +15,20 @@ func TestReplayedDeadLettersAreScoredButOutrankNoLaterRevision(t *testing.T) {
 	const schema = `{"type": "record", "name": "Theirs", "fields": [{"name": "tender_id", "type": "string"},
 		{"name": "bids", "type": {"type": "array", "items": {"type": "record", "name": "Offer", "fields": [{"name": "amount", "type": "double"}]}}}]}`
 	codec, err := goavro.NewCodec(schema)
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	theirs := func(id string) string {
 		var bids []any
 		for _, amount := range covered {
 			bids = append(bids, map[string]any{"amount": amount})
 		}
 		value, err := codec.SingleFromNative(nil, map[string]any{"tender_id": id, "bids": bids})
-		kt.Must(t, err)
+		kafkatest.Must(t, err)
 		return string(value)
 	}
 	s := newSite(t)
 	s.run("scorer", "markets")
 	unaware := s.run("featurizer")
-	kt.SendBytes(t, s.bus(), wire.Openings.Spec, "k", theirs("waiting"), theirs("overtaken"), opening("overtaken", "", spread...), "hopeless")
+	kafkatest.SendBytes(t, s.bus(), wire.Openings.Spec, "k", theirs("waiting"), theirs("overtaken"), opening("overtaken", "", spread...), "hopeless")
 	s.drain()
 	if letters := s.rows("dead-letters", "--format", "jsonl", "--reason", "unknown Avro schema"); len(letters) != 2 {
 		t.Fatalf("dead letters: %v", letters)

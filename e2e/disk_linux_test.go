@@ -8,12 +8,12 @@ import (
 	"syscall"
 	"testing"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 )
 
 func TestAFullDiskRefusesWritesAndLosesNothingAcknowledged(t *testing.T) {
 	slow(t)
-	if len(kt.External()) > 0 {
+	if len(kafkatest.External()) > 0 {
 		t.Skip("is about the embedded broker")
 	}
 	s := newSite(t)
@@ -21,7 +21,7 @@ func TestAFullDiskRefusesWritesAndLosesNothingAcknowledged(t *testing.T) {
 	if err := syscall.Mount("tmpfs", disk, "tmpfs", 0, "size=48m"); err != nil {
 		t.Skipf("needs the right to mount a small disk: %v", err)
 	}
-	t.Cleanup(func() { kt.Must(t, syscall.Unmount(disk, syscall.MNT_DETACH)) })
+	t.Cleanup(func() { kafkatest.Must(t, syscall.Unmount(disk, syscall.MNT_DETACH)) })
 	services := []string{"featurizer", "scorer", "markets", "trainer", "--data-dir", filepath.Join(disk, "data")}
 	first := s.run(services...)
 	before := s.simulated("before.csv", "--tenders", "500")
@@ -40,7 +40,7 @@ func TestAFullDiskRefusesWritesAndLosesNothingAcknowledged(t *testing.T) {
 		t.Fatalf("a full disk acknowledged a file: %s", stderr)
 	}
 
-	kt.Must(t, os.Remove(filler))
+	kafkatest.Must(t, os.Remove(filler))
 	s.do("publish", "during.csv", "--market", "during") // with no restart
 	if first.kill(); !strings.Contains(first.log.String(), "no space left") {
 		t.Error("the log does not name the cause")

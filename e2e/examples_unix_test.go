@@ -14,13 +14,13 @@ import (
 	"syscall"
 	"testing"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 )
 
 // blocksOf returns the code blocks in one language under a heading of docs/producers.md.
 func blocksOf(t *testing.T, heading, language string) (blocks []string) {
 	page, err := os.ReadFile("../docs/producers.md")
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	_, section, _ := strings.Cut(string(page), "\n## "+heading+"\n")
 	section, _, _ = strings.Cut(section, "\n## ")
 	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(section, -1) {
@@ -31,7 +31,7 @@ func blocksOf(t *testing.T, heading, language string) (blocks []string) {
 
 // shell runs a script in the checkout to its end or, if until is not nil, until it prints a line that matches.
 func shell(t *testing.T, script string, until *regexp.Regexp) {
-	ctx, cancel := context.WithTimeout(t.Context(), kt.Timeout)
+	ctx, cancel := context.WithTimeout(t.Context(), kafkatest.Timeout)
 	defer cancel()
 	var errs strings.Builder
 	cmd := exec.CommandContext(ctx, "sh", "-ec", script)
@@ -39,8 +39,8 @@ func shell(t *testing.T, script string, until *regexp.Regexp) {
 	cmd.Env = append(os.Environ(), "PYTHONDONTWRITEBYTECODE=1", "GOTMPDIR="+t.TempDir())
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	out, err := cmd.StdoutPipe()
-	kt.Must(t, err)
-	kt.Must(t, cmd.Start())
+	kafkatest.Must(t, err)
+	kafkatest.Must(t, cmd.Start())
 	printed, found := "", false
 	for lines := bufio.NewScanner(out); !found && lines.Scan(); {
 		printed, found = printed+lines.Text()+"\n", until != nil && until.MatchString(lines.Text())
@@ -87,7 +87,7 @@ func TestTheExamplesInTheManualWork(t *testing.T) {
 func TestTheManualQuotesTheExamplesAsTheyAre(t *testing.T) {
 	for client, pattern := range map[string]string{"Go": "../examples/go/*/*.go", "Python": "../examples/python/*.py"} {
 		paths, err := filepath.Glob(pattern)
-		kt.Must(t, err)
+		kafkatest.Must(t, err)
 		quotes := blocksOf(t, client, strings.ToLower(client))
 		if len(quotes) < 2 {
 			t.Errorf("%s has %d quotations", client, len(quotes))
@@ -95,7 +95,7 @@ func TestTheManualQuotesTheExamplesAsTheyAre(t *testing.T) {
 		for _, quote := range quotes {
 			if !slices.ContainsFunc(paths, func(path string) bool {
 				source, err := os.ReadFile(path)
-				kt.Must(t, err)
+				kafkatest.Must(t, err)
 				return strings.Contains(strings.Join(strings.Fields(string(source)), " "), strings.Join(strings.Fields(quote), " "))
 			}) {
 				t.Errorf("no example has:\n%s", quote)

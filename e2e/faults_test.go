@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
@@ -60,7 +60,7 @@ func TestFaultsChangeNoOutput(t *testing.T) {
 		if restart == nil {
 			needNodes(t)
 			n := startNodes(t, 1, "")[0]
-			s.brokers, restart = local(n.port), func(bool) { n.kill(); kt.Must(t, n.start()) }
+			s.brokers, restart = local(n.port), func(bool) { n.kill(); kafkatest.Must(t, n.start()) }
 		}
 		o, round := s.begin(), 0
 		want.check(t, o.endure(func(pause func()) {
@@ -103,17 +103,17 @@ func TestATrainerKilledWhileRescoringFinishesTheJob(t *testing.T) {
 	s.drain()
 	bus := s.bus()
 	before, err := bus.Ends(t.Context(), wire.Models.Spec)
-	kt.Must(t, err)
-	kt.Send(t, bus, wire.Retrainings, wire.Retraining{ID: "a request", Rescore: true})
+	kafkatest.Must(t, err)
+	kafkatest.Send(t, bus, wire.Retrainings, wire.Retraining{ID: "a request", Rescore: true})
 	trainer := s.run("trainer")
-	for deadline := time.Now().Add(kt.Timeout); time.Now().Before(deadline); { // no pause: the rescoring follows the baseline at once
+	for deadline := time.Now().Add(kafkatest.Timeout); time.Now().Before(deadline); { // no pause: the rescoring follows the baseline at once
 		if now, err := bus.Ends(t.Context(), wire.Models.Spec); err == nil && !reflect.DeepEqual(now, before) {
 			break
 		}
 	}
 	trainer.kill()
 	s.run("trainer")
-	kt.Must(t, bus.Await(t.Context(), "trainer", wire.Retrainings.Spec, nil))
+	kafkatest.Must(t, bus.Await(t.Context(), "trainer", wire.Retrainings.Spec, nil))
 	s.drain()
 	s.sameAsScreen("simulated", file)
 }
@@ -133,9 +133,9 @@ func TestARunOfHugeTendersCostsNoMembership(t *testing.T) {
 		}
 		events = append(events, opening(fmt.Sprint(i), "", amounts...))
 	}
-	kt.SendBytes(t, s.bus(), wire.Openings.Spec, "one partition", events...)
-	kt.Must(t, s.bus().Await(t.Context(), "featurizer", wire.Openings.Spec, nil))
-	written := len(kt.All(t, s.bus(), wire.Features))
+	kafkatest.SendBytes(t, s.bus(), wire.Openings.Spec, "one partition", events...)
+	kafkatest.Must(t, s.bus().Await(t.Context(), "featurizer", wire.Openings.Spec, nil))
+	written := len(kafkatest.All(t, s.bus(), wire.Features))
 	if worker.kill(); written != len(events) || strings.Count(worker.log.String(), "partitions assigned") != 1 {
 		t.Errorf("%d features for %d tenders; the log:\n%s", written, len(events), worker.log.String())
 	}

@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"testing"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/pkg/simulate"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
@@ -68,21 +68,21 @@ func column(profile row, name string) any {
 func TestFirmsAndGroupsAreThoseOfTheFileWhateverTheOrderAndDespiteAKill(t *testing.T) {
 	s := newSite(t)
 	market, err := simulate.New(simulate.Config{Seed: 4, Tenders: 1200, Cartels: 3})
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	file := s.simulated("bids.csv", "--seed", "4", "--tenders", "1200", "--cartels", "3")
 	drafts, events := disorder(market)
 	s.run("featurizer", "scorer", "trainer")
 	worker, bus := s.run("markets"), s.bus()
 
-	kt.Send(t, bus, wire.Openings, drafts...)
+	kafkatest.Send(t, bus, wire.Openings, drafts...)
 	if s.drain(); standing(s.tail("flags"), "firm")["draft-0"] == nil {
 		t.Fatal("the drafts raised no flag")
 	}
-	kt.Send(t, bus, wire.Openings, events[:len(events)/2]...)
-	kt.Must(t, bus.Await(t.Context(), "scorer", wire.Features.Spec, nil))
+	kafkatest.Send(t, bus, wire.Openings, events[:len(events)/2]...)
+	kafkatest.Must(t, bus.Await(t.Context(), "scorer", wire.Features.Spec, nil))
 	worker.kill()
 	s.run("markets")
-	kt.Send(t, bus, wire.Openings, events[len(events)/2:]...)
+	kafkatest.Send(t, bus, wire.Openings, events[len(events)/2:]...)
 	s.do("retrain", "--rescore")
 	s.drain()
 

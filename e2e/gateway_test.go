@@ -9,22 +9,22 @@ import (
 	"strings"
 	"testing"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 )
 
 // request calls a process's listener, with a secret unless that is empty.
 func (p *process) request(t *testing.T, secret, method, path, body string) (status int, answer string) {
 	t.Helper()
 	r, err := http.NewRequestWithContext(t.Context(), method, "http://"+p.started.text("http")+path, strings.NewReader(body))
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	if secret != "" {
 		r.Header.Set("Authorization", "Bearer "+secret)
 	}
 	response, err := http.DefaultClient.Do(r)
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	return response.StatusCode, string(text)
 }
 
@@ -35,7 +35,7 @@ func (p *process) post(t *testing.T, path, body string) (answer row) {
 	if status != http.StatusOK {
 		t.Fatalf("%s answered %d: %s", path, status, text)
 	}
-	kt.Must(t, json.Unmarshal([]byte(text), &answer))
+	kafkatest.Must(t, json.Unmarshal([]byte(text), &answer))
 	return answer
 }
 
@@ -49,7 +49,7 @@ func TestTheGatewayAnswersAsTheStreamDoes(t *testing.T) {
 	scores, flagged := latest(s.tail("scores"), "simulated"), 0
 	for _, o := range s.tail("tenders.opened")[:300] {
 		body, err := json.Marshal(o)
-		kt.Must(t, err)
+		kafkatest.Must(t, err)
 		got, want := p.post(t, "/v1/screen", string(body)), scores[o.text("tender_id")+o.text("lot_id")]
 		if got["version"] = want["version"]; !reflect.DeepEqual(got, want) { // the stream's holds an offset
 			t.Fatalf("got\n%v\nwant\n%v", got, want)
@@ -65,7 +65,7 @@ func TestTheGatewayAnswersAsTheStreamDoes(t *testing.T) {
 	const notice = `{"market": "simulated", "tender_id": "next", "title": "Road resurfacing", "estimate": 250000}`
 	p.post(t, "/v1/notices", notice)
 	var want row
-	kt.Eventually(t, "the notice has its recommendation", func() bool {
+	kafkatest.Eventually(t, "the notice has its recommendation", func() bool {
 		want = latest(s.tail("recommendations"), "simulated")["next"]
 		return want != nil
 	})
@@ -99,7 +99,7 @@ func TestAccountsGuardEveryPathButTheProbes(t *testing.T) {
 	if verdicts := s.tail("verdicts"); len(verdicts) != 1 || verdicts[0]["decided_by"] != "the investigator" {
 		t.Errorf("verdicts: %v", verdicts)
 	}
-	kt.Eventually(t, "the process is ready", func() bool {
+	kafkatest.Eventually(t, "the process is ready", func() bool {
 		status, _ := p.request(t, "", http.MethodGet, "/readyz", "")
 		return status == http.StatusOK
 	})

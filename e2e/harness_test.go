@@ -19,8 +19,8 @@ import (
 	"syscall"
 	"testing"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
@@ -71,12 +71,12 @@ func slow(t *testing.T) {
 
 func newSite(t *testing.T) *site {
 	t.Parallel()
-	return &site{t: t, dir: t.TempDir(), prefix: kt.Prefix(), brokers: strings.Join(kt.External(), ",")}
+	return &site{t: t, dir: t.TempDir(), prefix: kafkatest.Prefix(), brokers: strings.Join(kafkatest.External(), ",")}
 }
 
 func (s *site) command(ctx context.Context, args ...string) *exec.Cmd {
 	binary, err := build()
-	kt.Must(s.t, err)
+	kafkatest.Must(s.t, err)
 	cmd := exec.CommandContext(ctx, binary, args...)
 	cmd.Dir = s.dir
 	cmd.Env = append(os.Environ(), "BIDSCREEN_PREFIX="+s.prefix, "BIDSCREEN_BROKERS="+s.brokers, "BIDSCREEN_PARTITIONS=2",
@@ -86,7 +86,7 @@ func (s *site) command(ctx context.Context, args ...string) *exec.Cmd {
 
 // try runs a command to its end.
 func (s *site) try(args ...string) (stdout, stderr string, err error) {
-	ctx, cancel := context.WithTimeout(s.t.Context(), 2*kt.Timeout)
+	ctx, cancel := context.WithTimeout(s.t.Context(), 2*kafkatest.Timeout)
 	defer cancel()
 	var out, errs bytes.Buffer
 	cmd := s.command(ctx, args...)
@@ -119,8 +119,8 @@ func (s *site) run(args ...string) *process {
 	s.t.Helper()
 	p := &process{cmd: s.command(context.Background(), append([]string{"run"}, args...)...), ended: make(chan struct{})}
 	stderr, err := p.cmd.StderrPipe()
-	kt.Must(s.t, err)
-	kt.Must(s.t, p.cmd.Start())
+	kafkatest.Must(s.t, err)
+	kafkatest.Must(s.t, p.cmd.Start())
 	started := make(chan row, 1)
 	go func() {
 		defer close(p.ended)
@@ -156,15 +156,15 @@ func (p *process) kill() {
 // stop asks the process to drain, which must end it cleanly.
 func (p *process) stop(t *testing.T) {
 	t.Helper()
-	kt.Must(t, p.cmd.Process.Signal(syscall.SIGTERM))
+	kafkatest.Must(t, p.cmd.Process.Signal(syscall.SIGTERM))
 	if <-p.ended; !p.cmd.ProcessState.Success() {
 		t.Errorf("SIGTERM ended the process with %v", p.cmd.ProcessState)
 	}
 }
 
 // bus lets a test write and read the site's topics as a platform's own program would.
-func (s *site) bus() *stream.Bus {
-	bus := stream.New(stream.Config{Brokers: strings.Split(s.brokers, ","), Codec: &wire.Codec{Prefix: s.prefix}, Partitions: 2, Patience: kt.Timeout})
+func (s *site) bus() *kafka.Bus {
+	bus := kafka.New(kafka.Config{Brokers: strings.Split(s.brokers, ","), Codec: &wire.Codec{Prefix: s.prefix}, Partitions: 2, Patience: kafkatest.Timeout})
 	s.t.Cleanup(bus.Close)
 	return bus
 }
@@ -173,14 +173,14 @@ func (s *site) bus() *stream.Bus {
 func (s *site) drain() {
 	s.t.Helper()
 	bus := s.bus()
-	kt.Must(s.t, bus.Await(s.t.Context(), "featurizer", wire.Openings.Spec, nil))
-	kt.Must(s.t, bus.Await(s.t.Context(), "scorer", wire.Features.Spec, nil))
-	kt.Must(s.t, bus.Await(s.t.Context(), "markets", wire.Scores.Spec, nil))
+	kafkatest.Must(s.t, bus.Await(s.t.Context(), "featurizer", wire.Openings.Spec, nil))
+	kafkatest.Must(s.t, bus.Await(s.t.Context(), "scorer", wire.Features.Spec, nil))
+	kafkatest.Must(s.t, bus.Await(s.t.Context(), "markets", wire.Scores.Spec, nil))
 }
 
 // write puts a file in the site's folder and returns its name.
 func (s *site) write(name, content string) string {
-	kt.Must(s.t, os.WriteFile(filepath.Join(s.dir, name), []byte(content), 0o600))
+	kafkatest.Must(s.t, os.WriteFile(filepath.Join(s.dir, name), []byte(content), 0o600))
 	return name
 }
 
@@ -197,7 +197,7 @@ func (s *site) rows(args ...string) (rows []row) {
 	s.t.Helper()
 	for line := range strings.Lines(s.do(args...)) {
 		var r row
-		kt.Must(s.t, json.Unmarshal([]byte(line), &r))
+		kafkatest.Must(s.t, json.Unmarshal([]byte(line), &r))
 		rows = append(rows, r)
 	}
 	return rows

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 )
 
 // node is an Apache Kafka node of a test's own, for the tests that secure it or kill it.
@@ -67,7 +67,7 @@ func startNodes(t *testing.T, count int, listeners string, properties ...string)
 		n.properties = append(n.properties, "controller.quorum.voters="+strings.Join(voters, ","))
 		starting.Go(n.start)
 	}
-	kt.Must(t, starting.Wait())
+	kafkatest.Must(t, starting.Wait())
 	return nodes
 }
 
@@ -84,6 +84,6 @@ func (n *node) kill() {
 		if process, err := os.FindProcess(pid); err == nil {
 			_ = process.Kill()
 		}
-		kt.Must(n.t, exec.Command("../.ci/kafka", "stop", n.dir).Run()) // waits for its end
+		kafkatest.Must(n.t, exec.Command("../.ci/kafka", "stop", n.dir).Run()) // waits for its end
 	}
 }

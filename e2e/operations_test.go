@@ -13,15 +13,15 @@ import (
 	"syscall"
 	"testing"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
-	"github.com/bidscreen/bidscreen/pkg/broker"
+	"github.com/bidscreen/bidscreen/internal/kafka/broker"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
 // awaitProbe waits until a probe gives a status, with an answer that holds a text.
 func awaitProbe(t *testing.T, address, path string, status int, says string) {
 	t.Helper()
-	kt.Eventually(t, fmt.Sprintf("%s answers %d and %q", path, status, says), func() bool {
+	kafkatest.Eventually(t, fmt.Sprintf("%s answers %d and %q", path, status, says), func() bool {
 		response, err := http.Get("http://" + address + path)
 		if err != nil {
 			return false
@@ -41,7 +41,7 @@ func (p *process) metric(t *testing.T, name string, labels ...string) float64 {
 		series, value, _ := strings.Cut(strings.TrimSpace(line), "} ")
 		if strings.HasPrefix(series, "bidscreen_"+name+"{") && !slices.ContainsFunc(labels, func(l string) bool { return !strings.Contains(series, l) }) {
 			number, err := strconv.ParseFloat(value, 64)
-			kt.Must(t, err)
+			kafkatest.Must(t, err)
 			sum, found = sum+number, true
 		}
 	}
@@ -53,27 +53,27 @@ func (p *process) metric(t *testing.T, name string, labels ...string) float64 {
 
 func TestAProcessIsAliveButNotReadyWithoutKafka(t *testing.T) {
 	slow(t)
-	if len(kt.External()) > 0 {
+	if len(kafkatest.External()) > 0 {
 		t.Skip("it starts and stops a broker of its own")
 	}
 	s := newSite(t)
 	address, kafka := local(freePort()), local(freePort())
 	s.brokers = kafka
 	cmd := s.command(t.Context(), "run", "--http", address)
-	kt.Must(t, cmd.Start())
+	kafkatest.Must(t, cmd.Start())
 	awaitProbe(t, address, "/healthz", http.StatusOK, "ok")
 	awaitProbe(t, address, "/readyz", http.StatusServiceUnavailable, "being prepared")
 	awaitProbe(t, address, "/v1/openapi.json", http.StatusServiceUnavailable, "starting")
 
 	embedded, err := broker.Start(broker.Config{Listen: kafka})
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	awaitProbe(t, address, "/readyz", http.StatusOK, "ok")
-	kt.Must(t, embedded.Close())
+	kafkatest.Must(t, embedded.Close())
 	awaitProbe(t, address, "/readyz", http.StatusServiceUnavailable, "Kafka keeps failing")
 	awaitProbe(t, address, "/healthz", http.StatusOK, "ok")
 
-	kt.Must(t, cmd.Process.Signal(syscall.SIGTERM))
-	kt.Must(t, cmd.Wait())
+	kafkatest.Must(t, cmd.Process.Signal(syscall.SIGTERM))
+	kafkatest.Must(t, cmd.Wait())
 }
 
 func TestAWorkerHasItsModelsOnceItIsReady(t *testing.T) {
@@ -84,7 +84,7 @@ func TestAWorkerHasItsModelsOnceItIsReady(t *testing.T) {
 	s.do("publish", s.simulated("awards.csv", "--tenders", "50", "--kind", "awards"), "--kind", "awards")
 	s.do("retrain", "--rescore")
 	active := map[string]string{}
-	for _, e := range kt.All(t, s.bus(), wire.Models) {
+	for _, e := range kafkatest.All(t, s.bus(), wire.Models) {
 		if e.Activation != nil && e.Market == "simulated" {
 			active[e.Activation.Kind] = e.Activation.Model
 		}
@@ -109,11 +109,11 @@ func TestMetricsCountWhatTheTopicsHold(t *testing.T) {
 		for i := range events {
 			events[i] = opening(fmt.Sprint(name, i), "", amounts...)
 		}
-		kt.SendBytes(t, s.bus(), wire.Openings.Spec, name, events...)
+		kafkatest.SendBytes(t, s.bus(), wire.Openings.Spec, name, events...)
 		s.drain()
 		return p.metric(t, "score_drift", `market="default"`)
 	}
-	kt.SendBytes(t, s.bus(), wire.Openings.Spec, "bad", "not an event", `{"bids": []}`, `{"bids": []}`, opening("alone", "", 100))
+	kafkatest.SendBytes(t, s.bus(), wire.Openings.Spec, "bad", "not an event", `{"bids": []}`, `{"bids": []}`, opening("alone", "", 100))
 	p.post(t, "/v1/openings", opening("by-http", "", spread...))
 	p.request(t, "", http.MethodPost, "/v1/nowhere", "")
 	if steady, shifted := send("usual", 200, spread), send("rigged", 100, covered); steady != 0 || !(shifted > 0) {
@@ -150,22 +150,22 @@ func TestSIGTERMLetsARequestInHandFinish(t *testing.T) {
 	p := s.run("gateway", "featurizer")
 	address, body := p.started.text("http"), opening("in-hand", "", spread...)
 	conn, err := net.Dial("tcp", address)
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	defer conn.Close()
 	answers := bufio.NewReader(conn)
 	exchange := func(text string, want int) {
 		t.Helper()
 		_, err := io.WriteString(conn, text)
-		kt.Must(t, err)
+		kafkatest.Must(t, err)
 		response, err := http.ReadResponse(answers, nil)
-		if kt.Must(t, err); response.Body.Close() != nil || response.StatusCode != want {
+		if kafkatest.Must(t, err); response.Body.Close() != nil || response.StatusCode != want {
 			t.Fatalf("got %s, want %d", response.Status, want)
 		}
 	}
 	exchange(fmt.Sprintf("POST /v1/openings HTTP/1.1\r\nHost: %s\r\nContent-Length: %d\r\nExpect: 100-continue\r\n\r\n", address, len(body)), http.StatusContinue)
 
-	kt.Must(t, p.cmd.Process.Signal(syscall.SIGTERM))
-	kt.Eventually(t, "new connections are refused", func() bool {
+	kafkatest.Must(t, p.cmd.Process.Signal(syscall.SIGTERM))
+	kafkatest.Eventually(t, "new connections are refused", func() bool {
 		late, err := net.Dial("tcp", address)
 		if err == nil {
 			late.Close()

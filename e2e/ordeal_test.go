@@ -16,12 +16,11 @@ import (
 	gocmp "github.com/google/go-cmp/cmp"
 	"golang.org/x/sync/errgroup"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
-	"github.com/bidscreen/bidscreen/pkg/recommend"
-	"github.com/bidscreen/bidscreen/pkg/registry"
-	"github.com/bidscreen/bidscreen/pkg/screening"
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka/registry"
+	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/simulate"
-	"github.com/bidscreen/bidscreen/pkg/stream"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -99,11 +98,11 @@ func (s *site) begin() *ordeal {
 	o.send = func(ctx context.Context, openings []tender.Opening) error {
 		return publish(ctx, bus, wire.Openings, openings)
 	}
-	kt.Send(s.t, bus, wire.Awards, l.awards...)
+	kafkatest.Send(s.t, bus, wire.Awards, l.awards...)
 	s.do("retrain")
-	survey := screening.Run{Tenders: screening.Openings(l.openings[:1000])}
-	kt.Must(s.t, survey.Survey(ctx, nil))
-	kt.Must(s.t, registry.New(bus).SetBaseline(ctx, "m", survey.BaselineOf("m"), len(l.openings), true))
+	survey := score.Run{Tenders: score.Openings(l.openings[:1000])}
+	kafkatest.Must(s.t, survey.Survey(ctx, nil))
+	kafkatest.Must(s.t, registry.New(bus).SetBaseline(ctx, "m", survey.BaselineOf("m"), len(l.openings), true))
 	o.services["trainer"].kill() // it reads baselines at start
 	o.start("trainer")
 	return o
@@ -122,10 +121,10 @@ func (o *ordeal) endure(fault func(pause func())) outputs {
 		publishing.Go(func() error { return o.send(o.t.Context(), openings) })
 		publishing.Go(func() error { return publish(o.t.Context(), bus, wire.Notices, notices) })
 		fault(func() { time.Sleep(time.Duration(o.random.IntN(len(openings))) * 40 * time.Microsecond) })
-		kt.Must(o.t, publishing.Wait())
+		kafkatest.Must(o.t, publishing.Wait())
 		o.drain() // so that the next fault finds the services at work, not waiting to rejoin
 	}
-	kt.Must(o.t, bus.Await(o.t.Context(), "recommender", wire.Notices.Spec, nil))
+	kafkatest.Must(o.t, bus.Await(o.t.Context(), "recommender", wire.Notices.Spec, nil))
 	return o.outputs()
 }
 
@@ -133,10 +132,10 @@ func share[T any](all []T, round int) []T {
 	return all[round*len(all)/rounds() : (round+1)*len(all)/rounds()]
 }
 
-func publish[T any](ctx context.Context, bus *stream.Bus, topic *wire.Topic[T], events []T) error {
+func publish[T any](ctx context.Context, bus *kafka.Bus, topic *wire.Topic[T], events []T) error {
 	out := bus.NewOutbox("test")
 	for i := range events {
-		if err := stream.Put(ctx, out, topic, &events[i]); err != nil {
+		if err := kafka.Put(ctx, out, topic, &events[i]); err != nil {
 			return err
 		}
 	}
@@ -153,7 +152,7 @@ func (o *ordeal) outputs() outputs {
 		return s.Key.String() + s.Version.String(), s.Version.String()
 	})
 	// A notice has no revision, so one that the publisher sent again is answered at its later offset.
-	collect(o, got, wire.Recommendations, func(r *recommend.Recommendation) (key, version string) {
+	collect(o, got, wire.Recommendations, func(r *tender.Recommendation) (key, version string) {
 		version, r.Version = r.Version.String(), tender.Version{Activation: r.Version.Activation}
 		return r.Key.String(), version
 	})
@@ -167,7 +166,7 @@ func (o *ordeal) outputs() outputs {
 		return p.ID(), version
 	})
 	maps.DeleteFunc(got, func(_, event string) bool { return strings.Contains(event, `"status":"withdrawn"`) })
-	if letters := kt.All(o.t, o.bus(), wire.DeadLetters); len(letters) > 0 {
+	if letters := kafkatest.All(o.t, o.bus(), wire.DeadLetters); len(letters) > 0 {
 		o.t.Errorf("a fault was dead-lettered: %s", letters[0].Reason)
 	}
 	return got
@@ -176,7 +175,7 @@ func (o *ordeal) outputs() outputs {
 // collect also checks that records with one key and version are duplicates.
 func collect[T any](o *ordeal, into outputs, topic *wire.Topic[T], identify func(*T) (key, version string)) {
 	versions, seen := map[string]string{}, map[[2]string]uint64{}
-	kt.Must(o.t, stream.Replay(o.t.Context(), o.bus(), topic, func(e *stream.Event[T]) error {
+	kafkatest.Must(o.t, kafka.Replay(o.t.Context(), o.bus(), topic, func(e *kafka.Event[T]) error {
 		key, version := identify(&e.Value)
 		event := topic.AppendJSON(nil, &e.Value)
 		if first, again := seen[[2]string{key, version}]; again && first != xxhash.Sum64(event) {

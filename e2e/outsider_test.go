@@ -15,8 +15,8 @@ import (
 	"github.com/twmb/franz-go/pkg/sr"
 	"github.com/twmb/franz-go/pkg/sr/srfake"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
@@ -32,7 +32,7 @@ func pythonOrSkip(t *testing.T) string {
 // outsider runs testdata/outsider.py on one of the site's topics.
 func (s *site) outsider(input, action, topic string, args ...string) string {
 	s.t.Helper()
-	ctx, cancel := context.WithTimeout(s.t.Context(), kt.Timeout)
+	ctx, cancel := context.WithTimeout(s.t.Context(), kafkatest.Timeout)
 	defer cancel()
 	var errs strings.Builder
 	cmd := exec.CommandContext(ctx, pythonOrSkip(s.t), append([]string{"-B", "testdata/outsider.py", action, s.brokers, s.prefix + topic}, args...)...)
@@ -56,7 +56,7 @@ func tenOpenings(market string) (lines string) {
 func tidied(t *testing.T, text string) (lines []string) {
 	for line := range strings.Lines(text) {
 		var r row
-		kt.Must(t, json.Unmarshal([]byte(line), &r))
+		kafkatest.Must(t, json.Unmarshal([]byte(line), &r))
 		lines = append(lines, fmt.Sprint(r))
 	}
 	slices.Sort(lines)
@@ -69,7 +69,7 @@ func (s *site) agreesWithPython(markets []string, registry string, topics ...wir
 	s.drain()
 	for _, topic := range topics {
 		var got, want []string
-		kt.Eventually(s.t, topic.Name+" holds still", func() bool {
+		kafkatest.Eventually(s.t, topic.Name+" holds still", func() bool {
 			want = tidied(s.t, s.do("tail", topic.Name, "--until-end", "--schema-registry", registry))
 			got = tidied(s.t, s.outsider("", "consume", topic.Name, "../schemas/"+topic.Schema, registry))
 			return len(got) == len(want)
@@ -98,7 +98,7 @@ func TestPythonProducesOpeningsAndDecodesFlagsFromTheSchemasAlone(t *testing.T) 
 	pythonOrSkip(t)
 	s := newSite(t)
 	theirs, err := filepath.Abs(theirSchema)
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	gateway := s.run("gateway", "featurizer", "scorer", "markets", "--writer-schema", theirs)
 	markets := []string{"none", "gzip", "snappy", "lz4", "zstd"}
 	for i, compression := range markets {
@@ -109,7 +109,7 @@ func TestPythonProducesOpeningsAndDecodesFlagsFromTheSchemasAlone(t *testing.T) 
 	// Revisions keep their order only if every producer puts a key on the same partition.
 	gateway.post(t, "/v1/openings", tenOpenings("none")+tenOpenings("gzip"))
 	partitions, shared := map[string]int{}, 0
-	kt.Must(t, (&stream.Cursor{Bus: s.bus(), Topic: wire.Openings.Spec}).CatchUp(t.Context(), func(r stream.Record) error {
+	kafkatest.Must(t, (&kafka.Cursor{Bus: s.bus(), Topic: wire.Openings.Spec}).CatchUp(t.Context(), func(r kafka.Record) error {
 		if p, seen := partitions[string(r.Key)]; seen && p == r.Partition {
 			shared++
 		}
@@ -136,25 +136,25 @@ func TestTheConfluentFormatGoesFromOpeningToFlag(t *testing.T) {
 	s, registry := newSite(t), srfake.New()
 	t.Cleanup(registry.Close)
 	client, err := sr.NewClient(sr.URLs(registry.URL()))
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	const least = `{"type": "record", "name": "O", "fields": [{"name": "tender_id", "type": "long"},
 		{"name": "bids", "type": {"type": "array", "items": {"type": "record", "name": "B", "fields": [{"name": "amount", "type": "int"}]}}}]}`
 	id, err := client.RegisterSchema(t.Context(), s.prefix+"tenders.opened-value", sr.Schema{Schema: least}, -1, -1)
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	value := binary.BigEndian.AppendUint32([]byte{0}, uint32(id))
 	for _, n := range slices.Concat([]any{77, len(covered)}, covered, []any{0}) { // Avro's numbers are Go's varints
 		value = binary.AppendVarint(value, int64(n.(int)))
 	}
 	s.run("featurizer", "scorer", "markets", "--schema-registry", registry.URL(), "--output", "confluent")
-	kt.SendBytes(t, s.bus(), wire.Openings.Spec, "default|77|", string(value))
+	kafkatest.SendBytes(t, s.bus(), wire.Openings.Spec, "default|77|", string(value))
 	s.drain()
 
 	if flag := latest(s.rows("tail", "flags", "--until-end", "--schema-registry", registry.URL()), "default")["77"]; flag["status"] != "flagged" {
 		t.Errorf("the flag is %v", flag)
 	}
 	registered, err := client.SchemaByVersion(t.Context(), s.prefix+"flags-value", -1)
-	kt.Must(t, err)
-	kt.Must(t, (&stream.Cursor{Bus: s.bus(), Topic: wire.Flags.Spec}).CatchUp(t.Context(), func(r stream.Record) error {
+	kafkatest.Must(t, err)
+	kafkatest.Must(t, (&kafka.Cursor{Bus: s.bus(), Topic: wire.Flags.Spec}).CatchUp(t.Context(), func(r kafka.Record) error {
 		if id, _, err := new(sr.ConfluentHeader).DecodeID(r.Value); err != nil || id != registered.ID {
 			t.Errorf("a flag names schema %d, want %d: %v", id, registered.ID, err)
 		}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/internal/shareddata"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -69,8 +69,8 @@ func TestRealMarketsGoFromOpeningsToFlagsAndLabelsBringAModel(t *testing.T) {
 
 	s.do("publish", okinawa, "--market", "okinawa")
 	var trained string
-	kt.Eventually(t, "the trainer has put a model to use by itself", func() bool {
-		for _, e := range kt.All(t, s.bus(), wire.Models) {
+	kafkatest.Eventually(t, "the trainer has put a model to use by itself", func() bool {
+		for _, e := range kafkatest.All(t, s.bus(), wire.Models) {
 			if e.Activation != nil && e.Activation.Kind == "screen" && e.Market == "okinawa" {
 				trained = e.Activation.Model
 			}
@@ -105,7 +105,7 @@ var (
 func TestRevisionsReplaceAndCancellationsWithdraw(t *testing.T) {
 	s := newSite(t)
 	s.run()
-	send := func(id string, events ...string) { kt.SendBytes(t, s.bus(), wire.Openings.Spec, id, events...) }
+	send := func(id string, events ...string) { kafkatest.SendBytes(t, s.bus(), wire.Openings.Spec, id, events...) }
 	send("revised", opening("revised", "", covered...), opening("revised", "", spread...))
 	send("cancelled", opening("cancelled", "", covered...), `{"tender_id": "cancelled", "tender_status": "cancelled"}`)
 	send("twice", opening("twice", "", covered...), opening("twice", "", covered...))
@@ -133,12 +133,12 @@ func TestRevisionsReplaceAndCancellationsWithdraw(t *testing.T) {
 func TestBadInputIsNeverScoredInSilence(t *testing.T) {
 	s := newSite(t)
 	s.run()
-	kt.SendBytes(t, s.bus(), wire.Openings.Spec, "one partition",
+	kafkatest.SendBytes(t, s.bus(), wire.Openings.Spec, "one partition",
 		"not an event", opening("negative", "", 100, -5, 120), opening("zero", "", 100, 0, 120), opening("infinite", "", 100, "1e999"),
 		opening("missing", "", 100, "null"), opening("alone", "", 100),
 		`{"tender_id": "mixed", "bids": [{"amount": 1, "currency": "EUR"}, {"amount": 2, "currency": "CHF"}]}`,
 		opening("good", "", spread...))
-	kt.SendBytes(t, s.bus(), wire.Verdicts.Spec, "good", `{"tender_id": "good", "label": "guilty"}`)
+	kafkatest.SendBytes(t, s.bus(), wire.Verdicts.Spec, "good", `{"tender_id": "good", "label": "guilty"}`)
 	s.do("publish", s.write("typo.csv", "tender_id,amount\ntypo,100\ntypo,1o5\ntypo,120\n"))
 	s.drain()
 
@@ -155,8 +155,8 @@ func TestBadInputIsNeverScoredInSilence(t *testing.T) {
 		t.Errorf("the tender after the bad ones is %v", scores["good"])
 	}
 	letters := map[string]string{}
-	kt.Eventually(t, "both malformed events are in dead-letters", func() bool {
-		for _, letter := range kt.All(t, s.bus(), wire.DeadLetters) {
+	kafkatest.Eventually(t, "both malformed events are in dead-letters", func() bool {
+		for _, letter := range kafkatest.All(t, s.bus(), wire.DeadLetters) {
 			letters[letter.Topic] = string(letter.Value) + ": " + letter.Reason
 		}
 		return len(letters) == 2
@@ -170,7 +170,7 @@ func TestAKilledRunGoesOnWhereItWas(t *testing.T) {
 	s := newSite(t)
 	brokers := s.brokers
 	first := s.run()
-	kt.SendBytes(t, s.bus(), wire.Openings.Spec, "early", opening("early", "", covered...))
+	kafkatest.SendBytes(t, s.bus(), wire.Openings.Spec, "early", opening("early", "", covered...))
 	s.drain()
 	file := s.simulated("bids.csv", "--tenders", "600")
 	s.do("publish", file)
@@ -178,7 +178,7 @@ func TestAKilledRunGoesOnWhereItWas(t *testing.T) {
 
 	s.brokers = brokers
 	s.run()
-	kt.SendBytes(t, s.bus(), wire.Openings.Spec, "early", opening("early", "", spread...))
+	kafkatest.SendBytes(t, s.bus(), wire.Openings.Spec, "early", opening("early", "", spread...))
 	s.do("retrain", "--rescore")
 	s.sameAsScreen("simulated", file)
 	if flag := latest(s.tail("flags"), "default")["early"]; flag["status"] != "withdrawn" {

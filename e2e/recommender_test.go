@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 )
 
 // lists are the companies of each notice's latest recommendation, with the model that gave them.
@@ -50,7 +50,7 @@ func (s *site) wantLists(when, market string, want map[string][]string) {
 func (s *site) awaitNoHistory(market string, notices int) {
 	s.t.Helper()
 	var answers map[string]row
-	kt.Eventually(s.t, "every notice has an answer", func() bool {
+	kafkatest.Eventually(s.t, "every notice has an answer", func() bool {
 		answers = latest(s.tail("recommendations"), market)
 		return len(answers) == notices
 	})
@@ -102,7 +102,7 @@ func TestTheTrainerAnswersWaitingNoticesUnaskedAndAnUnlikelyWinnerIsNoFlag(t *te
 	s.do("publish", s.write("notices.csv", paving(1000, 1, "")), "--kind", "notices")
 	s.awaitNoHistory("default", 1)
 	s.do("publish", s.write("awards.csv", paving(0, 80, "paver")), "--kind", "awards")
-	kt.Eventually(t, "the notice has a list", func() bool { return len(s.lists("default")) == 1 })
+	kafkatest.Eventually(t, "the notice has a list", func() bool { return len(s.lists("default")) == 1 })
 	s.do("retrain")
 
 	s.do("publish", s.write("usual.csv", paving(1000, 1, "paver")), s.write("odd.csv", paving(1001, 1, "stranger")), "--kind", "awards")

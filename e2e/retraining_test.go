@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
@@ -95,7 +95,7 @@ func TestVerdictsPromoteScrambledOnesDoNotAndARollbackHolds(t *testing.T) {
 		t.Fatalf("after an unpin the model is %s, want %s", model, trained)
 	}
 	chunks := 0
-	for _, chunk := range kt.All(t, s.bus(), wire.ModelChunks) {
+	for _, chunk := range kafkatest.All(t, s.bus(), wire.ModelChunks) {
 		if chunk.Model == trained && chunk.Index == 0 {
 			chunks++
 		}
@@ -120,8 +120,8 @@ func TestTheTrainerWorksByItselfOnDoublingAndOnSchedule(t *testing.T) {
 	file := s.simulated("bids.csv", "--tenders", "400")
 	s.do("publish", file)
 	steps := map[string]bool{}
-	kt.Eventually(t, "history is scored again and the schedule has come round", func() bool {
-		for _, r := range kt.All(t, s.bus(), wire.Retrainings) {
+	kafkatest.Eventually(t, "history is scored again and the schedule has come round", func() bool {
+		for _, r := range kafkatest.All(t, s.bus(), wire.Retrainings) {
 			for _, o := range r.Outcomes {
 				steps[o.Step], steps[r.Cause] = true, true
 			}
@@ -143,7 +143,7 @@ func TestAnAuditSampleComesBackAsAuditVerdicts(t *testing.T) {
 	s.run("featurizer")
 	bids, _ := oddMarket(60)
 	s.do("publish", s.write("bids.csv", bids))
-	kt.Must(t, s.bus().Await(t.Context(), "featurizer", wire.Openings.Spec, nil))
+	kafkatest.Must(t, s.bus().Await(t.Context(), "featurizer", wire.Openings.Spec, nil))
 	small, large := s.do("audit", "--size", "5"), s.do("audit", "--size", "10")
 	if !strings.HasPrefix(large, small) || strings.Count(large, "\n") != 11 {
 		t.Fatalf("a sample of 5:\n%s\nof 10:\n%s", small, large)

@@ -19,49 +19,49 @@ import (
 	"testing"
 	"time"
 
-	"github.com/segmentio/kafka-go"
+	kafkago "github.com/segmentio/kafka-go"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
 // selfSigned writes one PEM file that holds a key and a certificate for loopback.
 func (s *site) selfSigned(name string) (path string) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	kt.Must(s.t, err)
+	kafkatest.Must(s.t, err)
 	template := &x509.Certificate{
 		Subject: pkix.Name{CommonName: name}, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
 		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(time.Hour),
 	}
 	certificate, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
-	kt.Must(s.t, err)
+	kafkatest.Must(s.t, err)
 	secret, err := x509.MarshalPKCS8PrivateKey(key)
-	kt.Must(s.t, err)
+	kafkatest.Must(s.t, err)
 	both := slices.Concat(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: secret}), pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}))
 	return filepath.Join(s.dir, s.write(name+".pem", string(both)))
 }
 
-func addScramUser(t *testing.T, admin *kafka.Client, user, password string) {
-	for mechanism, digest := range map[kafka.ScramMechanism]func() hash.Hash{kafka.ScramMechanismSha256: sha256.New, kafka.ScramMechanismSha512: sha512.New} {
+func addScramUser(t *testing.T, admin *kafkago.Client, user, password string) {
+	for mechanism, digest := range map[kafkago.ScramMechanism]func() hash.Hash{kafkago.ScramMechanismSha256: sha256.New, kafkago.ScramMechanismSha512: sha512.New} {
 		salted, err := pbkdf2.Key(digest, password, []byte("salt"), 4096, digest().Size())
-		kt.Must(t, err)
-		response, err := admin.AlterUserScramCredentials(t.Context(), &kafka.AlterUserScramCredentialsRequest{
-			Upsertions: []kafka.UserScramCredentialsUpsertion{{Name: user, Mechanism: mechanism, Iterations: 4096, Salt: []byte("salt"), SaltedPassword: salted}},
+		kafkatest.Must(t, err)
+		response, err := admin.AlterUserScramCredentials(t.Context(), &kafkago.AlterUserScramCredentialsRequest{
+			Upsertions: []kafkago.UserScramCredentialsUpsertion{{Name: user, Mechanism: mechanism, Iterations: 4096, Salt: []byte("salt"), SaltedPassword: salted}},
 		})
-		kt.Must(t, err)
-		kt.Must(t, response.Results[0].Error)
+		kafkatest.Must(t, err)
+		kafkatest.Must(t, response.Results[0].Error)
 	}
 }
 
 // allow grants what docs/operations.md lists for a principal.
-func allow(t *testing.T, admin *kafka.Client, user string, resource kafka.ResourceType, pattern kafka.PatternType, name string, operations ...kafka.ACLOperationType) {
+func allow(t *testing.T, admin *kafkago.Client, user string, resource kafkago.ResourceType, pattern kafkago.PatternType, name string, operations ...kafkago.ACLOperationType) {
 	for _, operation := range operations {
-		response, err := admin.CreateACLs(t.Context(), &kafka.CreateACLsRequest{ACLs: []kafka.ACLEntry{{
+		response, err := admin.CreateACLs(t.Context(), &kafkago.CreateACLsRequest{ACLs: []kafkago.ACLEntry{{
 			ResourceType: resource, ResourceName: name, ResourcePatternType: pattern,
-			Principal: "User:" + user, Host: "*", Operation: operation, PermissionType: kafka.ACLPermissionTypeAllow,
+			Principal: "User:" + user, Host: "*", Operation: operation, PermissionType: kafkago.ACLPermissionTypeAllow,
 		}}})
-		kt.Must(t, err)
-		kt.Must(t, response.Errors[0])
+		kafkatest.Must(t, err)
+		kafkatest.Must(t, response.Errors[0])
 	}
 }
 
@@ -77,21 +77,21 @@ func TestTLSAndSASLAndACLsOnApacheKafka(t *testing.T) {
 		"listener.name.sasl_ssl.scram-sha-256.sasl.jaas.config=org.apache.kafka.common.security.scram.ScramLoginModule required;",
 		"listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config=org.apache.kafka.common.security.scram.ScramLoginModule required;",
 		"authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer", "super.users=User:ANONYMOUS;User:CN=client")[0]
-	admin := &kafka.Client{Addr: kafka.TCP(local(n.port))}
+	admin := &kafkago.Client{Addr: kafkago.TCP(local(n.port))}
 	addScramUser(t, admin, "bidscreen", password)
-	allow(t, admin, "bidscreen", kafka.ResourceTypeTopic, kafka.PatternTypePrefixed, s.prefix,
-		kafka.ACLOperationTypeCreate, kafka.ACLOperationTypeRead, kafka.ACLOperationTypeWrite, kafka.ACLOperationTypeDescribeConfigs)
-	allow(t, admin, "bidscreen", kafka.ResourceTypeGroup, kafka.PatternTypePrefixed, s.prefix, kafka.ACLOperationTypeRead)
-	allow(t, admin, "platform", kafka.ResourceTypeTopic, kafka.PatternTypePrefixed, s.prefix+"tenders.", kafka.ACLOperationTypeWrite)
-	allow(t, admin, "platform", kafka.ResourceTypeTopic, kafka.PatternTypeLiteral, s.prefix+"companies", kafka.ACLOperationTypeWrite)
-	allow(t, admin, "platform", kafka.ResourceTypeTopic, kafka.PatternTypeLiteral, s.prefix+"recommendations", kafka.ACLOperationTypeRead)
+	allow(t, admin, "bidscreen", kafkago.ResourceTypeTopic, kafkago.PatternTypePrefixed, s.prefix,
+		kafkago.ACLOperationTypeCreate, kafkago.ACLOperationTypeRead, kafkago.ACLOperationTypeWrite, kafkago.ACLOperationTypeDescribeConfigs)
+	allow(t, admin, "bidscreen", kafkago.ResourceTypeGroup, kafkago.PatternTypePrefixed, s.prefix, kafkago.ACLOperationTypeRead)
+	allow(t, admin, "platform", kafkago.ResourceTypeTopic, kafkago.PatternTypePrefixed, s.prefix+"tenders.", kafkago.ACLOperationTypeWrite)
+	allow(t, admin, "platform", kafkago.ResourceTypeTopic, kafkago.PatternTypeLiteral, s.prefix+"companies", kafkago.ACLOperationTypeWrite)
+	allow(t, admin, "platform", kafkago.ResourceTypeTopic, kafkago.PatternTypeLiteral, s.prefix+"recommendations", kafkago.ACLOperationTypeRead)
 
 	s.brokers = sasl
 	right, wrong := s.write("right", password+"\n"), s.write("wrong", "wrong-"+password)
 	as := func(user, mechanism, file string, args ...string) []string {
 		return append(args, "--kafka-ca", server, "--kafka-sasl", mechanism, "--kafka-user", user, "--kafka-password-file", file, "--log-level", "debug")
 	}
-	kt.Eventually(t, "the broker knows the user and the ACLs", func() bool {
+	kafkatest.Eventually(t, "the broker knows the user and the ACLs", func() bool {
 		_, _, err := s.try(as("bidscreen", "scram-sha-512", right, "tail", "tenders.opened", "--until-end")...)
 		return err == nil
 	})
@@ -99,7 +99,7 @@ func TestTLSAndSASLAndACLsOnApacheKafka(t *testing.T) {
 	for _, kind := range []string{"bids", "notices", "awards", "companies"} {
 		s.do(as("platform", "plain", right, "publish", s.simulated(kind+".csv", "--tenders", "300", "--kind", kind), "--kind", kind)...)
 	}
-	kt.Eventually(t, "the platform reads a recommendation", func() bool {
+	kafkatest.Eventually(t, "the platform reads a recommendation", func() bool {
 		return s.do(as("platform", "plain", right, "tail", "recommendations", "--until-end")...) != ""
 	})
 	s.do(as("bidscreen", "scram-sha-256", right, "retrain", "--rescore")...)

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -38,7 +38,7 @@ func (o *ordeal) throughSites() *ordeal {
 
 // postUntilTaken sends again after a lost connection or a 503, as the manual tells platforms to, and never after a 200.
 func postUntilTaken(ctx context.Context, url string, body []byte) error {
-	ctx, cancel := context.WithTimeout(ctx, kt.Timeout)
+	ctx, cancel := context.WithTimeout(ctx, kafkatest.Timeout)
 	defer cancel()
 	for ; ctx.Err() == nil; time.Sleep(20 * time.Millisecond) {
 		request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(body))
@@ -65,7 +65,7 @@ var markup = regexp.MustCompile(`<[^>]*>`)
 func (o *ordeal) checkConsole(t *testing.T) {
 	killed, calm := o.services["console"], o.run("console", "--index", "calm.db")
 	for range rounds() { // each index may take this long to catch up
-		for deadline := time.Now().Add(kt.Timeout); time.Now().Before(deadline); time.Sleep(200 * time.Millisecond) {
+		for deadline := time.Now().Add(kafkatest.Timeout); time.Now().Before(deadline); time.Sleep(200 * time.Millisecond) {
 			if status, _ := calm.request(t, "", http.MethodGet, "/readyz", ""); status == http.StatusOK && consoleText(t, killed) == consoleText(t, calm) {
 				return
 			}

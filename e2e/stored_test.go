@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 	"github.com/bidscreen/bidscreen/schemas"
 )
@@ -30,7 +30,7 @@ func forEachSample(t *testing.T, test func(*testing.T, fs.FS)) {
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			sample, err := zip.OpenReader(path)
-			kt.Must(t, err)
+			kafkatest.Must(t, err)
 			defer sample.Close()
 			test(t, sample)
 		})
@@ -78,11 +78,11 @@ func TestStoreASample(t *testing.T) {
 	for i := range 5 {
 		p.post(t, "/v1/awards", fmt.Sprintf(`{"market": "early", "tender_id": "%d", "title": "Road resurfacing", "winner_id": "firm-%d"}`, i, i%2))
 	}
-	kt.SendBytes(t, s.bus(), wire.Openings.Spec, "k", "not an opening", opening("covered", "", covered...))
+	kafkatest.SendBytes(t, s.bus(), wire.Openings.Spec, "k", "not an opening", opening("covered", "", covered...))
 	s.do("retrain", "--rescore")
 	for _, topic := range wire.Topics() {
 		name := topic.Layout().Name
-		kt.Eventually(t, name+" holds an event", func() bool { return len(s.tail(name)) > 0 })
+		kafkatest.Eventually(t, name+" holds an event", func() bool { return len(s.tail(name)) > 0 })
 	}
 	p.stop(t)
 
@@ -92,21 +92,21 @@ func TestStoreASample(t *testing.T) {
 		s.write(topic.Layout().Name+".jsonl", s.do("tail", topic.Layout().Name, "--until-end"))
 	}
 	p.stop(t)
-	kt.Must(t, os.CopyFS(filepath.Join(s.dir, "schemas"), schemas.Files))
+	kafkatest.Must(t, os.CopyFS(filepath.Join(s.dir, "schemas"), schemas.Files))
 	file, err := os.OpenFile(filepath.Join("testdata", "stored", *store+".zip"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	archive := zip.NewWriter(file)
-	kt.Must(t, archive.AddFS(os.DirFS(s.dir)))
-	kt.Must(t, archive.Close())
-	kt.Must(t, file.Close())
+	kafkatest.Must(t, archive.AddFS(os.DirFS(s.dir)))
+	kafkatest.Must(t, archive.Close())
+	kafkatest.Must(t, file.Close())
 }
 
 func TestStoredDataOpensWhole(t *testing.T) {
 	forEachSample(t, func(t *testing.T, sample fs.FS) {
 		s := newStoredSite(t)
-		kt.Must(t, os.CopyFS(s.dir, sample))
+		kafkatest.Must(t, os.CopyFS(s.dir, sample))
 		secret, err := fs.ReadFile(sample, "secret")
-		kt.Must(t, err)
+		kafkatest.Must(t, err)
 		gateway := s.run("gateway", "--accounts", "accounts.json")
 		s.holdsEveryEventOf(sample)
 
@@ -123,7 +123,7 @@ func TestStoredDataOpensWhole(t *testing.T) {
 			}
 		}
 		s.drain()
-		kt.Must(t, s.bus().Await(t.Context(), "recommender", wire.Notices.Spec, nil))
+		kafkatest.Must(t, s.bus().Await(t.Context(), "recommender", wire.Notices.Spec, nil))
 		if added := len(s.tail("features")) - features; added != 2 {
 			t.Errorf("two openings added %d features", added)
 		}
@@ -157,14 +157,14 @@ func (s *site) holdsEveryEventOf(sample fs.FS) {
 	}
 	for _, name := range names {
 		text, err := fs.ReadFile(sample, name)
-		kt.Must(s.t, err)
+		kafkatest.Must(s.t, err)
 		got := s.tail(strings.TrimSuffix(name, ".jsonl"))
 		if want := strings.Count(string(text), "\n"); len(got) != want {
 			s.t.Fatalf("%s: %d events, want %d", name, len(got), want)
 		}
 		for line := range strings.Lines(string(text)) {
 			var want any
-			kt.Must(s.t, json.Unmarshal([]byte(line), &want))
+			kafkatest.Must(s.t, json.Unmarshal([]byte(line), &want))
 			if !covers(map[string]any(got[0]), want) {
 				s.t.Fatalf("%s: got\n%v\nwant\n%v", name, got[0], want)
 			}

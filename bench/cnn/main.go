@@ -1,4 +1,4 @@
-// Command cnn times pkg/cnn on the pictures in a folder (see job.py). It trains on those that have labels, and leaves
+// Command cnn times pkg/interaction/cnn on the pictures in a folder (see job.py). It trains on those that have labels, and leaves
 // the weights and every picture's logit there.
 package main
 
@@ -11,7 +11,7 @@ import (
 	"strconv"
 
 	"github.com/bidscreen/bidscreen/bench/internal/measure"
-	"github.com/bidscreen/bidscreen/pkg/cnn"
+	"github.com/bidscreen/bidscreen/pkg/interaction/cnn"
 )
 
 func main() {

@@ -1,4 +1,4 @@
-"""The network of pkg/cnn in PyTorch and in ONNX Runtime, each on one thread."""
+"""The network of pkg/interaction/cnn in PyTorch and in ONNX Runtime, each on one thread."""
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise

@@ -18,9 +18,9 @@ import (
 	"time"
 
 	"github.com/bidscreen/bidscreen/bench/internal/measure"
-	"github.com/bidscreen/bidscreen/pkg/access"
-	"github.com/bidscreen/bidscreen/pkg/broker"
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/broker"
+	"github.com/bidscreen/bidscreen/internal/serve"
 	"github.com/bidscreen/bidscreen/services/console"
 )
 
@@ -29,7 +29,7 @@ func main() {
 	embedded, err := broker.Start(broker.Config{Listen: "127.0.0.1:0", Dir: dir})
 	measure.Check(err)
 	defer embedded.Close()
-	bus := stream.New(stream.Config{Brokers: []string{embedded.Address()}, Partitions: 1})
+	bus := kafka.New(kafka.Config{Brokers: []string{embedded.Address()}, Partitions: 1})
 	defer bus.Close()
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
@@ -67,7 +67,7 @@ func main() {
 
 func get(site http.Handler, address string) []byte {
 	w := httptest.NewRecorder()
-	site.ServeHTTP(w, httptest.NewRequestWithContext(access.WithCaller(context.Background(), access.Local), http.MethodGet, address, nil))
+	site.ServeHTTP(w, httptest.NewRequestWithContext(serve.WithCaller(context.Background(), serve.Local), http.MethodGet, address, nil))
 	if w.Code != http.StatusOK {
 		log.Fatalf("%s gives %d", address, w.Code)
 	}

@@ -9,10 +9,9 @@ import (
 	"time"
 
 	"github.com/bidscreen/bidscreen/bench/internal/measure"
-	"github.com/bidscreen/bidscreen/pkg/features"
+	"github.com/bidscreen/bidscreen/internal/market"
+	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/interaction"
-	"github.com/bidscreen/bidscreen/pkg/model"
-	"github.com/bidscreen/bidscreen/pkg/profiles"
 	"github.com/bidscreen/bidscreen/pkg/simulate"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
@@ -20,19 +19,19 @@ import (
 func main() {
 	tenders, err := strconv.Atoi(os.Args[1])
 	measure.Check(err)
-	market, err := simulate.New(simulate.Config{Seed: 1, Tenders: tenders, Firms: tenders / 10, Cartels: tenders / 5000})
+	simulated, err := simulate.New(simulate.Config{Seed: 1, Tenders: tenders, Firms: tenders / 10, Cartels: tenders / 5000})
 	measure.Check(err)
 
 	var (
-		book      profiles.Book
-		extractor features.Extractor
-		record    features.Record
+		book      market.Book
+		extractor score.Extractor
+		record    tender.Features
 		assessed  [1]tender.Assessment
 		adding    time.Duration
 	)
-	for t := range market.Tenders() {
+	for t := range simulated.Tenders() {
 		extractor.Extract(&t.Opening, 0, &record)
-		model.Starter().Assess([]*features.Record{&record}, nil, model.DefaultBudget, assessed[:])
+		score.Starter().Assess([]*tender.Features{&record}, nil, score.DefaultBudget, assessed[:])
 		start := time.Now()
 		book.Add(&tender.Score{Opening: record.Opening, Assessment: assessed[0], Version: record.Version})
 		adding += time.Since(start)

@@ -7,7 +7,7 @@ import (
 	"os"
 
 	"github.com/bidscreen/bidscreen/bench/internal/measure"
-	"github.com/bidscreen/bidscreen/pkg/ingest"
+	"github.com/bidscreen/bidscreen/internal/read"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -15,11 +15,11 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: ocds FILE")
 	}
-	var report ingest.Report
+	var report read.Report
 	var made, priced int
 	seconds := measure.Seconds(func() {
-		report, made, priced = ingest.Report{}, 0, 0
-		bids, err := ingest.ReadBids(ingest.Files(os.Args[1]), ingest.Options{Report: &report})
+		report, made, priced = read.Report{}, 0, 0
+		bids, err := read.ReadBids(read.Files(os.Args[1]), read.Options{Report: &report})
 		measure.Check(err)
 		var opening tender.Opening
 		for i := range bids.Len() {

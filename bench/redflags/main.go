@@ -8,19 +8,19 @@ import (
 	"os"
 
 	"github.com/bidscreen/bidscreen/bench/internal/measure"
-	"github.com/bidscreen/bidscreen/pkg/ingest"
+	"github.com/bidscreen/bidscreen/internal/market"
+	"github.com/bidscreen/bidscreen/internal/read"
 	"github.com/bidscreen/bidscreen/pkg/interaction"
-	"github.com/bidscreen/bidscreen/pkg/profiles"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 // flags counts tenders by indicator, and then by the id of a tender or a firm.
 type flags map[string]map[string]int
 
-func read(path string) map[tender.Subject]flags {
-	bids, err := ingest.ReadBids(ingest.Files(path), ingest.Options{})
+func bids(path string) map[tender.Subject]flags {
+	bids, err := read.ReadBids(read.Files(path), read.Options{})
 	measure.Check(err)
-	var book profiles.Book
+	var book market.Book
 	unscored := tender.Score{Status: tender.NotAssessable, Score: math.NaN()}
 	for i := range bids.Len() {
 		bids.Opening(i, &unscored.Opening)
@@ -41,6 +41,6 @@ func read(path string) map[tender.Subject]flags {
 
 func main() {
 	var found map[tender.Subject]flags
-	seconds := measure.Seconds(func() { found = read(os.Args[1]) })
+	seconds := measure.Seconds(func() { found = bids(os.Args[1]) })
 	measure.Check(json.NewEncoder(os.Stdout).Encode(map[string]any{"seconds": seconds, "tenders": found[tender.OfTender], "firms": found[tender.OfFirm]}))
 }

@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 
 	"github.com/bidscreen/bidscreen/bench/internal/measure"
-	"github.com/bidscreen/bidscreen/pkg/envelope"
+	"github.com/bidscreen/bidscreen/internal/envelope"
+	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/forest"
-	"github.com/bidscreen/bidscreen/pkg/model"
 )
 
 func main() {
@@ -21,7 +21,7 @@ func main() {
 	path := func(name string) string { return filepath.Join(os.Args[1], name) }
 	file, err := os.ReadFile(path("model"))
 	measure.Check(err)
-	payload, _, err := envelope.Open(file, model.FileKind, 1)
+	payload, _, err := envelope.Open(file, score.FileKind, 1)
 	measure.Check(err)
 	var content struct {
 		Forests [1]struct {

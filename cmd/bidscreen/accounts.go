@@ -3,8 +3,8 @@ package main
 import (
 	"fmt"
 
-	"github.com/bidscreen/bidscreen/pkg/access"
-	"github.com/bidscreen/bidscreen/pkg/results"
+	"github.com/bidscreen/bidscreen/internal/report/tables"
+	"github.com/bidscreen/bidscreen/internal/serve"
 )
 
 type accountsCommand struct {
@@ -29,13 +29,13 @@ type accountsFile struct {
 
 type addAccount struct {
 	Name     string       `arg:"" help:"Who it is for. Verdicts record this name."`
-	Role     access.Role  `required:"" enum:"platform,investigator,administrator,monitor" help:"One of ${enum}."`
+	Role     serve.Role   `required:"" enum:"platform,investigator,administrator,monitor" help:"One of ${enum}."`
 	NoSecret bool         `help:"Only give a role to a user whom a trusted proxy names."`
 	File     accountsFile `embed:""`
 }
 
 func (c *addAccount) Run(t *terminal) error {
-	secret, err := access.AddAccount(c.File.Accounts, c.Name, c.Role, !c.NoSecret)
+	secret, err := serve.AddAccount(c.File.Accounts, c.Name, c.Role, !c.NoSecret)
 	if err != nil {
 		return err
 	}
@@ -53,7 +53,7 @@ type removeAccount struct {
 }
 
 func (c *removeAccount) Run(t *terminal) error {
-	if err := access.RemoveAccount(c.File.Accounts, c.Name); err != nil {
+	if err := serve.RemoveAccount(c.File.Accounts, c.Name); err != nil {
 		return err
 	}
 	t.tell("Removed %s from %s.", c.Name, c.File.Accounts)
@@ -61,12 +61,12 @@ func (c *removeAccount) Run(t *terminal) error {
 }
 
 type listAccounts struct {
-	Format results.Format `enum:"table,csv,jsonl" default:"table" help:"One of ${enum}."`
-	File   accountsFile   `embed:""`
+	Format tables.Format `enum:"table,csv,jsonl" default:"table" help:"One of ${enum}."`
+	File   accountsFile  `embed:""`
 }
 
 func (c *listAccounts) Run(t *terminal) error {
-	accounts, err := access.ReadAccounts(c.File.Accounts)
+	accounts, err := serve.ReadAccounts(c.File.Accounts)
 	if err != nil {
 		return err
 	}

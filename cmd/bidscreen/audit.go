@@ -5,19 +5,18 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/bidscreen/bidscreen/pkg/features"
-	"github.com/bidscreen/bidscreen/pkg/model"
-	"github.com/bidscreen/bidscreen/pkg/results"
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/report/tables"
+	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
 type auditCommand struct {
-	Market string         `default:"default" placeholder:"NAME" help:"The market to draw from (default: default)."`
-	Size   int            `default:"100" help:"How many tenders. A larger sample includes a smaller one."`
-	Format results.Format `enum:"table,csv,jsonl" default:"csv" help:"csv, jsonl or table."`
-	Kafka  connecting     `embed:""`
+	Market string        `default:"default" placeholder:"NAME" help:"The market to draw from (default: default)."`
+	Size   int           `default:"100" help:"How many tenders. A larger sample includes a smaller one."`
+	Format tables.Format `enum:"table,csv,jsonl" default:"csv" help:"csv, jsonl or table."`
+	Kafka  connecting    `embed:""`
 }
 
 func (*auditCommand) Help() string {
@@ -37,8 +36,8 @@ func (c *auditCommand) Run(ctx context.Context, t *terminal) error {
 		date, buyer, title string
 	}
 	latest := map[tender.Key]*candidate{}
-	if err := c.Kafka.with(t, func(bus *stream.Bus) error {
-		return stream.Replay(ctx, bus, wire.Features, func(e *stream.Event[features.Record]) error {
+	if err := c.Kafka.with(t, func(bus *kafka.Bus) error {
+		return kafka.Replay(ctx, bus, wire.Features, func(e *kafka.Event[tender.Features]) error {
 			if r := &e.Value; r.Market == c.Market && (latest[r.Key] == nil || r.Version.Compare(latest[r.Key].version) > 0) {
 				latest[r.Key] = &candidate{r.Key, r.Version, r.Assessable(), r.Date.String(), r.Buyer, r.Title}
 			}
@@ -47,8 +46,8 @@ func (c *auditCommand) Run(ctx context.Context, t *terminal) error {
 	}); err != nil {
 		return err
 	}
-	sample := results.Top[candidate]{Limit: c.Size, Compare: func(a, b *candidate) int {
-		return cmp.Or(cmp.Compare(model.AuditRank(a.Key), model.AuditRank(b.Key)), a.Key.Compare(b.Key))
+	sample := tables.Top[candidate]{Limit: c.Size, Compare: func(a, b *candidate) int {
+		return cmp.Or(cmp.Compare(score.AuditRank(a.Key), score.AuditRank(b.Key)), a.Key.Compare(b.Key))
 	}}
 	for _, one := range latest {
 		if one.assessable {

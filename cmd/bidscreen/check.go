@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/bidscreen/bidscreen/pkg/ingest"
-	"github.com/bidscreen/bidscreen/pkg/intake"
+	"github.com/bidscreen/bidscreen/internal/kafka/publish"
+	"github.com/bidscreen/bidscreen/internal/read"
 )
 
 type checkCommand struct {
@@ -29,8 +29,8 @@ func (c *checkCommand) Run(ctx context.Context, t *terminal) error {
 		return err
 	}
 	options := c.Files.Input.Reading.options(t)
-	options.Report, options.SkipBadRows = &ingest.Report{}, true
-	batch, err := intake.Read(c.Files.Kind, ingest.Files(c.Files.Input.Files...), options)
+	options.Report, options.SkipBadRows = &read.Report{}, true
+	batch, err := publish.Read(c.Files.Kind, read.Files(c.Files.Input.Files...), options)
 	if err != nil {
 		return err
 	}

@@ -11,12 +11,12 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/progress"
-	"github.com/bidscreen/bidscreen/pkg/access"
-	"github.com/bidscreen/bidscreen/pkg/ingest"
-	"github.com/bidscreen/bidscreen/pkg/model"
-	"github.com/bidscreen/bidscreen/pkg/results"
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/read"
+	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/internal/serve"
+	"github.com/bidscreen/bidscreen/internal/wording"
 )
 
 type commands struct {
@@ -50,11 +50,11 @@ type commands struct {
 type terminal struct {
 	out, err io.Writer
 	meter    *progress.Meter
-	read     ingest.Report // on all the files that the command reads
+	read     read.Report // on all the files that the command reads
 }
 
 func (t *terminal) tell(format string, args ...any) {
-	fmt.Fprintln(t.err, results.PrintableLines(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(t.err, wording.PrintableLines(fmt.Sprintf(format, args...)))
 }
 
 // Exit statuses.
@@ -73,9 +73,9 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		kong.Exit(func(int) { answered = true }),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true, WrapUpperBound: 110}),
 		kong.Vars{
-			"version": version(), "budget": fmt.Sprint(model.DefaultBudget), "partitions": strconv.Itoa(stream.DefaultPartitions),
-			"trees": strconv.Itoa(model.DefaultTrees), "services": serviceNames(), "topics": topicNames(), "local": localBroker,
-			"http": access.DefaultAddress, "proxyHeader": access.DefaultProxyHeader,
+			"version": version(), "budget": fmt.Sprint(score.DefaultBudget), "partitions": strconv.Itoa(kafka.DefaultPartitions),
+			"trees": strconv.Itoa(score.DefaultTrees), "services": serviceNames(), "topics": topicNames(), "local": localBroker,
+			"http": serve.DefaultAddress, "proxyHeader": serve.DefaultProxyHeader,
 		})
 	if len(args) == 0 {
 		args = []string{"--help"}
@@ -108,7 +108,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 }
 
 func advice(err error) string {
-	if unreachable := (*stream.UnreachableError)(nil); errors.As(err, &unreachable) {
+	if unreachable := (*kafka.UnreachableError)(nil); errors.As(err, &unreachable) {
 		return "\nStart the services with `bidscreen run`, or name your Kafka with --brokers."
 	}
 	return ""

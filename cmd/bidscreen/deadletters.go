@@ -8,17 +8,18 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/bidscreen/bidscreen/pkg/results"
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/report/tables"
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
 type deadLettersCommand struct {
-	Replay bool           `help:"Send the events to their topics again, if they can now be read."`
-	Topic  string         `placeholder:"NAME" help:"Only those from this topic."`
-	Reason string         `placeholder:"TEXT" help:"Only those whose reason holds this text."`
-	Format results.Format `enum:"table,csv,jsonl" default:"table" help:"table, csv or jsonl."`
-	Kafka  connecting     `embed:""`
+	Replay bool          `help:"Send the events to their topics again, if they can now be read."`
+	Topic  string        `placeholder:"NAME" help:"Only those from this topic."`
+	Reason string        `placeholder:"TEXT" help:"Only those whose reason holds this text."`
+	Format tables.Format `enum:"table,csv,jsonl" default:"table" help:"table, csv or jsonl."`
+	Kafka  connecting    `embed:""`
 }
 
 func (*deadLettersCommand) Help() string {
@@ -31,10 +32,10 @@ Examples:
 }
 
 func (c *deadLettersCommand) Run(ctx context.Context, t *terminal) error {
-	return c.Kafka.with(t, func(bus *stream.Bus) error {
+	return c.Kafka.with(t, func(bus *kafka.Bus) error {
 		var rows [][]string
 		seen, resent := map[string]bool{}, 0
-		if err := stream.Replay(ctx, bus, wire.DeadLetters, func(e *stream.Event[wire.DeadLetter]) error {
+		if err := kafka.Replay(ctx, bus, wire.DeadLetters, func(e *kafka.Event[wire.DeadLetter]) error {
 			letter, key := &e.Value, wire.DeadLetters.Key(&e.Value)
 			if seen[key] || c.Topic != "" && c.Topic != letter.Topic || !strings.Contains(letter.Reason, c.Reason) {
 				return nil
@@ -54,9 +55,9 @@ func (c *deadLettersCommand) Run(ctx context.Context, t *terminal) error {
 			return err
 		}
 		if c.Replay {
-			t.tell("Sent %s again; %d still cannot be read.", results.Plural(resent, "event"), len(rows))
+			t.tell("Sent %s again; %d still cannot be read.", wording.Plural(resent, "event"), len(rows))
 		} else {
-			t.tell("%s.", results.Plural(len(rows), "dead letter"))
+			t.tell("%s.", wording.Plural(len(rows), "dead letter"))
 		}
 		slices.Reverse(rows)
 		return printTexts(t, c.Format, []string{"at", "topic", "partition", "offset", "reason", "starts_with"}, rows)

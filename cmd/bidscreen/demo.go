@@ -12,11 +12,11 @@ import (
 
 	"go.uber.org/zap/zapcore"
 
-	"github.com/bidscreen/bidscreen/pkg/access"
-	"github.com/bidscreen/bidscreen/pkg/recommend"
-	"github.com/bidscreen/bidscreen/pkg/results"
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/report/tables"
+	"github.com/bidscreen/bidscreen/internal/serve"
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/simulate"
-	"github.com/bidscreen/bidscreen/pkg/stream"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 	"github.com/bidscreen/bidscreen/services/recommender"
@@ -45,20 +45,20 @@ func (c *demoCommand) Run(ctx context.Context, t *terminal) error {
 		return err
 	}
 	if c.HTTP == "" {
-		c.HTTP = orFreePort(access.DefaultAddress)
+		c.HTTP = orFreePort(serve.DefaultAddress)
 	}
 	services := runCommand{KafkaListen: c.KafkaListen, RetrainEvery: time.Hour, Serving: serving{HTTP: c.HTTP}, Kafka: connecting{
 		Prefix: "bidscreen.", Partitions: 1, Logging: logging{LogLevel: zapcore.WarnLevel},
 	}}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	return services.serve(ctx, t, service{"demo", func(ctx context.Context, bus *stream.Bus) error {
+	return services.serve(ctx, t, service{"demo", func(ctx context.Context, bus *kafka.Bus) error {
 		defer stop()
 		d := demo{
 			t: t, bus: bus, market: market, console: services.url,
-			flags: stream.Cursor{Bus: bus, Topic: wire.Flags.Spec}, standing: map[string]tender.Flag{},
+			flags: kafka.Cursor{Bus: bus, Topic: wire.Flags.Spec}, standing: map[string]tender.Flag{},
 		}
-		return stream.UnlessStopped(ctx, d.play(ctx, c.Once))
+		return kafka.UnlessStopped(ctx, d.play(ctx, c.Once))
 	}})
 }
 
@@ -75,10 +75,10 @@ func orFreePort(address string) string {
 // demo plays a procurement platform and an investigator.
 type demo struct {
 	t        *terminal
-	bus      *stream.Bus
+	bus      *kafka.Bus
 	market   *simulate.Market
 	console  string
-	flags    stream.Cursor
+	flags    kafka.Cursor
 	standing map[string]tender.Flag // the highest version of each
 }
 
@@ -86,7 +86,7 @@ func (d *demo) play(ctx context.Context, once bool) error {
 	tenders := slices.Collect(d.market.Tenders())
 	history, later := tenders[:len(tenders)*9/10], tenders[len(tenders)*9/10:]
 	d.t.tell("The console is at %s\nPublishing %s of a simulated market with %s, and no labels. Every name is invented.\n",
-		d.console, results.Plural(len(history), "tender"), results.Plural(len(d.market.Cartels()), "cartel"))
+		d.console, wording.Plural(len(history), "tender"), wording.Plural(len(d.market.Cartels()), "cartel"))
 	if err := d.showFlags(ctx, history); err != nil {
 		return err
 	}
@@ -119,10 +119,10 @@ func openingOf(t *simulate.Tender) *tender.Opening { return &t.Opening }
 func awardOf(t *simulate.Tender) *tender.Award     { return &t.Award }
 func noticeOf(t *simulate.Tender) *tender.Notice   { return &t.Notice }
 
-func publishEach[S, T any](ctx context.Context, bus *stream.Bus, topic *wire.Topic[T], items []S, event func(*S) *T) error {
+func publishEach[S, T any](ctx context.Context, bus *kafka.Bus, topic *wire.Topic[T], items []S, event func(*S) *T) error {
 	out := bus.NewOutbox("demo")
 	for i := range items {
-		if err := stream.Put(ctx, out, topic, event(&items[i])); err != nil {
+		if err := kafka.Put(ctx, out, topic, event(&items[i])); err != nil {
 			return err
 		}
 	}
@@ -132,7 +132,7 @@ func publishEach[S, T any](ctx context.Context, bus *stream.Bus, topic *wire.Top
 // newFlags returns, by kind, the flags that were raised since the last call and still stand, the most urgent first.
 func (d *demo) newFlags(ctx context.Context) (map[tender.Subject][]tender.Flag, error) {
 	before := maps.Clone(d.standing)
-	err := d.flags.CatchUp(ctx, stream.Decoded(ctx, d.bus, wire.Flags, func(e *stream.Event[tender.Flag]) error {
+	err := d.flags.CatchUp(ctx, kafka.Decoded(ctx, d.bus, wire.Flags, func(e *kafka.Event[tender.Flag]) error {
 		if id := e.Value.ID(); e.Value.Version.Compare(d.standing[id].Version) > 0 {
 			d.standing[id] = e.Value
 		}
@@ -166,8 +166,8 @@ func (d *demo) showFlags(ctx context.Context, history []simulate.Tender) error {
 	}
 	if len(groups) > 0 {
 		g := groups[0]
-		sheet := results.NewSheet("PRIORITY", "FLAGGED GROUP", "AT STAKE")
-		sheet.Add(results.Fixed(g.Priority, 3), results.Plural(len(g.Members), "firm"), results.Money(g.Stake, g.Currency))
+		sheet := tables.NewSheet("PRIORITY", "FLAGGED GROUP", "AT STAKE")
+		sheet.Add(wording.Fixed(g.Priority, 3), wording.Plural(len(g.Members), "firm"), wording.Money(g.Stake, g.Currency))
 		sheet.Explain("members: " + g.Title)
 		sheet.Explain(g.Reasons...)
 		fmt.Fprintln(d.t.out)
@@ -184,14 +184,14 @@ func (d *demo) showFlags(ctx context.Context, history []simulate.Tender) error {
 		}
 	}
 	_, err = fmt.Fprintf(d.t.out, "\n%s, %s and %s flagged. The simulation knows the truth: %d of those tenders were rigged, out of %d rigged in all.\nA flag is a lead, not proof.\n",
-		results.Plural(len(groups), "group"), results.Plural(len(flags[tender.OfFirm]), "firm"), results.Plural(len(tenders), "tender"), caught, rigged)
+		wording.Plural(len(groups), "group"), wording.Plural(len(flags[tender.OfFirm]), "firm"), wording.Plural(len(tenders), "tender"), caught, rigged)
 	return err
 }
 
 func printFlags(t *terminal, flags []tender.Flag) error {
-	sheet := results.NewSheet("PRIORITY", "FLAGGED", "DATE", "AT STAKE", "TITLE")
+	sheet := tables.NewSheet("PRIORITY", "FLAGGED", "DATE", "AT STAKE", "TITLE")
 	for _, f := range flags {
-		sheet.Add(results.Fixed(f.Priority, 3), f.TenderID, f.Date.String(), results.Money(f.Stake, f.Currency), f.Title)
+		sheet.Add(wording.Fixed(f.Priority, 3), f.TenderID, f.Date.String(), wording.Money(f.Stake, f.Currency), f.Title)
 		sheet.Explain(f.Reasons...)
 	}
 	return sheet.Print(t.out)
@@ -211,19 +211,19 @@ func (d *demo) showRecommendation(ctx context.Context, history, later []simulate
 	if err := cmp.Or(publishEach(ctx, d.bus, wire.Notices, later[:1], noticeOf), recommender.Await(ctx, d.bus, nil)); err != nil {
 		return err
 	}
-	var answer recommend.Recommendation
-	if err := stream.Replay(ctx, d.bus, wire.Recommendations, func(e *stream.Event[recommend.Recommendation]) error {
+	var answer tender.Recommendation
+	if err := kafka.Replay(ctx, d.bus, wire.Recommendations, func(e *kafka.Event[tender.Recommendation]) error {
 		answer = e.Value
 		return nil
 	}); err != nil {
 		return err
 	}
-	sheet := results.NewSheet("RANK", "COMPANY TO INVITE")
+	sheet := tables.NewSheet("RANK", "COMPANY TO INVITE")
 	for _, c := range answer.Companies[:min(3, len(answer.Companies))] {
-		sheet.Add(results.Count(c.Rank), cmp.Or(c.Name, c.CompanyID))
+		sheet.Add(wording.Count(c.Rank), cmp.Or(c.Name, c.CompanyID))
 		sheet.Explain(c.Reasons...)
 	}
 	heading := strings.TrimSpace(fmt.Sprintf("%s announces %q. %s", answer.Buyer, answer.Title, answer.Message))
-	fmt.Fprintf(d.t.out, "\n%s\n", results.Printable(heading))
+	fmt.Fprintf(d.t.out, "\n%s\n", wording.Printable(heading))
 	return cmp.Or(sheet.Print(d.t.out), publishEach(ctx, d.bus, wire.Notices, later[1:], noticeOf))
 }

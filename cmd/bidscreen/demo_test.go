@@ -4,17 +4,17 @@ import (
 	"net"
 	"testing"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 )
 
 func TestTheDemoLeavesATakenPortAlone(t *testing.T) {
 	taken, err := net.Listen("tcp", "127.0.0.1:0")
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	address := taken.Addr().String()
 	if got := orFreePort(address); got != "127.0.0.1:0" {
 		t.Errorf("with %s taken, it chooses %s", address, got)
 	}
-	kt.Must(t, taken.Close())
+	kafkatest.Must(t, taken.Close())
 	if got := orFreePort(address); got != address {
 		t.Errorf("with %s free, it chooses %s", address, got)
 	}

@@ -9,10 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bidscreen/bidscreen/pkg/firms"
-	"github.com/bidscreen/bidscreen/pkg/ingest"
+	"github.com/bidscreen/bidscreen/internal/market/firms"
+	"github.com/bidscreen/bidscreen/internal/read"
+	"github.com/bidscreen/bidscreen/internal/report/tables"
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/interaction"
-	"github.com/bidscreen/bidscreen/pkg/results"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -21,7 +22,7 @@ type evaluateFirms struct {
 	Protocol []interaction.Protocol `enum:"strict,paper,ex-post" default:"strict,paper" placeholder:"NAME" help:"The protocols to run (default: strict,paper)."`
 	Runs     int                    `default:"20" placeholder:"N" help:"Random splits to average over (default: 20)."`
 	Seed     uint64                 `placeholder:"N" help:"The seed. The same data and seed give the same figures."`
-	Format   results.Format         `enum:"table,csv,jsonl" default:"table" help:"table is for people; csv and jsonl hold every figure at full precision."`
+	Format   tables.Format          `enum:"table,csv,jsonl" default:"table" help:"table is for people; csv and jsonl hold every figure at full precision."`
 }
 
 func (*evaluateFirms) Help() string {
@@ -49,7 +50,7 @@ func (c *evaluateFirms) Validate() error {
 }
 
 func (c *evaluateFirms) Run(ctx context.Context, t *terminal) error {
-	sources := ingest.Files(c.Input.Files...)
+	sources := read.Files(c.Input.Files...)
 	if c.Input.Reading.Market == "" {
 		marketPerFile(sources)
 	}
@@ -79,7 +80,7 @@ func (c *evaluateFirms) Run(ctx context.Context, t *terminal) error {
 		}
 		for _, e := range evaluations {
 			if e.Shortage != "" {
-				t.tell("%s: %s.", results.Printable(firmEvaluationTitle(e)), e.Shortage)
+				t.tell("%s: %s.", wording.Printable(firmEvaluationTitle(e)), e.Shortage)
 			} else {
 				measured = append(measured, e)
 			}
@@ -88,7 +89,7 @@ func (c *evaluateFirms) Run(ctx context.Context, t *terminal) error {
 	switch {
 	case len(measured) == 0:
 		return errors.New("the labels are too few to measure anything")
-	case c.Format == results.Table:
+	case c.Format == tables.Table:
 		return c.printTables(t.out, measured)
 	}
 	return c.printRows(t, measured)
@@ -109,17 +110,17 @@ func firmEvaluationTitle(e interaction.Evaluation) string {
 }
 
 func (c *evaluateFirms) printTables(w io.Writer, evaluations []interaction.Evaluation) error {
-	percent := func(share float64) string { return results.Fixed(100*share, 1) }
+	percent := func(share float64) string { return wording.Fixed(100*share, 1) }
 	for _, e := range evaluations {
-		sheet := results.NewSheet("METHOD", "RIGHT %", "LOWEST", "HIGHEST", "COLLUSIVE", "COMPETITIVE", "AUC")
+		sheet := tables.NewSheet("METHOD", "RIGHT %", "LOWEST", "HIGHEST", "COLLUSIVE", "COMPETITIVE", "AUC")
 		for _, f := range e.Methods {
 			if math.IsNaN(f.Accuracy) {
 				sheet.Add(f.Method, "too few tenders", "", "", "", "", "")
 				continue
 			}
-			sheet.Add(f.Method, percent(f.Accuracy), percent(f.Lowest), percent(f.Highest), percent(f.Collusive), percent(f.Competitive), results.Fixed(f.AUC, 3))
+			sheet.Add(f.Method, percent(f.Accuracy), percent(f.Lowest), percent(f.Highest), percent(f.Collusive), percent(f.Competitive), wording.Fixed(f.AUC, 3))
 		}
-		fmt.Fprintf(w, "%s: %s, the first tested on %v plots\n", results.Printable(firmEvaluationTitle(e)), results.Plural(c.Runs, "run"), e.TestPlots)
+		fmt.Fprintf(w, "%s: %s, the first tested on %v plots\n", wording.Printable(firmEvaluationTitle(e)), wording.Plural(c.Runs, "run"), e.TestPlots)
 		if err := sheet.Print(w); err != nil {
 			return err
 		}
@@ -144,7 +145,7 @@ func firmEvaluationNote(e interaction.Evaluation) string {
 }
 
 func (c *evaluateFirms) printRows(t *terminal, evaluations []interaction.Evaluation) error {
-	layout := results.NewLayout(c.Format, "protocol", "trained_on", "tested_on", "method", "accuracy", "lowest", "highest",
+	layout := tables.NewLayout(c.Format, "protocol", "trained_on", "tested_on", "method", "accuracy", "lowest", "highest",
 		"collusive", "competitive", "auc", "chance_auc", "runs", "collusive_plots", "competitive_plots")
 	return writeRows(t, layout, func(w io.Writer) error {
 		var buf []byte

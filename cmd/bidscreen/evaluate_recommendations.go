@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/bidscreen/bidscreen/internal/report/tables"
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/recommend/protocol"
-	"github.com/bidscreen/bidscreen/pkg/results"
 )
 
 type evaluateRecommendations struct {
@@ -49,7 +50,7 @@ func (c *evaluateRecommendations) Run(ctx context.Context, t *terminal) error {
 		}
 		all = append(all, r)
 	}
-	if c.Printing.Format != results.Table {
+	if c.Printing.Format != tables.Table {
 		return writeMeasures(t, c.Printing.Format, all, d.Discounts())
 	}
 	for _, r := range all {
@@ -57,14 +58,14 @@ func (c *evaluateRecommendations) Run(ctx context.Context, t *terminal) error {
 			return err
 		}
 	}
-	sheet := results.NewSheet("OFFERS", "AWARDS", "MEDIAN DISCOUNT")
+	sheet := tables.NewSheet("OFFERS", "AWARDS", "MEDIAN DISCOUNT")
 	for _, discount := range d.Discounts() {
-		sheet.Add(offersName(discount.Offers), results.Count(discount.Awards), inPercent(discount.Median))
+		sheet.Add(offersName(discount.Offers), wording.Count(discount.Awards), inPercent(discount.Median))
 	}
 	return sheet.Print(t.out)
 }
 
-func inPercent(share float64) string { return results.Fixed(100*share, 1) + "%" }
+func inPercent(share float64) string { return wording.Fixed(100*share, 1) + "%" }
 
 func offersName(offers int) string {
 	if offers == protocol.MostOffers {
@@ -75,8 +76,8 @@ func offersName(offers int) string {
 
 func (c *evaluateRecommendations) printSplit(t *terminal, r *protocol.Result) error {
 	fmt.Fprintf(t.out, "Split %s: trained on %s, tested on %s with %s. %s of those went to a past winner.\n\n",
-		r.Split, results.Plural(r.Trained, "tender"), results.Count(r.Tested), results.Plural(r.Awards, "award"), inPercent(r.SeenBefore))
-	methods := results.NewSheet("METHOD", "TOP 1", "TOP 5", "TOP 10", "TOP 30", "BALANCED ACCURACY", "MACRO PRECISION", "OUT-OF-BAG ERROR")
+		r.Split, wording.Plural(r.Trained, "tender"), wording.Count(r.Tested), wording.Plural(r.Awards, "award"), inPercent(r.SeenBefore))
+	methods := tables.NewSheet("METHOD", "TOP 1", "TOP 5", "TOP 10", "TOP 30", "BALANCED ACCURACY", "MACRO PRECISION", "OUT-OF-BAG ERROR")
 	cells := func(name string, m protocol.Method) []string {
 		cells := []string{name}
 		for _, share := range slices.Concat(m.Top[:], []float64{m.BalancedAccuracy, m.MacroPrecision}) {
@@ -86,15 +87,15 @@ func (c *evaluateRecommendations) printSplit(t *terminal, r *protocol.Result) er
 	}
 	methods.Add(append(cells("ranked (the default)", r.Default), "")...)
 	methods.Add(append(cells("the paper's forest", r.Forest), inPercent(r.OutOfBagError))...)
-	groups := results.NewSheet("THE PAPER'S GROUP", "ACCURACY", "MEAN SIZE", "MEDIAN SIZE")
+	groups := tables.NewSheet("THE PAPER'S GROUP", "ACCURACY", "MEAN SIZE", "MEDIAN SIZE")
 	for _, g := range r.Groups {
 		groups.Add(append([]string{g.Preset}, groupCells(g)...)...)
 	}
-	categories := results.NewSheet("CATEGORY", "AWARDS", "RANKED TOP 5", "RANKED TOP 30", "FOREST TOP 5", "MEDIUM GROUP", "MEAN SIZE", "MEDIAN SIZE")
+	categories := tables.NewSheet("CATEGORY", "AWARDS", "RANKED TOP 5", "RANKED TOP 30", "FOREST TOP 5", "MEDIUM GROUP", "MEAN SIZE", "MEDIAN SIZE")
 	for _, k := range r.Categories[:min(len(r.Categories), max(0, c.Printing.Rows/2))] {
-		categories.Add(append([]string{k.Name, results.Count(k.Awards), inPercent(k.Default.Top[1]), inPercent(k.Default.Top[3]), inPercent(k.Forest.Top[1])}, groupCells(k.Group)...)...)
+		categories.Add(append([]string{k.Name, wording.Count(k.Awards), inPercent(k.Default.Top[1]), inPercent(k.Default.Top[3]), inPercent(k.Forest.Top[1])}, groupCells(k.Group)...)...)
 	}
-	for _, sheet := range []*results.Sheet{methods, groups, categories} {
+	for _, sheet := range []*tables.Sheet{methods, groups, categories} {
 		if sheet == groups && len(r.Groups) == 0 {
 			continue
 		}
@@ -107,12 +108,12 @@ func (c *evaluateRecommendations) printSplit(t *terminal, r *protocol.Result) er
 }
 
 func groupCells(g protocol.Group) []string {
-	return []string{inPercent(g.Accuracy), results.Fixed(g.MeanSize, 1), results.Fixed(g.MedianSize, 0)}
+	return []string{inPercent(g.Accuracy), wording.Fixed(g.MeanSize, 1), wording.Fixed(g.MedianSize, 0)}
 }
 
 // writeMeasures writes a row for each measure. Its scope is all, a category, or a number of offers.
-func writeMeasures(t *terminal, format results.Format, all []*protocol.Result, discounts []protocol.Discount) error {
-	layout := results.NewLayout(format, "split", "method", "scope", "measure", "value", "awards")
+func writeMeasures(t *terminal, format tables.Format, all []*protocol.Result, discounts []protocol.Discount) error {
+	layout := tables.NewLayout(format, "split", "method", "scope", "measure", "value", "awards")
 	buf := layout.Header()
 	var split, scope string
 	var awards int

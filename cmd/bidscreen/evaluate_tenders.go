@@ -10,11 +10,11 @@ import (
 
 	"github.com/google/renameio/v2/maybe"
 
-	"github.com/bidscreen/bidscreen/pkg/evaluate"
-	"github.com/bidscreen/bidscreen/pkg/evaluate/plots"
-	"github.com/bidscreen/bidscreen/pkg/ingest"
-	"github.com/bidscreen/bidscreen/pkg/model"
-	"github.com/bidscreen/bidscreen/pkg/results"
+	"github.com/bidscreen/bidscreen/internal/evaluate"
+	"github.com/bidscreen/bidscreen/internal/read"
+	"github.com/bidscreen/bidscreen/internal/report/tables"
+	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/screens"
 )
 
@@ -28,7 +28,7 @@ type evaluateTenders struct {
 	Budget     float64           `default:"${budget}" placeholder:"SHARE" help:"The starter's false-alarm budget (default: ${budget})."`
 	Seed       uint64            `placeholder:"N" help:"The seed. The same data and seed give the same figures."`
 	Plots      string            `placeholder:"DIR" help:"Write ROC and importance plots there, as PNG."`
-	Format     results.Format    `enum:"table,csv,jsonl" default:"table" help:"table is for people; csv and jsonl hold every figure at full precision."`
+	Format     tables.Format     `enum:"table,csv,jsonl" default:"table" help:"table is for people; csv and jsonl hold every figure at full precision."`
 }
 
 func (*evaluateTenders) Help() string {
@@ -60,7 +60,7 @@ func (c *evaluateTenders) Validate() error {
 	if c.Trees == 0 || c.Repeats == 0 {
 		none = errors.New("--trees and --repeats must be at least 1")
 	}
-	return cmp.Or(none, model.CheckBudget(c.Budget), c.options().Check())
+	return cmp.Or(none, score.CheckBudget(c.Budget), c.options().Check())
 }
 
 func (c *evaluateTenders) options() evaluate.Options {
@@ -68,7 +68,7 @@ func (c *evaluateTenders) options() evaluate.Options {
 }
 
 func (c *evaluateTenders) Run(ctx context.Context, t *terminal) error {
-	sources := ingest.Files(c.Input.Files...)
+	sources := read.Files(c.Input.Files...)
 	if c.Input.Reading.Market == "" {
 		marketPerFile(sources)
 	}
@@ -91,13 +91,13 @@ func (c *evaluateTenders) Run(ctx context.Context, t *terminal) error {
 	if err := evaluate.Run(ctx, markets, options, out.write); err != nil {
 		return err
 	}
-	if c.Format == results.Table {
-		if _, err := fmt.Fprintf(t.out, "%s\nForests have %s. The seed is %d.\n", evaluate.Legend, results.Plural(c.Trees, "tree"), c.Seed); err != nil {
+	if c.Format == tables.Table {
+		if _, err := fmt.Fprintf(t.out, "%s\nForests have %s. The seed is %d.\n", evaluate.Legend, wording.Plural(c.Trees, "tree"), c.Seed); err != nil {
 			return err
 		}
 	}
 	if c.Plots != "" {
-		t.tell("Wrote %s to %s.", results.Plural(out.plotted, "plot"), c.Plots)
+		t.tell("Wrote %s to %s.", wording.Plural(out.plotted, "plot"), c.Plots)
 	}
 	if len(c.Parts) == 0 {
 		t.tell("These slower parts were not run: %s. Name them with --parts, or use --parts all.", evaluate.PartNames(false))
@@ -108,11 +108,11 @@ func (c *evaluateTenders) Run(ctx context.Context, t *terminal) error {
 // evaluationWriter prints and plots each section as it comes, so that an interrupted run keeps what it finished.
 type evaluationWriter struct {
 	t      *terminal
-	format results.Format
+	format tables.Format
 	folder string
 
-	layout  *results.Layout
-	names   plots.Names
+	layout  *tables.Layout
+	names   evaluate.ChartNames
 	plotted int
 }
 
@@ -121,7 +121,7 @@ func (w *evaluationWriter) write(section *evaluate.Section) error {
 		return err
 	}
 	for _, chart := range section.Charts {
-		file, err := plots.PNG(section, chart)
+		file, err := evaluate.ChartPNG(section, chart)
 		if err != nil {
 			return err
 		}
@@ -134,12 +134,12 @@ func (w *evaluationWriter) write(section *evaluate.Section) error {
 }
 
 func (w *evaluationWriter) print(section *evaluate.Section) error {
-	if w.format == results.Table {
+	if w.format == tables.Table {
 		return section.Print(w.t.out)
 	}
 	var buf []byte
 	if w.layout == nil {
-		w.layout = results.NewLayout(w.format, evaluate.Columns...)
+		w.layout = tables.NewLayout(w.format, evaluate.Columns...)
 		buf = w.layout.Header()
 	}
 	_, err := w.t.out.Write(section.AppendRows(buf, w.layout))

@@ -8,10 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bidscreen/bidscreen/pkg/features"
-	"github.com/bidscreen/bidscreen/pkg/results"
-	"github.com/bidscreen/bidscreen/pkg/screening"
+	"github.com/bidscreen/bidscreen/internal/report/tables"
+	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/screens"
+	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 type featuresCommand struct {
@@ -33,16 +34,16 @@ func (c *featuresCommand) Run(ctx context.Context, t *terminal) error {
 	if err != nil {
 		return err
 	}
-	if c.Printing.Format == results.Table {
+	if c.Printing.Format == tables.Table {
 		return c.table(ctx, t, run)
 	}
 	columns := []string{"tender_id"}
 	for i := range screens.Count {
 		columns = append(columns, screens.Name(i))
 	}
-	layout := results.NewLayout(c.Printing.Format, append(columns, "market", "lot_id", "obstacle", "notes")...)
+	layout := tables.NewLayout(c.Printing.Format, append(columns, "market", "lot_id", "obstacle", "notes")...)
 	return writeRows(t, layout, func(w io.Writer) error {
-		return run.WriteFeatures(ctx, w, func(buf []byte, r *features.Record) []byte {
+		return run.WriteFeatures(ctx, w, func(buf []byte, r *tender.Features) []byte {
 			row := layout.Row(buf)
 			row.Text(r.TenderID)
 			for _, x := range r.Predictors {
@@ -53,12 +54,12 @@ func (c *featuresCommand) Run(ctx context.Context, t *terminal) error {
 	})
 }
 
-func (c *featuresCommand) table(ctx context.Context, t *terminal, run *screening.Run) error {
-	closest := results.Top[features.Record]{Limit: c.Printing.Rows, Compare: func(a, b *features.Record) int {
+func (c *featuresCommand) table(ctx context.Context, t *terminal, run *score.Run) error {
+	closest := tables.Top[tender.Features]{Limit: c.Printing.Rows, Compare: func(a, b *tender.Features) int {
 		return cmp.Or(cmp.Compare(a.Predictors[screens.CV], b.Predictors[screens.CV]), a.Key.Compare(b.Key))
 	}}
-	var tally screening.Obstacles
-	if err := run.Features(ctx, func(_ int, r *features.Record) {
+	var tally score.Obstacles
+	if err := run.Features(ctx, func(_ int, r *tender.Features) {
 		if r.Assessable() {
 			closest.Offer(r)
 		} else {
@@ -72,11 +73,11 @@ func (c *featuresCommand) table(ctx context.Context, t *terminal, run *screening
 	for _, i := range shown {
 		headings = append(headings, strings.ToUpper(screens.Name(i)))
 	}
-	sheet := results.NewSheet(headings...)
+	sheet := tables.NewSheet(headings...)
 	for _, r := range closest.Items {
-		cells := slices.Concat(keyCells(r.Key), []string{results.Fixed(r.Predictors[screens.NbrBids], 0)})
+		cells := slices.Concat(keyCells(r.Key), []string{wording.Fixed(r.Predictors[screens.NbrBids], 0)})
 		for _, i := range shown {
-			cells = append(cells, cmp.Or(results.Fixed(r.Predictors[i], 4), "-"))
+			cells = append(cells, cmp.Or(wording.Fixed(r.Predictors[i], 4), "-"))
 		}
 		sheet.Add(cells...)
 	}
@@ -84,6 +85,6 @@ func (c *featuresCommand) table(ctx context.Context, t *terminal, run *screening
 		return err
 	}
 	_, err := fmt.Fprintf(t.out, "\n%s; the %d whose bids lie closest are shown. --format csv gives all 81 predictors of each.\n%s",
-		results.Plural(run.Tenders.Len(), "tender"), len(closest.Items), &tally)
+		wording.Plural(run.Tenders.Len(), "tender"), len(closest.Items), &tally)
 	return err
 }

@@ -8,10 +8,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/bidscreen/bidscreen/pkg/ingest"
-	"github.com/bidscreen/bidscreen/pkg/model"
-	"github.com/bidscreen/bidscreen/pkg/results"
-	"github.com/bidscreen/bidscreen/pkg/screening"
+	"github.com/bidscreen/bidscreen/internal/read"
+	"github.com/bidscreen/bidscreen/internal/report/tables"
+	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -26,8 +25,8 @@ type reading struct {
 	SkipBadRows bool              `group:"Reading files" help:"Go on past notices, awards and companies that cannot be read in full."`
 }
 
-func (r *reading) options(t *terminal) ingest.Options {
-	return ingest.Options{
+func (r *reading) options(t *terminal) read.Options {
+	return read.Options{
 		Market: r.Market, Columns: r.Column, Sheet: r.Sheet, Encoding: r.Encoding, Decimal: r.Decimal, DateOrder: r.DateOrder,
 		SkipBadRows: r.SkipBadRows, Report: &t.read,
 		Progress: func(rows int) { t.meter.Report("reading rows", rows, 0) },
@@ -40,19 +39,19 @@ type bidFiles struct {
 	Reading reading  `embed:""`
 }
 
-func (f *bidFiles) read(t *terminal, labels bool) (*ingest.Bids, *screening.Run, error) {
-	return f.Reading.bids(t, ingest.Files(f.Files...), labels)
+func (f *bidFiles) read(t *terminal, labels bool) (*read.Bids, *score.Run, error) {
+	return f.Reading.bids(t, read.Files(f.Files...), labels)
 }
 
-func (r *reading) bids(t *terminal, sources []ingest.Source, labels bool) (*ingest.Bids, *screening.Run, error) {
+func (r *reading) bids(t *terminal, sources []read.Source, labels bool) (*read.Bids, *score.Run, error) {
 	options := r.options(t)
 	options.Labels = labels
-	bids, err := ingest.ReadBids(sources, options)
-	return bids, &screening.Run{Tenders: bids, Progress: t.meter.Report}, err
+	bids, err := read.ReadBids(sources, options)
+	return bids, &score.Run{Tenders: bids, Progress: t.meter.Report}, err
 }
 
 // marketPerFile names each source's market after its file, or after its whole path where files share a name.
-func marketPerFile(sources []ingest.Source) {
+func marketPerFile(sources []read.Source) {
 	uses := map[string]int{}
 	for i := range sources {
 		sources[i].Market, _, _ = strings.Cut(filepath.Base(sources[i].Name), ".")
@@ -67,8 +66,8 @@ func marketPerFile(sources []ingest.Source) {
 
 // printing holds the options of every command that prints results.
 type printing struct {
-	Format results.Format `enum:"table,csv,jsonl" default:"table" help:"table is short and for people; csv and jsonl hold every row at full precision."`
-	Rows   int            `default:"20" placeholder:"N" help:"How many rows a table shows."`
+	Format tables.Format `enum:"table,csv,jsonl" default:"table" help:"table is short and for people; csv and jsonl hold every row at full precision."`
+	Rows   int           `default:"20" placeholder:"N" help:"How many rows a table shows."`
 }
 
 // keyCells are a tender's market, id and lot in a table, where the default market goes without saying.
@@ -80,7 +79,7 @@ func keyCells(k tender.Key) []string {
 }
 
 // writeRows writes a header, and then the rows that fill writes.
-func writeRows(t *terminal, layout *results.Layout, fill func(w io.Writer) error) error {
+func writeRows(t *terminal, layout *tables.Layout, fill func(w io.Writer) error) error {
 	w := bufio.NewWriterSize(t.out, 1<<16)
 	if _, err := w.Write(layout.Header()); err != nil {
 		return err
@@ -92,15 +91,15 @@ func writeRows(t *terminal, layout *results.Layout, fill func(w io.Writer) error
 }
 
 // printTexts prints every row of a short list in any format.
-func printTexts(t *terminal, format results.Format, columns []string, rows [][]string) error {
-	if format == results.Table {
-		sheet := results.NewSheet(strings.Split(strings.ToUpper(strings.ReplaceAll(strings.Join(columns, ","), "_", " ")), ",")...)
+func printTexts(t *terminal, format tables.Format, columns []string, rows [][]string) error {
+	if format == tables.Table {
+		sheet := tables.NewSheet(strings.Split(strings.ToUpper(strings.ReplaceAll(strings.Join(columns, ","), "_", " ")), ",")...)
 		for _, cells := range rows {
 			sheet.Add(cells...)
 		}
 		return sheet.Print(t.out)
 	}
-	layout := results.NewLayout(format, columns...)
+	layout := tables.NewLayout(format, columns...)
 	buf := layout.Header()
 	for _, cells := range rows {
 		row := layout.Row(buf)
@@ -119,14 +118,14 @@ type judging struct {
 	Budget float64 `default:"${budget}" placeholder:"SHARE" help:"The share of competitive tenders that may be flagged (default: ${budget})."`
 }
 
-func (j *judging) load() (*model.Model, error) {
-	if err := model.CheckBudget(j.Budget); err != nil {
+func (j *judging) load() (*score.Model, error) {
+	if err := score.CheckBudget(j.Budget); err != nil {
 		return nil, fmt.Errorf("--budget: %w", err)
 	}
 	if j.Model == "" {
-		return model.Starter(), nil
+		return score.Starter(), nil
 	}
-	return loadFile(j.Model, model.Load)
+	return loadFile(j.Model, score.Load)
 }
 
 // loadFile reads a model's file.

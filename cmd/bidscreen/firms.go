@@ -11,10 +11,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bidscreen/bidscreen/internal/market"
+	"github.com/bidscreen/bidscreen/internal/report/tables"
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/interaction"
-	"github.com/bidscreen/bidscreen/pkg/profiles"
-	"github.com/bidscreen/bidscreen/pkg/raster"
-	"github.com/bidscreen/bidscreen/pkg/results"
+	"github.com/bidscreen/bidscreen/pkg/interaction/raster"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -64,12 +65,12 @@ func (c *firmsCommand) Run(ctx context.Context, t *terminal) error {
 	}
 	return leads{
 		noun: "firm", none: "No readable bid names its bidder. Firms need the column bidder_id; say which it is with --column bidder_id=NAME.",
-		find: func(r *profiles.Review, visit profiles.Visit) error { return r.Firms(ctx, cnn, visit) },
+		find: func(r *market.Review, visit market.Visit) error { return r.Firms(ctx, cnn, visit) },
 		columns: []string{
 			"bidder_id", "status", "score", "reasons", "market", "name", "tenders_part", "cnn_part", "co_bidding_part", "tenders", "flagged_tenders", "wins",
 			"from", "to", "groups", "co_bidders", "model", "stake", "currency", "other_stakes", "evidence", "red_flags", "notes",
 		},
-		row: func(row *results.Row, p *tender.Profile) {
+		row: func(row *tables.Row, p *tender.Profile) {
 			f := p.Firm
 			row.Text(p.BidderID).Text(string(p.Status)).Number(p.Score).List(p.Reasons).Text(p.Market).Text(p.Name).
 				Number(partScore(f, 0)).Number(partScore(f, 1)).Number(partScore(f, 2)).
@@ -101,9 +102,9 @@ func firmCells(p *tender.Profile) (cells, lines []string) {
 	if name == p.BidderID {
 		name = ""
 	}
-	cells = []string{p.BidderID, name, results.Count(f.Tenders), results.Count(f.Flagged), results.Count(f.Wins)}
+	cells = []string{p.BidderID, name, wording.Count(f.Tenders), wording.Count(f.Flagged), wording.Count(f.Wins)}
 	for _, part := range f.Parts {
-		cells = append(cells, results.Fixed(part.Score, 2))
+		cells = append(cells, wording.Fixed(part.Score, 2))
 	}
 	if p.Status == tender.Flagged {
 		return cells, p.Reasons
@@ -111,7 +112,7 @@ func firmCells(p *tender.Profile) (cells, lines []string) {
 	return cells, slices.Concat(p.Notes, textsOf(p.Evidence, func(e tender.Evidence) string { return e.Text }))
 }
 
-func (c *firmsCommand) plot(t *terminal, book *profiles.Book) error {
+func (c *firmsCommand) plot(t *terminal, book *market.Book) error {
 	var view *raster.View
 	var title string
 	for _, market := range book.Markets() {
@@ -145,6 +146,6 @@ func (c *firmsCommand) plot(t *terminal, book *profiles.Book) error {
 	if err := os.WriteFile(c.Out, picture.Bytes(), 0o600); err != nil {
 		return err
 	}
-	t.tell("Wrote %s: %s, %s.", c.Out, title, results.Plural(view.Tenders, "tender"))
+	t.tell("Wrote %s: %s, %s.", c.Out, title, wording.Plural(view.Tenders, "tender"))
 	return nil
 }

@@ -8,13 +8,13 @@ import (
 
 	"go.uber.org/zap"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
-	"github.com/bidscreen/bidscreen/pkg/telemetry"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/serve"
 )
 
 func TestADrainingProcessIsAliveButNotReady(t *testing.T) {
 	listener, err := (&serving{HTTP: "127.0.0.1:0"}).listen(false, zap.NewNop())
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	probe := func(path string) string {
 		response, err := http.Get(listener.URL() + path)
 		if err != nil {
@@ -30,16 +30,16 @@ func TestADrainingProcessIsAliveButNotReady(t *testing.T) {
 	defer drained()
 	ended := make(chan error, 1)
 	go func() {
-		ended <- listener.during(ctx, telemetry.New(), func(context.Context) error { <-draining.Done(); return nil })
+		ended <- listener.during(ctx, serve.NewMonitor(), func(context.Context) error { <-draining.Done(); return nil })
 	}()
 	if got := probe("/readyz"); got != "200 OK: ok\n" {
 		t.Fatalf("/readyz answers %q", got)
 	}
 	stop()
-	kt.Eventually(t, "the process is not ready", func() bool { return probe("/readyz") == "503 Service Unavailable: stopping\n" })
+	kafkatest.Eventually(t, "the process is not ready", func() bool { return probe("/readyz") == "503 Service Unavailable: stopping\n" })
 	if got := probe("/healthz"); got != "200 OK: ok\n" {
 		t.Errorf("/healthz answers %q", got)
 	}
 	drained()
-	kt.Must(t, <-ended)
+	kafkatest.Must(t, <-ended)
 }

@@ -11,7 +11,7 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
@@ -34,7 +34,7 @@ type connecting struct {
 }
 
 // connect returns a bus that retries for as long as patience, or for ever if that is zero.
-func (c *connecting) connect(t *terminal, patience time.Duration) (*stream.Bus, error) {
+func (c *connecting) connect(t *terminal, patience time.Duration) (*kafka.Bus, error) {
 	codec, err := c.codec()
 	if err != nil {
 		return nil, err
@@ -42,7 +42,7 @@ func (c *connecting) connect(t *terminal, patience time.Duration) (*stream.Bus, 
 	if c.Partitions < 1 || c.Replicas < 0 {
 		return nil, errors.New("--partitions and --replicas must be at least 1")
 	}
-	config := stream.Config{
+	config := kafka.Config{
 		Brokers: c.Brokers, Codec: codec, Partitions: c.Partitions, Replicas: c.Replicas, Patience: patience, Log: c.Logging.logger(t),
 	}
 	if len(config.Brokers) == 0 {
@@ -54,11 +54,11 @@ func (c *connecting) connect(t *terminal, patience time.Duration) (*stream.Bus, 
 	if config.SASL, err = c.Credentials.mechanism(); err != nil {
 		return nil, err
 	}
-	return stream.New(config), nil
+	return kafka.New(config), nil
 }
 
 // with calls use with a bus for a command that a person waits for.
-func (c *connecting) with(t *terminal, use func(*stream.Bus) error) error {
+func (c *connecting) with(t *terminal, use func(*kafka.Bus) error) error {
 	bus, err := c.connect(t, patience)
 	if err != nil {
 		return err

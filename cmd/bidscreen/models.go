@@ -9,9 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bidscreen/bidscreen/pkg/registry"
-	"github.com/bidscreen/bidscreen/pkg/results"
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/registry"
+	"github.com/bidscreen/bidscreen/internal/report/tables"
+	"github.com/bidscreen/bidscreen/internal/wording"
 )
 
 type modelsCommand struct {
@@ -36,7 +37,7 @@ Examples:
 }
 
 func (c *modelsCommand) with(ctx context.Context, t *terminal, use func(*registry.Registry) error) error {
-	return c.Kafka.with(t, func(bus *stream.Bus) error {
+	return c.Kafka.with(t, func(bus *kafka.Bus) error {
 		r := registry.New(bus)
 		if err := r.Sync(ctx); err != nil {
 			return err
@@ -64,7 +65,7 @@ func find(r *registry.Registry, name string) (registry.Stored, error) {
 }
 
 type listModels struct {
-	Format results.Format `enum:"table,csv,jsonl" default:"table" help:"table, csv or jsonl."`
+	Format tables.Format `enum:"table,csv,jsonl" default:"table" help:"table, csv or jsonl."`
 }
 
 func (c *listModels) Run(ctx context.Context, t *terminal, parent *modelsCommand) error {
@@ -106,7 +107,7 @@ func (c *showModel) Run(ctx context.Context, t *terminal, parent *modelsCommand)
 		if err != nil {
 			return err
 		}
-		sheet := results.NewSheet("ACTIVATION", "WHEN", "MARKET", "CAUSE", "BY", "REASON")
+		sheet := tables.NewSheet("ACTIVATION", "WHEN", "MARKET", "CAUSE", "BY", "REASON")
 		for _, change := range slices.DeleteFunc(r.History(), func(change registry.Change) bool { return change.Model != c.Name }) {
 			sheet.Add(fmt.Sprint(change.Number), change.At.Format(time.RFC3339), change.Market, string(change.Cause), change.By, change.Reason)
 		}
@@ -115,7 +116,7 @@ func (c *showModel) Run(ctx context.Context, t *terminal, parent *modelsCommand)
 }
 
 func printCard(t *terminal, card string) error {
-	_, err := fmt.Fprint(t.out, results.PrintableLines(strings.TrimSpace(card)), "\n\n")
+	_, err := fmt.Fprint(t.out, wording.PrintableLines(strings.TrimSpace(card)), "\n\n")
 	return err
 }
 

@@ -8,7 +8,7 @@ import (
 	"os/user"
 	"slices"
 
-	"github.com/bidscreen/bidscreen/pkg/registry"
+	"github.com/bidscreen/bidscreen/internal/kafka/registry"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 

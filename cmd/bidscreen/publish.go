@@ -7,16 +7,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bidscreen/bidscreen/pkg/ingest"
-	"github.com/bidscreen/bidscreen/pkg/intake"
-	"github.com/bidscreen/bidscreen/pkg/results"
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/publish"
+	"github.com/bidscreen/bidscreen/internal/read"
+	"github.com/bidscreen/bidscreen/internal/wording"
 )
 
 // anyFiles are the arguments of a command that reads files of any kind.
 type anyFiles struct {
-	Input bidFiles    `embed:""`
-	Kind  intake.Kind `enum:"bids,notices,awards,companies,verdicts" default:"bids" help:"What the files hold: ${enum}."`
+	Input bidFiles     `embed:""`
+	Kind  publish.Kind `enum:"bids,notices,awards,companies,verdicts" default:"bids" help:"What the files hold: ${enum}."`
 }
 
 type publishCommand struct {
@@ -36,17 +36,17 @@ Examples:
 func (c *publishCommand) Run(ctx context.Context, t *terminal) error {
 	options := c.Files.Input.Reading.options(t)
 	options.Labels = true
-	batch, err := intake.Read(c.Files.Kind, ingest.Files(c.Files.Input.Files...), options)
+	batch, err := publish.Read(c.Files.Kind, read.Files(c.Files.Input.Files...), options)
 	if err != nil {
 		return err
 	}
-	return c.Kafka.with(t, func(bus *stream.Bus) error {
+	return c.Kafka.with(t, func(bus *kafka.Bus) error {
 		receipt, err := batch.Send(ctx, bus, t.meter.Step("publishing"))
 		if err != nil {
 			return err
 		}
 		for _, topic := range slices.Sorted(maps.Keys(receipt.Sent)) {
-			t.tell("Published %s to %s%s.", results.Plural(receipt.Sent[topic], "event"), c.Kafka.Prefix, topic)
+			t.tell("Published %s to %s%s.", wording.Plural(receipt.Sent[topic], "event"), c.Kafka.Prefix, topic)
 		}
 		if batch.Len() == 0 {
 			t.tell("The files hold no %s, so nothing was published.", c.Files.Kind)

@@ -7,10 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bidscreen/bidscreen/pkg/ingest"
+	"github.com/bidscreen/bidscreen/internal/read"
+	"github.com/bidscreen/bidscreen/internal/report/tables"
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/recommend"
 	"github.com/bidscreen/bidscreen/pkg/recommend/register"
-	"github.com/bidscreen/bidscreen/pkg/results"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -63,7 +64,7 @@ func (c *recommendCommand) Validate() error {
 }
 
 func (c *recommendCommand) Run(ctx context.Context, t *terminal) error {
-	notices, err := readAll(t, &c.Reading, ingest.ReadNotices, c.Notices)
+	notices, err := readAll(t, &c.Reading, read.ReadNotices, c.Notices)
 	if err != nil {
 		return err
 	}
@@ -93,17 +94,17 @@ func withoutHistory(m *recommend.Model, notices []tender.Notice) error {
 		return nil
 	}
 	return fmt.Errorf("%s got no list: there is no award history of market %q, only of %q (--market names the market of rows that name none)",
-		results.Plural(len(lost), "notice"), lost[0].Market, markets[:min(len(markets), 10)])
+		wording.Plural(len(lost), "notice"), lost[0].Market, markets[:min(len(markets), 10)])
 }
 
 // answerer returns the chosen method.
-func (c *recommendCommand) answerer(ctx context.Context, t *terminal, m *recommend.Model) (func(*tender.Notice) recommend.Recommendation, error) {
+func (c *recommendCommand) answerer(ctx context.Context, t *terminal, m *recommend.Model) (func(*tender.Notice) tender.Recommendation, error) {
 	if c.Method != paperMethod {
-		return func(n *tender.Notice) recommend.Recommendation { return m.Recommend(n, c.Top) }, nil
+		return func(n *tender.Notice) tender.Recommendation { return m.Recommend(n, c.Top) }, nil
 	}
 	paper, err := m.Paper(ctx, false, t.meter.Step("growing trees"))
 	preset := slices.IndexFunc(register.Presets, func(p register.Preset) bool { return p.Name == c.Preset })
-	return func(n *tender.Notice) recommend.Recommendation {
+	return func(n *tender.Notice) tender.Recommendation {
 		return paper.Recommend(n, c.Winners, register.Presets[preset].Factors, c.Top)
 	}, err
 }
@@ -113,7 +114,7 @@ func (c *recommendCommand) forNotices(ctx context.Context, t *terminal, m *recom
 	if err != nil {
 		return err
 	}
-	if c.Printing.Format == results.Table {
+	if c.Printing.Format == tables.Table {
 		return printLists(t, notices, answer, c.Printing.Rows)
 	}
 	return writeLists(ctx, t, c.Printing.Format, notices, answer)
@@ -130,6 +131,6 @@ func (c *recommendCommand) forCompany(ctx context.Context, t *terminal, m *recom
 			awarded++
 		}
 	}
-	t.tell("Of %s, %s suit the company. %s are awarded already, and were left out.", results.Plural(len(notices), "notice"), results.Count(len(found)), results.Count(awarded))
+	t.tell("Of %s, %s suit the company. %s are awarded already, and were left out.", wording.Plural(len(notices), "notice"), wording.Count(len(found)), wording.Count(awarded))
 	return printOpportunities(t, &c.Printing, found[:min(len(found), c.Top)], m.ID())
 }

@@ -8,26 +8,27 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bidscreen/bidscreen/internal/report/tables"
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/recommend"
-	"github.com/bidscreen/bidscreen/pkg/results"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-func candidateLayout(format results.Format) *results.Layout {
-	return results.NewLayout(format, "tender_id", "rank", "company_id", "score", "reasons", "market", "lot_id", "name", "new", "notes", "model")
+func candidateLayout(format tables.Format) *tables.Layout {
+	return tables.NewLayout(format, "tender_id", "rank", "company_id", "score", "reasons", "market", "lot_id", "name", "new", "notes", "model")
 }
 
-func appendCandidate(buf []byte, layout *results.Layout, k tender.Key, c *recommend.Candidate, notes []string, model string) []byte {
+func appendCandidate(buf []byte, layout *tables.Layout, k tender.Key, c *tender.Candidate, notes []string, model string) []byte {
 	row := layout.Row(buf)
 	return row.Text(k.TenderID).Number(float64(c.Rank)).Text(c.CompanyID).Number(c.Score).List(c.Reasons).
 		Text(k.Market).Text(k.LotID).Text(c.Name).Bool(c.New).List(notes).Text(model).End()
 }
 
 // writeLists answers on all cores, and writes in the order of the notices.
-func writeLists(ctx context.Context, t *terminal, format results.Format, notices []tender.Notice, answer func(*tender.Notice) recommend.Recommendation) error {
+func writeLists(ctx context.Context, t *terminal, format tables.Format, notices []tender.Notice, answer func(*tender.Notice) tender.Recommendation) error {
 	layout, done := candidateLayout(format), 0
 	var lists [512][]byte
-	var statuses [len(lists)]recommend.Status
+	var statuses [len(lists)]tender.RecommendationStatus
 	return writeRows(t, layout, func(w io.Writer) error {
 		for some := range slices.Chunk(notices, len(lists)) {
 			if err := recommend.Parallel(ctx, len(some), func(i int) {
@@ -40,7 +41,7 @@ func writeLists(ctx context.Context, t *terminal, format results.Format, notices
 				return err
 			}
 			for i := range some {
-				if statuses[i] == recommend.NoCompanies {
+				if statuses[i] == tender.NoCompanies {
 					t.tell("No active company was found for tender %q.", some[i].TenderID)
 				}
 				if _, err := w.Write(lists[i]); err != nil {
@@ -55,16 +56,16 @@ func writeLists(ctx context.Context, t *terminal, format results.Format, notices
 }
 
 // printLists shows the first notices, and shares the rows among them.
-func printLists(t *terminal, notices []tender.Notice, answer func(*tender.Notice) recommend.Recommendation, rows int) error {
+func printLists(t *terminal, notices []tender.Notice, answer func(*tender.Notice) tender.Recommendation, rows int) error {
 	const leastEach = 5
 	shown := min(len(notices), max(1, rows/leastEach))
 	for i := range shown {
 		r := answer(&notices[i])
 		heading := slices.DeleteFunc(append(keyCells(r.Key), r.Date.String(), r.Buyer, r.Title), func(cell string) bool { return cell == "" })
-		fmt.Fprintln(t.out, results.Printable(strings.Join(heading, "  ")))
-		sheet := results.NewSheet("RANK", "SCORE", "COMPANY", "NAME", "NEW")
+		fmt.Fprintln(t.out, wording.Printable(strings.Join(heading, "  ")))
+		sheet := tables.NewSheet("RANK", "SCORE", "COMPANY", "NAME", "NEW")
 		for _, c := range r.Companies[:min(len(r.Companies), max(1, rows/shown))] {
-			sheet.Add(strconv.Itoa(c.Rank), results.Fixed(c.Score, 3), c.CompanyID, c.Name, newMark(&c))
+			sheet.Add(strconv.Itoa(c.Rank), wording.Fixed(c.Score, 3), c.CompanyID, c.Name, newMark(&c))
 			sheet.Explain(c.Reasons...)
 		}
 		if err := sheet.Print(t.out); err != nil {
@@ -72,16 +73,16 @@ func printLists(t *terminal, notices []tender.Notice, answer func(*tender.Notice
 		}
 		for _, note := range append(r.Notes, r.Message) {
 			if note != "" {
-				fmt.Fprintf(t.out, "Note: %s.\n", results.Printable(note))
+				fmt.Fprintf(t.out, "Note: %s.\n", wording.Printable(note))
 			}
 		}
 		fmt.Fprintln(t.out)
 	}
-	_, err := fmt.Fprintf(t.out, "The best for %d of %s are shown; --rows shows more, and --format csv gives all.\n", shown, results.Plural(len(notices), "notice"))
+	_, err := fmt.Fprintf(t.out, "The best for %d of %s are shown; --rows shows more, and --format csv gives all.\n", shown, wording.Plural(len(notices), "notice"))
 	return err
 }
 
-func newMark(c *recommend.Candidate) string {
+func newMark(c *tender.Candidate) string {
 	if c.New {
 		return "new"
 	}
@@ -89,11 +90,11 @@ func newMark(c *recommend.Candidate) string {
 }
 
 func printOpportunities(t *terminal, p *printing, found []recommend.Opportunity, model string) error {
-	if p.Format == results.Table {
-		sheet := results.NewSheet("RANK", "SCORE", "MARKET", "TENDER", "LOT", "DATE", "BUYER", "TITLE")
+	if p.Format == tables.Table {
+		sheet := tables.NewSheet("RANK", "SCORE", "MARKET", "TENDER", "LOT", "DATE", "BUYER", "TITLE")
 		for _, o := range found[:min(len(found), max(0, p.Rows))] {
 			n := o.Notice
-			sheet.Add(slices.Concat([]string{strconv.Itoa(o.Rank), results.Fixed(o.Score, 4)}, keyCells(n.Key), []string{n.Date.String(), n.Buyer, n.Title})...)
+			sheet.Add(slices.Concat([]string{strconv.Itoa(o.Rank), wording.Fixed(o.Score, 4)}, keyCells(n.Key), []string{n.Date.String(), n.Buyer, n.Title})...)
 			sheet.Explain(o.Reasons...)
 		}
 		return sheet.Print(t.out)

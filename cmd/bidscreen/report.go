@@ -17,8 +17,8 @@ import (
 
 	"github.com/google/renameio/v2/maybe"
 
-	"github.com/bidscreen/bidscreen/pkg/ingest"
-	"github.com/bidscreen/bidscreen/pkg/screening"
+	"github.com/bidscreen/bidscreen/internal/read"
+	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/services/console/casefile"
 	"github.com/bidscreen/bidscreen/services/console/index"
 )
@@ -117,8 +117,8 @@ func (c *reportCommand) subject() index.Ref {
 }
 
 // read hashes the very bytes that it reads, which a pipe gives only once.
-func (c *reportCommand) read(t *terminal) (*screening.Run, []casefile.File, error) {
-	sources := ingest.Files(c.Input.Files...)
+func (c *reportCommand) read(t *terminal) (*score.Run, []casefile.File, error) {
+	sources := read.Files(c.Input.Files...)
 	files := make([]func() (casefile.File, error), len(sources))
 	for i, s := range sources {
 		if s.Reader == nil {

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
-	"github.com/bidscreen/bidscreen/pkg/results"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/wording"
 )
 
 // report returns a case's page, and the rows of its CSV.
@@ -22,11 +22,11 @@ func report(t *testing.T, args ...string) (page string, rows [][]string) {
 	out := filepath.Join(t.TempDir(), "case")
 	succeed(t, append([]string{"report", "--out", out + ".html", "--out", out + ".csv"}, args...)...)
 	text, err := os.ReadFile(out + ".html")
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	table, err := os.ReadFile(out + ".csv")
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	rows, err = csv.NewReader(strings.NewReader(string(table))).ReadAll()
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	return string(text), rows
 }
 
@@ -63,7 +63,7 @@ func TestAReportHasWhatTheOtherCommandsFind(t *testing.T) {
 		t.Errorf("the report has %v, and screen flags %v", got, want)
 	}
 	says(t, page, fmt.Sprintf("%x", sha256.Sum256([]byte(bids))), distinct(rows, "data_sha256", nil)[0], distinct(screened, "model", nil)[0], `--decimal "point"`,
-		"<dt>Tenders</dt><dd>1,000<", "<dt>Not assessable</dt><dd>"+results.Count(len(withStatus("not-assessable")))+"<", "Who won when", "Innocent explanations")
+		"<dt>Tenders</dt><dd>1,000<", "<dt>Not assessable</dt><dd>"+wording.Count(len(withStatus("not-assessable")))+"<", "Who won when", "Innocent explanations")
 
 	// A firm's section is the same in the report on its market, on its group and on itself.
 	firm := cells(t, "firms", file)[:2]

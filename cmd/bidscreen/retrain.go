@@ -5,9 +5,9 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/report/tables"
 	"github.com/bidscreen/bidscreen/pkg/recommend"
-	"github.com/bidscreen/bidscreen/pkg/results"
-	"github.com/bidscreen/bidscreen/pkg/stream"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 	"github.com/bidscreen/bidscreen/services/featurizer"
 	"github.com/bidscreen/bidscreen/services/markets"
@@ -32,12 +32,12 @@ Examples:
 }
 
 func (c *retrainCommand) Run(ctx context.Context, t *terminal) error {
-	return c.Kafka.with(t, func(bus *stream.Bus) error {
+	return c.Kafka.with(t, func(bus *kafka.Bus) error {
 		outcomes, err := retrain(ctx, t, bus, c.Market, c.Rescore)
 		if err == nil && len(outcomes) == 0 {
 			t.tell("Nothing has been published yet, so there is nothing to train on.")
 		}
-		sheet := results.NewSheet("MARKET", "STEP", "OUTCOME")
+		sheet := tables.NewSheet("MARKET", "STEP", "OUTCOME")
 		for _, o := range outcomes {
 			sheet.Add(o.Market, o.Step, o.Summary)
 		}
@@ -46,7 +46,7 @@ func (c *retrainCommand) Run(ctx context.Context, t *terminal) error {
 }
 
 // retrain waits in turn for each service that has a part in it.
-func retrain(ctx context.Context, t *terminal, bus *stream.Bus, only []string, rescore bool) ([]wire.Outcome, error) {
+func retrain(ctx context.Context, t *terminal, bus *kafka.Bus, only []string, rescore bool) ([]wire.Outcome, error) {
 	waitingFor := func(service string) func(int64) {
 		return func(behind int64) { t.meter.Report("events waiting for the "+service, int(behind), 0) }
 	}

@@ -11,10 +11,10 @@ import (
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/bidscreen/bidscreen/pkg/access"
-	"github.com/bidscreen/bidscreen/pkg/broker"
-	"github.com/bidscreen/bidscreen/pkg/model"
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/broker"
+	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/internal/serve"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 	"github.com/bidscreen/bidscreen/services/console"
 	"github.com/bidscreen/bidscreen/services/featurizer"
@@ -51,7 +51,7 @@ Examples:
 
 type service struct {
 	name string
-	run  func(context.Context, *stream.Bus) error
+	run  func(context.Context, *kafka.Bus) error
 }
 
 func (c *runCommand) all() []service {
@@ -60,7 +60,7 @@ func (c *runCommand) all() []service {
 		{scorer.Name, scorer.Run},
 		{markets.Name, markets.Run},
 		{recommender.Name, recommender.Run},
-		{trainer.Name, func(ctx context.Context, bus *stream.Bus) error {
+		{trainer.Name, func(ctx context.Context, bus *kafka.Bus) error {
 			return trainer.Run(ctx, bus, trainer.Config{Every: c.RetrainEvery, Budget: c.Budget, Options: c.Growing.options()})
 		}},
 	}
@@ -68,12 +68,12 @@ func (c *runCommand) all() []service {
 
 func (c *runCommand) sites() []site {
 	return []site{
-		{gateway.Name, "/v1/", access.Platform, func(_ context.Context, bus *stream.Bus) (http.Handler, func(context.Context) error, error) {
+		{gateway.Name, "/v1/", serve.Platform, func(_ context.Context, bus *kafka.Bus) (http.Handler, func(context.Context) error, error) {
 			bus.Monitor.Expect(gateway.Name)
 			g := gateway.New(bus, gateway.Limits{})
 			return g, g.Run, nil
 		}},
-		{console.Name, "/", access.Investigator, c.openConsole},
+		{console.Name, "/", serve.Investigator, c.openConsole},
 	}
 }
 
@@ -104,7 +104,7 @@ func (c *runCommand) Validate() error {
 		}
 	}
 	if c.Budget != 0 {
-		return model.CheckBudget(c.Budget)
+		return score.CheckBudget(c.Budget)
 	}
 	return nil
 }
@@ -146,7 +146,7 @@ func (c *runCommand) serve(ctx context.Context, t *terminal, others ...service) 
 			beside, err = listener.mount(ctx, bus, sites)
 		}
 		if err != nil {
-			return stream.UnlessStopped(ctx, err)
+			return kafka.UnlessStopped(ctx, err)
 		}
 		for _, s := range chosen {
 			bus.Monitor.Expect(s.name)
@@ -166,7 +166,7 @@ func (c *runCommand) serve(ctx context.Context, t *terminal, others ...service) 
 	return listener.during(ctx, bus.Monitor, work)
 }
 
-func prepare(ctx context.Context, bus *stream.Bus) error {
+func prepare(ctx context.Context, bus *kafka.Bus) error {
 	var topics []wire.Spec
 	for _, topic := range wire.Topics() {
 		topics = append(topics, topic.Layout())

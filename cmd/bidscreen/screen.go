@@ -7,11 +7,10 @@ import (
 	"io"
 	"slices"
 
-	"github.com/bidscreen/bidscreen/pkg/model"
-	"github.com/bidscreen/bidscreen/pkg/priority"
-	"github.com/bidscreen/bidscreen/pkg/profiles"
-	"github.com/bidscreen/bidscreen/pkg/results"
-	"github.com/bidscreen/bidscreen/pkg/screening"
+	"github.com/bidscreen/bidscreen/internal/market"
+	"github.com/bidscreen/bidscreen/internal/report/tables"
+	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -40,16 +39,16 @@ func (c *screenCommand) Run(ctx context.Context, t *terminal) error {
 	if err != nil {
 		return err
 	}
-	if c.Printing.Format == results.Table {
+	if c.Printing.Format == tables.Table {
 		return c.table(ctx, t, run, m)
 	}
-	layout := results.NewLayout(c.Printing.Format,
+	layout := tables.NewLayout(c.Printing.Format,
 		"tender_id", "status", "score", "priority", "reasons", "market", "lot_id", "subgroup", "notes", "threshold", "calibrated", "model")
 	return writeRows(t, layout, func(w io.Writer) error {
 		var buf []byte
-		return profiles.Prioritize(ctx, run, m, c.Judging.Budget, func(_ int, s *tender.Score, r priority.Result) error {
+		return market.Prioritize(ctx, run, m, c.Judging.Budget, func(_ int, s *tender.Score, r market.Priority) error {
 			row := layout.Row(buf[:0])
-			buf = row.Text(s.TenderID).Text(string(s.Status)).Number(s.Score).Number(r.Priority).List(s.Reasons).Text(s.Market).Text(s.LotID).
+			buf = row.Text(s.TenderID).Text(string(s.Status)).Number(s.Score).Number(r.Value).List(s.Reasons).Text(s.Market).Text(s.LotID).
 				List(s.SubgroupBidders()).List(s.Notes).Number(s.Threshold).Bool(s.Calibrated).Text(s.Model).End()
 			_, err := w.Write(buf)
 			return err
@@ -57,17 +56,17 @@ func (c *screenCommand) Run(ctx context.Context, t *terminal) error {
 	})
 }
 
-func (c *screenCommand) table(ctx context.Context, t *terminal, run *screening.Run, m *model.Model) error {
-	var tally screening.Tally
+func (c *screenCommand) table(ctx context.Context, t *terminal, run *score.Run, m *score.Model) error {
+	var tally score.Tally
 	type ranked struct {
 		tender.Score
-		priority.Result
+		market.Priority
 	}
-	top := results.Top[ranked]{Limit: c.Printing.Rows, Compare: func(a, b *ranked) int {
-		return cmp.Or(-cmp.Compare(a.Status, b.Status), cmp.Compare(b.Priority, a.Priority), a.Key.Compare(b.Key)) // flagged, then clear
+	top := tables.Top[ranked]{Limit: c.Printing.Rows, Compare: func(a, b *ranked) int {
+		return cmp.Or(-cmp.Compare(a.Status, b.Status), cmp.Compare(b.Value, a.Value), a.Key.Compare(b.Key)) // flagged, then clear
 	}}
 	var offered ranked
-	if err := profiles.Prioritize(ctx, run, m, c.Judging.Budget, func(i int, s *tender.Score, r priority.Result) error {
+	if err := market.Prioritize(ctx, run, m, c.Judging.Budget, func(i int, s *tender.Score, r market.Priority) error {
 		if tally.Add(s); s.Status != tender.NotAssessable {
 			offered = ranked{*s, r}
 			if kept := top.Offer(&offered); kept != nil {
@@ -79,12 +78,12 @@ func (c *screenCommand) table(ctx context.Context, t *terminal, run *screening.R
 	}); err != nil {
 		return err
 	}
-	sheet := results.NewSheet("PRIORITY", "SCORE", "STATUS", "MARKET", "TENDER", "LOT", "DATE", "BIDS", "AT STAKE")
+	sheet := tables.NewSheet("PRIORITY", "SCORE", "STATUS", "MARKET", "TENDER", "LOT", "DATE", "BIDS", "AT STAKE")
 	for _, item := range top.Items {
 		s := &item.Score
-		sheet.Add(slices.Concat([]string{results.Fixed(item.Priority, 3), results.Fixed(s.Score, 3), string(s.Status)}, keyCells(s.Key),
-			[]string{s.Date.String(), results.Count(len(s.Bids)), results.Money(s.Stake(), s.Currency)})...)
-		sheet.Explain(slices.Concat(s.Reasons, item.Result.Reasons(), s.Notes)...)
+		sheet.Add(slices.Concat([]string{wording.Fixed(item.Value, 3), wording.Fixed(s.Score, 3), string(s.Status)}, keyCells(s.Key),
+			[]string{s.Date.String(), wording.Count(len(s.Bids)), wording.Money(s.Stake(), s.Currency)})...)
+		sheet.Explain(slices.Concat(s.Reasons, item.Priority.Reasons(), s.Notes)...)
 	}
 	if err := sheet.Print(t.out); err != nil {
 		return err

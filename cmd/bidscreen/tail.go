@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
@@ -39,9 +39,9 @@ func (c *tailCommand) Run(ctx context.Context, t *terminal) error {
 	if !ok {
 		return fmt.Errorf("no topic is named %q; there are %s", c.Topic, topicNames())
 	}
-	return c.Kafka.with(t, func(bus *stream.Bus) error {
+	return c.Kafka.with(t, func(bus *kafka.Bus) error {
 		w := bufio.NewWriterSize(t.out, 1<<16)
-		print := func(r stream.Record) error {
+		print := func(r kafka.Record) error {
 			line, err := topic.AppendAsJSON(ctx, bus.Codec, w.AvailableBuffer(), r.Value)
 			if wire.IsMalformed(err) {
 				t.tell("partition %d, offset %d is malformed: %v", r.Partition, r.Offset, err)
@@ -52,11 +52,11 @@ func (c *tailCommand) Run(ctx context.Context, t *terminal) error {
 			_, err = w.Write(append(line, '\n'))
 			return err
 		}
-		cursor := stream.Cursor{Bus: bus, Topic: topic.Layout()}
+		cursor := kafka.Cursor{Bus: bus, Topic: topic.Layout()}
 		if err := errors.Join(cursor.CatchUp(ctx, print), w.Flush()); err != nil || c.UntilEnd {
 			return err
 		}
-		return stream.UnlessStopped(ctx, cursor.Follow(ctx, func(records []stream.Record) error {
+		return kafka.UnlessStopped(ctx, cursor.Follow(ctx, func(records []kafka.Record) error {
 			for _, r := range records {
 				if err := print(r); err != nil {
 					return err

@@ -7,10 +7,9 @@ import (
 
 	"github.com/google/renameio/v2/maybe"
 
-	"github.com/bidscreen/bidscreen/pkg/ingest"
+	"github.com/bidscreen/bidscreen/internal/read"
+	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/interaction"
-	"github.com/bidscreen/bidscreen/pkg/model"
-	"github.com/bidscreen/bidscreen/pkg/screening"
 	"github.com/bidscreen/bidscreen/pkg/screens"
 )
 
@@ -21,8 +20,8 @@ type growing struct {
 	Seed       uint64      `placeholder:"N" help:"The seed. The same data and seed give the same model."`
 }
 
-func (g *growing) options() model.Options {
-	return model.Options{Trees: g.Trees, Predictors: g.Predictors, Seed: g.Seed}
+func (g *growing) options() score.Options {
+	return score.Options{Trees: g.Trees, Predictors: g.Predictors, Seed: g.Seed}
 }
 
 type trainCommand struct {
@@ -52,7 +51,7 @@ func (c *trainCommand) Validate() error {
 }
 
 func (c *trainCommand) Run(ctx context.Context, t *terminal) error {
-	sources := ingest.Files(c.Input.Files...)
+	sources := read.Files(c.Input.Files...)
 	if c.Starter {
 		marketPerFile(sources)
 	}
@@ -78,18 +77,18 @@ func (c *trainCommand) Run(ctx context.Context, t *terminal) error {
 	return printCard(t, card)
 }
 
-func (c *trainCommand) trainScreen(ctx context.Context, t *terminal, bids *ingest.Bids, run *screening.Run) (file []byte, card string, err error) {
+func (c *trainCommand) trainScreen(ctx context.Context, t *terminal, bids *read.Bids, run *score.Run) (file []byte, card string, err error) {
 	examples, err := run.Examples(ctx, bids.Label)
 	if err != nil {
 		return nil, "", err
 	}
-	var m *model.Model
+	var m *score.Model
 	if c.Starter {
-		m, err = model.FitStarter(examples, run.BaselineOf)
+		m, err = score.FitStarter(examples, run.BaselineOf)
 	} else {
 		options := c.Growing.options()
 		options.Progress = t.meter.Step("growing trees")
-		m, err = model.Train(ctx, examples, run.BaselineOf, options)
+		m, err = score.Train(ctx, examples, run.BaselineOf, options)
 	}
 	if err != nil {
 		return nil, "", err

@@ -7,13 +7,13 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/bidscreen/bidscreen/pkg/ingest"
+	"github.com/bidscreen/bidscreen/internal/read"
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/interaction"
-	"github.com/bidscreen/bidscreen/pkg/results"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-func (c *trainCommand) trainCNN(ctx context.Context, t *terminal, bids *ingest.Bids) (file []byte, card string, err error) {
+func (c *trainCommand) trainCNN(ctx context.Context, t *terminal, bids *read.Bids) (file []byte, card string, err error) {
 	history := labelledBids(t, bids, "")
 	fit := history.Train
 	if c.Starter {
@@ -34,7 +34,7 @@ var errNoPlots = errors.New("no plot can be drawn: no lowest-price tender with t
 
 // labelledBids gathers a file's labelled tenders, and says how many of them cannot be plotted. Those with no label get
 // the one given, which may be none.
-func labelledBids(t *terminal, bids *ingest.Bids, otherwise tender.Label) *interaction.History {
+func labelledBids(t *terminal, bids *read.Bids, otherwise tender.Label) *interaction.History {
 	history := &interaction.History{PseudoFirms: true}
 	labelled, leftOut := map[string]int{}, map[string]int{}
 	var opening tender.Opening
@@ -48,7 +48,7 @@ func labelledBids(t *terminal, bids *ingest.Bids, otherwise tender.Label) *inter
 	}
 	for _, market := range slices.Sorted(maps.Keys(leftOut)) {
 		t.tell("%q: left out %s of %s. A plot takes only lowest-price tenders with three bidders or more, whose bids are readable and not all equal.",
-			market, results.Count(leftOut[market]), results.Plural(labelled[market], "tender"))
+			market, wording.Count(leftOut[market]), wording.Plural(labelled[market], "tender"))
 	}
 	return history
 }

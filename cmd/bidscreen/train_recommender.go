@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/bidscreen/bidscreen/pkg/ingest"
+	"github.com/bidscreen/bidscreen/internal/read"
 	"github.com/bidscreen/bidscreen/pkg/recommend"
 	"github.com/bidscreen/bidscreen/pkg/recommend/protocol"
 	"github.com/bidscreen/bidscreen/pkg/tender"
@@ -19,19 +19,19 @@ type besideAwards struct {
 
 func (b *besideAwards) read(t *terminal, r *reading, awards []string) (d *protocol.Data, err error) {
 	d = &protocol.Data{}
-	if d.Awards, err = readAll(t, r, ingest.ReadAwards, awards); err != nil {
+	if d.Awards, err = readAll(t, r, read.ReadAwards, awards); err != nil {
 		return nil, err
 	}
 	if len(d.Awards) == 0 {
 		return nil, fmt.Errorf("%s: %w", awards[0], recommend.ErrNoAwards)
 	}
-	if d.Companies, err = readAll(t, r, ingest.ReadCompanies, b.Companies); err != nil {
+	if d.Companies, err = readAll(t, r, read.ReadCompanies, b.Companies); err != nil {
 		return nil, err
 	}
 	if warnOfStrayCompanies(t, d); len(b.Bids) == 0 {
 		return d, nil
 	}
-	bids, _, err := r.bids(t, ingest.Files(b.Bids...), false)
+	bids, _, err := r.bids(t, read.Files(b.Bids...), false)
 	if err != nil {
 		return nil, err
 	}
@@ -52,11 +52,11 @@ func warnOfStrayCompanies(t *terminal, d *protocol.Data) {
 	}
 }
 
-func readAll[T any](t *terminal, r *reading, read func([]ingest.Source, ingest.Options) ([]T, error), files []string) ([]T, error) {
+func readAll[T any](t *terminal, r *reading, loaded func([]read.Source, read.Options) ([]T, error), files []string) ([]T, error) {
 	if len(files) == 0 {
 		return nil, nil
 	}
-	return read(ingest.Files(files...), r.options(t))
+	return loaded(read.Files(files...), r.options(t))
 }
 
 // model loads the saved recommender, or trains one and saves it if asked to.

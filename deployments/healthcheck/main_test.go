@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bidscreen/bidscreen/pkg/telemetry"
+	"github.com/bidscreen/bidscreen/internal/serve"
 )
 
 func TestOnlyAReadyServicePasses(t *testing.T) {
-	monitor := telemetry.New()
+	monitor := serve.NewMonitor()
 	loaded := monitor.Await("the model is loading")
 	server := httptest.NewServer(http.HandlerFunc(monitor.Ready))
 	if err := check([]string{server.URL}); err == nil || !strings.Contains(err.Error(), "the model is loading") {

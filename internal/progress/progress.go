@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/bidscreen/bidscreen/pkg/results"
+	"github.com/bidscreen/bidscreen/internal/wording"
 )
 
 // Meter rewrites one line on a terminal, and adds a line now and then elsewhere. It is safe for concurrent use.
@@ -36,9 +36,9 @@ func (m *Meter) Report(step string, done, total int) {
 	if time.Now().Before(m.due) {
 		return
 	}
-	line := step + ": " + results.Count(done)
+	line := step + ": " + wording.Count(done)
 	if total > 0 {
-		line += fmt.Sprintf(" of %s (%d%%)", results.Count(total), 100*done/total)
+		line += fmt.Sprintf(" of %s (%d%%)", wording.Count(total), 100*done/total)
 	}
 	if m.terminal {
 		fmt.Fprintf(m.w, "\r\x1b[K%s", line)

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/bidscreen/bidscreen/pkg/envelope"
+	"github.com/bidscreen/bidscreen/internal/envelope"
 )
 
 // The payload of format version 1. Numbers are unsigned varints unless a type is given, in little-endian order.

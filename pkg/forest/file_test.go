@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bidscreen/bidscreen/pkg/envelope"
+	"github.com/bidscreen/bidscreen/internal/envelope"
 )
 
 // sampleForests use every part of the file format.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/bidscreen/bidscreen/pkg/cnn"
-	"github.com/bidscreen/bidscreen/pkg/model"
+	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/pkg/interaction/cnn"
 )
 
 // Card says what a model learned from and how well it did.
@@ -22,9 +22,9 @@ type MarketCard struct {
 	Market      string       `json:"market"`
 	Simulated   bool         `json:"simulated"`
 	PseudoFirms bool         `json:"pseudo_firms"` // bids with no id were dealt to made-up firms
-	Training    model.Counts `json:"training"`     // tenders
-	HeldBack    model.Counts `json:"held_back"`    // tenders
-	Result      model.Result `json:"result"`       // on plots of MinTenders held-back tenders each
+	Training    score.Counts `json:"training"`     // tenders
+	HeldBack    score.Counts `json:"held_back"`    // tenders
+	Result      score.Result `json:"result"`       // on plots of MinTenders held-back tenders each
 }
 
 const publicCredit = `The Okinawan tenders come from the supplement of García Rodríguez et al., Automation in ` +

@@ -5,7 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/bidscreen/bidscreen/pkg/raster"
+	"github.com/bidscreen/bidscreen/pkg/interaction/raster"
+	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 const (
@@ -18,7 +19,7 @@ const (
 // bid is one firm's seat in one tender.
 type bid struct {
 	*round
-	*raster.Seat
+	*tender.Seat
 }
 
 // hand is the bids that make one plot. They have one label, and belong to one firm or pseudo-firm.

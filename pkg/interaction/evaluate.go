@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/bidscreen/bidscreen/pkg/metrics"
-	"github.com/bidscreen/bidscreen/pkg/model"
+	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/internal/stats"
 )
 
 // Luck is how often labels that mean nothing exceed an Evaluation's ChanceAUC.
@@ -32,7 +32,7 @@ type Evaluation struct {
 	Protocol        Protocol
 	LearnOn, TestOn []string
 	Shortage        string       // why there are no figures, if there are none
-	TestPlots       model.Counts // in the first run
+	TestPlots       score.Counts // in the first run
 	// ChanceAUC allows for the plots' sharing tenders. It is NaN where training shares them too.
 	ChanceAUC float64
 	Methods   []Figures
@@ -128,7 +128,7 @@ func (x Experiment) run(ctx context.Context, p pairing, dice *rand.Rand) (o outc
 	} else {
 		d = drawStrict(p.learnOn, p.testOn, dice)
 		separate := independent(slices.Concat(d.tested...))
-		o.ChanceAUC = metrics.ChanceAUC(separate.Collusive, separate.Competitive, Luck)
+		o.ChanceAUC = stats.ChanceAUC(separate.Collusive, separate.Competitive, Luck)
 	}
 	if o.Shortage, o.TestPlots = d.shortage(), d.test.count(); o.Shortage != "" {
 		return o, ctx.Err()

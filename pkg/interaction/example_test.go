@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/bidscreen/bidscreen/pkg/interaction"
-	"github.com/bidscreen/bidscreen/pkg/raster"
+	"github.com/bidscreen/bidscreen/pkg/interaction/raster"
 )
 
 func Example() {

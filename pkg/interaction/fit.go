@@ -6,8 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/bidscreen/bidscreen/pkg/cnn"
-	"github.com/bidscreen/bidscreen/pkg/raster"
+	"github.com/bidscreen/bidscreen/pkg/interaction/cnn"
+	"github.com/bidscreen/bidscreen/pkg/interaction/raster"
 )
 
 var shape = cnn.Shape{Size: 32, Filters: []int{8, 16, 32}}

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/bidscreen/bidscreen/pkg/envelope"
-	"github.com/bidscreen/bidscreen/pkg/raster"
+	"github.com/bidscreen/bidscreen/internal/envelope"
+	"github.com/bidscreen/bidscreen/pkg/interaction/raster"
 )
 
 func FuzzModelFile(f *testing.F) {

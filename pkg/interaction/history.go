@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bidscreen/bidscreen/pkg/model"
-	"github.com/bidscreen/bidscreen/pkg/raster"
+	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -19,7 +18,7 @@ type History struct {
 
 	verdicts map[firm][]tender.Verdict
 	rounds   []*round
-	field    raster.Field
+	field    tender.Lineup
 }
 
 type firm struct{ market, id string }
@@ -28,7 +27,7 @@ type firm struct{ market, id string }
 type round struct {
 	key     tender.Key
 	amounts []float64
-	seats   [2][]raster.Seat // by class
+	seats   [2][]tender.Seat // by class
 }
 
 // The classes.
@@ -65,7 +64,7 @@ func (h *History) Add(o *tender.Opening, label tender.Label) bool {
 	}
 	if len(seats) == 0 && h.PseudoFirms {
 		for own := range amounts {
-			seats = append(seats, raster.Seat{Own: own})
+			seats = append(seats, tender.Seat{Own: own})
 		}
 	}
 	var r round
@@ -132,7 +131,7 @@ func split(rounds []*round, test func(*round) bool) (no, yes []*round) {
 }
 
 func (m market) holdBack() (training, heldBack []*round) {
-	return split(m.rounds, func(r *round) bool { return model.HeldBack(r.key) })
+	return split(m.rounds, func(r *round) bool { return score.HeldBack(r.key) })
 }
 
 // nameless reports whether some of the market's seats belong to no known firm.
@@ -143,12 +142,12 @@ func (m market) nameless() bool {
 // class is collusive where any of the round's seats is.
 func (r *round) class() int { return min(len(r.seats[collusive]), 1) }
 
-func counts(of [2]int) model.Counts {
-	return model.Counts{Collusive: of[collusive], Competitive: of[competitive]}
+func counts(of [2]int) score.Counts {
+	return score.Counts{Collusive: of[collusive], Competitive: of[competitive]}
 }
 
 // countTenders counts a tender under each label that a seat in it has.
-func countTenders(rounds []*round) model.Counts {
+func countTenders(rounds []*round) score.Counts {
 	var tenders [2]int
 	for _, r := range rounds {
 		for class, seats := range r.seats {

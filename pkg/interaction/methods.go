@@ -10,10 +10,9 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/bidscreen/bidscreen/pkg/features"
+	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/internal/stats"
 	"github.com/bidscreen/bidscreen/pkg/forest"
-	"github.com/bidscreen/bidscreen/pkg/metrics"
-	"github.com/bidscreen/bidscreen/pkg/model"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -92,11 +91,11 @@ func (m method) measure(test plots) Figures {
 		return Figures{m.name, nan, nan, nan, nan, nan, nan}
 	}
 	scores, labels := m.scores(test)
-	var tally metrics.Tally
+	var tally stats.Tally
 	for i, score := range scores {
 		tally.Add(labels[i], score > m.bar)
 	}
-	f := Figures{Method: m.name, Collusive: tally.CatchRate(), Competitive: 1 - tally.FalseAlarmRate(), AUC: metrics.AUC(scores, labels)}
+	f := Figures{Method: m.name, Collusive: tally.CatchRate(), Competitive: 1 - tally.FalseAlarmRate(), AUC: stats.AUC(scores, labels)}
 	f.Accuracy = (f.Collusive + f.Competitive) / 2
 	return f
 }
@@ -104,7 +103,7 @@ func (m method) measure(test plots) Figures {
 // bestBar lies midway between the two scores where a cut gives the best balanced accuracy.
 func bestBar(scores []float64, labels []bool) float64 {
 	stat.SortWeightedLabeled(scores, labels, nil)
-	var all, below metrics.Tally
+	var all, below stats.Tally
 	for _, label := range labels {
 		all.Add(label, false)
 	}
@@ -148,22 +147,22 @@ func scoreTenders(ctx context.Context, d *draw, abroad bool, seed uint64) (map[*
 	records, baselineOf := featuresOf(all)
 	scoreOf := map[*round]float64{}
 	score := func(learnOn, rounds []*round) (enough bool, err error) {
-		var examples []model.Example
+		var examples []score.Example
 		for _, r := range learnOn {
-			examples = append(examples, model.Example{Record: records[r], Collusive: r.class() == collusive})
+			examples = append(examples, score.Example{Record: records[r], Collusive: r.class() == collusive})
 		}
-		m, err := model.FitStarter(examples, baselineOf)
+		m, err := score.FitStarter(examples, baselineOf)
 		if err == nil && !abroad {
-			m, err = model.Train(ctx, examples, baselineOf, model.Options{Starter: m, Seed: seed, Threads: 1})
+			m, err = score.Train(ctx, examples, baselineOf, score.Options{Starter: m, Seed: seed, Threads: 1})
 		}
-		if _, few := errors.AsType[*model.LabelsError](err); few {
+		if _, few := errors.AsType[*score.LabelsError](err); few {
 			return false, nil
 		} else if err != nil {
 			return false, err
 		}
 		for _, r := range rounds {
 			var a [1]tender.Assessment
-			m.Assess([]*features.Record{records[r]}, baselineOf, model.DefaultBudget, a[:])
+			m.Assess([]*tender.Features{records[r]}, baselineOf, score.DefaultBudget, a[:])
 			if scoreOf[r] = a[0].Score; math.IsNaN(a[0].Score) {
 				scoreOf[r] = 0.5 // an ordinary tender's
 			}
@@ -182,25 +181,25 @@ func scoreTenders(ctx context.Context, d *draw, abroad bool, seed uint64) (map[*
 	return scoreOf, nil
 }
 
-func featuresOf(rounds []*round) (records map[*round]*features.Record, baselineOf func(string) *model.Baseline) {
-	records = map[*round]*features.Record{}
-	var extractor features.Extractor
-	builders, baselines := map[string]*model.BaselineBuilder{}, map[string]*model.Baseline{}
+func featuresOf(rounds []*round) (records map[*round]*tender.Features, baselineOf func(string) *score.Baseline) {
+	records = map[*round]*tender.Features{}
+	var extractor score.Extractor
+	builders, baselines := map[string]*score.BaselineBuilder{}, map[string]*score.Baseline{}
 	for _, r := range rounds {
 		if records[r] != nil {
 			continue
 		}
-		o, record := tender.Opening{Key: r.key, AwardRule: tender.LowestPrice}, new(features.Record)
+		o, record := tender.Opening{Key: r.key, AwardRule: tender.LowestPrice}, new(tender.Features)
 		for _, amount := range r.amounts {
 			o.Bids = append(o.Bids, tender.Bid{Amount: amount})
 		}
 		extractor.Extract(&o, 0, record)
-		builders[o.Market] = cmp.Or(builders[o.Market], new(model.BaselineBuilder))
+		builders[o.Market] = cmp.Or(builders[o.Market], new(score.BaselineBuilder))
 		builders[o.Market].Add(record)
 		records[r] = record
 	}
 	for name, builder := range builders {
 		baselines[name] = builder.Baseline()
 	}
-	return records, func(name string) *model.Baseline { return baselines[name] }
+	return records, func(name string) *score.Baseline { return baselines[name] }
 }

@@ -11,9 +11,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/bidscreen/bidscreen/pkg/cnn"
-	"github.com/bidscreen/bidscreen/pkg/envelope"
-	"github.com/bidscreen/bidscreen/pkg/raster"
+	"github.com/bidscreen/bidscreen/internal/envelope"
+	"github.com/bidscreen/bidscreen/pkg/interaction/cnn"
+	"github.com/bidscreen/bidscreen/pkg/interaction/raster"
 )
 
 // Kind is the kind of these models in the registry, and what envelope.Kind says of their files.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/bidscreen/bidscreen/pkg/envelope"
-	"github.com/bidscreen/bidscreen/pkg/model"
-	"github.com/bidscreen/bidscreen/pkg/raster"
+	"github.com/bidscreen/bidscreen/internal/envelope"
+	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/pkg/interaction/raster"
 )
 
 func TestAModelSurvivesItsFile(t *testing.T) {
@@ -61,7 +61,7 @@ func TestDamagedFilesAreRefusedByCause(t *testing.T) {
 			t.Errorf("%s: the error is %v, want %v", name, err, c.want)
 		}
 	}
-	if _, err := Load(model.Starter().Bytes()); !errors.As(err, new(*envelope.KindError)) {
+	if _, err := Load(score.Starter().Bytes()); !errors.As(err, new(*envelope.KindError)) {
 		t.Errorf("a tender model: the error is %v", err)
 	}
 	if _, err := Load(envelope.Seal(Kind, fileVersion+1, nil)); !errors.As(err, new(*envelope.VersionError)) {

@@ -6,9 +6,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/bidscreen/bidscreen/pkg/cnn"
-	"github.com/bidscreen/bidscreen/pkg/model"
-	"github.com/bidscreen/bidscreen/pkg/raster"
+	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/pkg/interaction/cnn"
+	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 // Protocol is a way to split a history into what is learned from and what is tested on.
@@ -41,7 +41,7 @@ func (p *plots) add(more plots) {
 	}
 }
 
-func (p plots) count() model.Counts { return counts([2]int{len(p[competitive]), len(p[collusive])}) }
+func (p plots) count() score.Counts { return counts([2]int{len(p[competitive]), len(p[collusive])}) }
 
 // draw is one run's split.
 type draw struct {
@@ -132,7 +132,7 @@ func cut(rounds []*round, dice *rand.Rand) (kept []*round) {
 				// A firm with an ally among them would have fewer dots than the others.
 				allied := slices.ContainsFunc(s.Allies, func(i int) bool { return slices.Contains(chosen, i) })
 				if own := slices.Index(chosen, s.Own); own >= 0 && !allied {
-					small.seats[class] = append(small.seats[class], raster.Seat{Firm: s.Firm, Own: own})
+					small.seats[class] = append(small.seats[class], tender.Seat{Firm: s.Firm, Own: own})
 				}
 			}
 		}
@@ -190,7 +190,7 @@ func (m market) withoutSuspects() market {
 	kept := market{name: m.name}
 	for _, r := range m.rounds {
 		own := *r
-		own.seats[competitive] = slices.DeleteFunc(slices.Clone(r.seats[competitive]), func(s raster.Seat) bool { return suspect[s.Firm] })
+		own.seats[competitive] = slices.DeleteFunc(slices.Clone(r.seats[competitive]), func(s tender.Seat) bool { return suspect[s.Firm] })
 		if len(own.seats[own.class()]) > 0 {
 			kept.rounds = append(kept.rounds, &own)
 		}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/bidscreen/bidscreen/pkg/metrics"
+	"github.com/bidscreen/bidscreen/internal/stats"
 	"github.com/bidscreen/bidscreen/pkg/simulate"
 )
 
@@ -39,7 +39,7 @@ func TestTheStarterGoesByShapeWhicheverLabelHasMoreDots(t *testing.T) {
 	}
 	for i, rigged := range of[collusive] {
 		for j, honest := range of[competitive] {
-			auc := metrics.AUC(slices.Concat(rigged, honest), labels)
+			auc := stats.AUC(slices.Concat(rigged, honest), labels)
 			if t.Logf("AUC %.3f: collusive %+v, competitive %+v", auc, sizes[i], sizes[j]); !(auc >= 0.95) {
 				t.Error("want at least 0.95")
 			}

@@ -7,7 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/bidscreen/bidscreen/pkg/model"
+	"github.com/bidscreen/bidscreen/internal/score"
 )
 
 // heldBackPairs is how many pairs of plots measure a model.
@@ -27,7 +27,7 @@ func (h *History) Train(ctx context.Context, seed uint64) (*Model, error) {
 func sufficient(markets []market) (kept []market, leftOut []string, err error) {
 	for _, m := range markets {
 		training, heldBack := m.holdBack()
-		if shortage := model.Shortage(m.name, countTenders(training), countTenders(heldBack)); shortage != nil {
+		if shortage := score.Shortage(m.name, countTenders(training), countTenders(heldBack)); shortage != nil {
 			leftOut, err = append(leftOut, shortage.Error()), cmp.Or(err, shortage)
 		} else {
 			kept = append(kept, m)
@@ -36,7 +36,7 @@ func sufficient(markets []market) (kept []market, leftOut []string, err error) {
 	if len(kept) > 0 {
 		return kept, leftOut, nil
 	}
-	return nil, nil, fmt.Errorf("%w (a plot takes only lowest-price tenders with three bidders or more)", cmp.Or[error](err, &model.LabelsError{}))
+	return nil, nil, fmt.Errorf("%w (a plot takes only lowest-price tenders with three bidders or more)", cmp.Or[error](err, &score.LabelsError{}))
 }
 
 func learn(ctx context.Context, pairs int, markets []market, card Card, seed uint64) (*Model, error) {
@@ -52,14 +52,14 @@ func learn(ctx context.Context, pairs int, markets []market, card Card, seed uin
 	for i, m := range markets {
 		card.Markets = append(card.Markets, MarketCard{
 			Market: m.name, Simulated: m.simulated, PseudoFirms: m.nameless(),
-			Training: countTenders(training[i]), HeldBack: countTenders(heldBack[i]), Result: n.try(heldBack[i], model.DefaultBudget),
+			Training: countTenders(training[i]), HeldBack: countTenders(heldBack[i]), Result: n.try(heldBack[i], score.DefaultBudget),
 		})
 	}
 	return seal(card, n)
 }
 
 // try measures a network on plots of the given tenders. Every network is shown the same plots.
-func (n network) try(rounds []*round, budget float64) model.Result {
+func (n network) try(rounds []*round, budget float64) score.Result {
 	d := newDeck(rounds, rand.New(rand.NewPCG(0, 0)))
 	var (
 		scores []float64
@@ -69,14 +69,14 @@ func (n network) try(rounds []*round, budget float64) model.Result {
 		views := d.pair(MinTenders, mostRivals)
 		scores, labels = append(scores, n.score(&views[competitive]), n.score(&views[collusive])), append(labels, false, true)
 	}
-	return model.Measure(scores, labels, budget)
+	return score.Measure(scores, labels, budget)
 }
 
 // independent is how many plots of each label these rounds give that share neither a tender nor a firm. Plots that
 // do share them are no new evidence, however many are drawn.
-func independent(rounds []*round) model.Counts {
+func independent(rounds []*round) score.Counts {
 	dice, tenders := rand.New(rand.NewPCG(0, 0)), countTenders(rounds)
-	return model.Counts{
+	return score.Counts{
 		Collusive:   min(tenders.Collusive/MinTenders, len(firms(rounds, collusive, dice))),
 		Competitive: min(tenders.Competitive/MinTenders, len(firms(rounds, competitive, dice))),
 	}
@@ -92,7 +92,7 @@ type Decision struct {
 // Challenge trains a candidate on a history of one market, and puts it through the forest's gate, model.Trial, on
 // plots of the held-back tenders. Too few labels are a Decision, not an error, and cost no training.
 func (h *History) Challenge(ctx context.Context, incumbent *Model, budget float64, seed uint64) (Decision, error) {
-	if err := model.CheckBudget(budget); err != nil {
+	if err := score.CheckBudget(budget); err != nil {
 		return Decision{}, err
 	}
 	markets := h.markets()
@@ -103,10 +103,10 @@ func (h *History) Challenge(ctx context.Context, incumbent *Model, budget float6
 		return Decision{Why: shortage.Error()}, nil //nolint:nilerr // a shortage is an outcome
 	}
 	_, heldBack := markets[0].holdBack()
-	trial := model.Trial{On: fmt.Sprintf("plots of the held-back tenders (%v)", countTenders(heldBack)), Independent: independent(heldBack), IncumbentID: incumbent.ID()}
-	if min(trial.Independent.Collusive, trial.Independent.Competitive) < model.MinHeldBack {
+	trial := score.Trial{On: fmt.Sprintf("plots of the held-back tenders (%v)", countTenders(heldBack)), Independent: independent(heldBack), IncumbentID: incumbent.ID()}
+	if min(trial.Independent.Collusive, trial.Independent.Competitive) < score.MinHeldBack {
 		return Decision{Why: fmt.Sprintf("too few labels: the held-back tenders give %v separate plots, each of %d tenders and its own firm, and %d of each are needed",
-			trial.Independent, MinTenders, model.MinHeldBack)}, nil
+			trial.Independent, MinTenders, score.MinHeldBack)}, nil
 	}
 	candidate, err := learn(ctx, ownPairs, markets, Card{}, seed)
 	if err != nil {

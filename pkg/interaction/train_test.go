@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bidscreen/bidscreen/pkg/model"
+	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -18,7 +18,7 @@ var odd = world{name: "odd", tenders: 600, firms: 60, bids: [2]int{6, 6}, odd: t
 
 func challenge(t *testing.T, h *History, incumbent *Model) Decision {
 	t.Helper()
-	d, err := h.Challenge(t.Context(), incumbent, model.DefaultBudget, 0)
+	d, err := h.Challenge(t.Context(), incumbent, score.DefaultBudget, 0)
 	check(t, err)
 	return d
 }
@@ -113,7 +113,7 @@ func TestTrainingIgnoresOrderAndTheHeldBackTenders(t *testing.T) {
 	check(t, err)
 	slices.Reverse(tenders)
 	for i, l := range tenders {
-		if model.HeldBack(l.Key) {
+		if score.HeldBack(l.Key) {
 			tenders[i].label = map[tender.Label]tender.Label{tender.Collusive: tender.Competitive, tender.Competitive: tender.Collusive}[l.label]
 		}
 	}
@@ -139,7 +139,7 @@ func TestAPairOfPlotsHasAsManyDotsInEach(t *testing.T) {
 }
 
 func TestTrainingSaysWhyItCannot(t *testing.T) {
-	if _, err := historyOf(odd.make(t)[:20]).Train(t.Context(), 0); !errors.As(err, new(*model.LabelsError)) {
+	if _, err := historyOf(odd.make(t)[:20]).Train(t.Context(), 0); !errors.As(err, new(*score.LabelsError)) {
 		t.Errorf("with 20 tenders the error is %v", err)
 	}
 	ended, end := context.WithCancel(t.Context())

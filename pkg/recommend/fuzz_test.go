@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/bidscreen/bidscreen/pkg/envelope"
+	"github.com/bidscreen/bidscreen/internal/envelope"
 	"github.com/bidscreen/bidscreen/pkg/recommend/columns"
 	"github.com/bidscreen/bidscreen/pkg/simulate"
 	"github.com/bidscreen/bidscreen/pkg/tender"

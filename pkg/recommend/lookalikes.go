@@ -9,6 +9,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/pkg/recommend/ledger"
 	"github.com/bidscreen/bidscreen/pkg/recommend/register"
+	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 // example is a likely winner, with the filter that finds companies like it in the register.
@@ -91,7 +92,7 @@ func (m *market) bestLookalikes(q *ledger.Query, examples []example, k int, want
 	return best
 }
 
-func (m *market) introduce(q *ledger.Query, l lookalike) Candidate {
+func (m *market) introduce(q *ledger.Query, l lookalike) tender.Candidate {
 	id, like := m.register.IDs.At(l.row), m.candidate(l.like.company, 0, nil)
 	reason := "is large enough beside "
 	switch shared := l.like.SharedCodes(l.row); {
@@ -101,7 +102,7 @@ func (m *market) introduce(q *ledger.Query, l lookalike) Candidate {
 		reason = fmt.Sprintf("shares %d activity codes, such as %s, with ", len(shared), shared[0])
 	}
 	reason += cmp.Or(like.Name, like.CompanyID) + ", a likely winner"
-	c := Candidate{CompanyID: id, Name: m.register.Names.At(l.row), Score: l.score(), Reasons: []string{reason}, New: true}
+	c := tender.Candidate{CompanyID: id, Name: m.register.Names.At(l.row), Score: l.score(), Reasons: []string{reason}, New: true}
 	switch town, province := m.register.Near(l.row, q.Facets[ledger.Municipality], q.Facets[ledger.Province]); {
 	case !math.IsNaN(l.like.Distance(l.row)):
 		c.Reasons = append(c.Reasons, fmt.Sprintf("lies %.0f km from the tender", l.like.Distance(l.row)))

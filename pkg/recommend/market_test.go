@@ -64,7 +64,7 @@ func town() *recommend.History {
 
 func roadWorks() *tender.Notice { return notice("next", "Roads", "Resurfacing of streets", "4523") }
 
-func ids(r recommend.Recommendation) (all []string) {
+func ids(r tender.Recommendation) (all []string) {
 	for _, c := range r.Companies {
 		all = append(all, c.CompanyID)
 	}
@@ -98,7 +98,7 @@ func (s *simulation) history(tenders []simulate.Tender) *recommend.History {
 	return h
 }
 
-func wantIDs(t *testing.T, r recommend.Recommendation, want ...string) {
+func wantIDs(t *testing.T, r tender.Recommendation, want ...string) {
 	t.Helper()
 	if got := ids(r); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)

@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bidscreen/bidscreen/pkg/envelope"
+	"github.com/bidscreen/bidscreen/internal/envelope"
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/recommend/columns"
 	"github.com/bidscreen/bidscreen/pkg/recommend/evidence"
 	"github.com/bidscreen/bidscreen/pkg/recommend/ledger"
 	"github.com/bidscreen/bidscreen/pkg/recommend/ranker"
 	"github.com/bidscreen/bidscreen/pkg/recommend/register"
 	"github.com/bidscreen/bidscreen/pkg/recommend/winners"
-	"github.com/bidscreen/bidscreen/pkg/results"
 )
 
 // Kind names recommenders in the registry and in their files.
@@ -135,8 +135,8 @@ func (m *Model) Card() string {
 			order = "an order learned from them"
 		}
 		lines[i] = fmt.Sprintf("market %q: %s and %s in %s, with %s; %s in the register", m.names[i],
-			results.Plural(len(market.ledger.Winners.Items), "win"), results.Plural(len(market.ledger.Losers.Items), "other bid"),
-			results.Plural(market.ledger.Len(), "tender"), order, results.Count(market.register.Len()))
+			wording.Plural(len(market.ledger.Winners.Items), "win"), wording.Plural(len(market.ledger.Losers.Items), "other bid"),
+			wording.Plural(market.ledger.Len(), "tender"), order, wording.Count(market.register.Len()))
 	}
 	return strings.Join(lines, "\n")
 }

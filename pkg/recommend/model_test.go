@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bidscreen/bidscreen/pkg/envelope"
+	"github.com/bidscreen/bidscreen/internal/envelope"
 	"github.com/bidscreen/bidscreen/pkg/recommend"
 )
 

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/forest"
 	"github.com/bidscreen/bidscreen/pkg/recommend/ledger"
 	"github.com/bidscreen/bidscreen/pkg/recommend/register"
 	"github.com/bidscreen/bidscreen/pkg/recommend/winners"
-	"github.com/bidscreen/bidscreen/pkg/results"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -48,7 +48,7 @@ func (m *Model) Paper(ctx context.Context, outOfBag bool, progress func(done, to
 type group struct {
 	*market
 	query     ledger.Query
-	predicted []Candidate
+	predicted []tender.Candidate
 	examples  []example
 }
 
@@ -73,7 +73,7 @@ func (p *Paper) group(n *tender.Notice, count int, by register.Factors) *group {
 }
 
 func (g *group) predicts(id string) bool {
-	return slices.ContainsFunc(g.predicted, func(c Candidate) bool { return c.CompanyID == id })
+	return slices.ContainsFunc(g.predicted, func(c tender.Candidate) bool { return c.CompanyID == id })
 }
 
 // size counts the predicted winners and the companies like them.
@@ -89,7 +89,7 @@ func (g *group) size() int {
 
 // Recommend lists up to top of a notice's group: so many predicted winners, then the companies like them, the
 // closest in trade and place first.
-func (p *Paper) Recommend(n *tender.Notice, predicted int, by register.Factors, top int) Recommendation {
+func (p *Paper) Recommend(n *tender.Notice, predicted int, by register.Factors, top int) tender.Recommendation {
 	g := p.group(n, predicted, by)
 	if g == nil {
 		return noHistory(n)
@@ -105,7 +105,7 @@ func (p *Paper) Recommend(n *tender.Notice, predicted int, by register.Factors, 
 		notes = append(notes, fmt.Sprintf("the register lacks %d of the predicted winners, so nothing like them was added", missing))
 	}
 	if len(list) == top && g.size() > top {
-		notes = append(notes, fmt.Sprintf("the group has %s companies, and the first %s are listed", results.Count(g.size()), results.Count(top)))
+		notes = append(notes, fmt.Sprintf("the group has %s companies, and the first %s are listed", wording.Count(g.size()), wording.Count(top)))
 	}
 	return p.model.answer(n, list, notes)
 }

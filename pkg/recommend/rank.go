@@ -21,7 +21,7 @@ const (
 
 // Recommend ranks up to top companies for a normalized notice. A shorter list is the start of a longer one.
 // A nil model answers that there is no history.
-func (m *Model) Recommend(n *tender.Notice, top int) Recommendation {
+func (m *Model) Recommend(n *tender.Notice, top int) tender.Recommendation {
 	market := m.market(n.Market)
 	if market == nil {
 		return noHistory(n)
@@ -31,17 +31,17 @@ func (m *Model) Recommend(n *tender.Notice, top int) Recommendation {
 	return m.answer(n, r.list(min(top, MaxTop)), r.notes())
 }
 
-func noHistory(n *tender.Notice) Recommendation {
-	return Recommendation{Notice: *n, Status: NoHistory, Message: fmt.Sprintf("market %q has no award history to recommend from", n.Market)}
+func noHistory(n *tender.Notice) tender.Recommendation {
+	return tender.Recommendation{Notice: *n, Status: tender.NoHistory, Message: fmt.Sprintf("market %q has no award history to recommend from", n.Market)}
 }
 
-func (m *Model) answer(n *tender.Notice, companies []Candidate, notes []string) Recommendation {
-	r := Recommendation{Notice: *n, Status: Recommended, Companies: companies, Notes: notes, Model: m.id}
+func (m *Model) answer(n *tender.Notice, companies []tender.Candidate, notes []string) tender.Recommendation {
+	r := tender.Recommendation{Notice: *n, Status: tender.Recommended, Companies: companies, Notes: notes, Model: m.id}
 	for i := range companies {
 		companies[i].Rank = i + 1
 	}
 	if len(companies) == 0 {
-		r.Status, r.Message = NoCompanies, "the history has no active company for this notice"
+		r.Status, r.Message = tender.NoCompanies, "the history has no active company for this notice"
 	}
 	return r
 }
@@ -89,15 +89,15 @@ func (r *ranking) place(id string) int {
 }
 
 // candidate names one of the ledger's companies, as the register does where it can.
-func (m *market) candidate(company int32, score float64, reasons []string) Candidate {
+func (m *market) candidate(company int32, score float64, reasons []string) tender.Candidate {
 	name := m.ledger.Names.At(int(company))
 	if row := m.rows[company]; row >= 0 {
 		name = cmp.Or(m.register.Names.At(row), name)
 	}
-	return Candidate{CompanyID: m.ledger.IDs.At(int(company)), Name: name, Score: score, Reasons: reasons, New: !m.index.Won(company)}
+	return tender.Candidate{CompanyID: m.ledger.IDs.At(int(company)), Name: name, Score: score, Reasons: reasons, New: !m.index.Won(company)}
 }
 
-func (r *ranking) explain(c chance) Candidate {
+func (r *ranking) explain(c chance) tender.Candidate {
 	return r.candidate(c.company, c.chance, r.Reasons(c.company))
 }
 
@@ -108,8 +108,8 @@ const (
 	newcomerChance = 0.0005
 )
 
-func (r *ranking) list(top int) []Candidate {
-	var list []Candidate
+func (r *ranking) list(top int) []tender.Candidate {
+	var list []tender.Candidate
 	ranked, newcomers := r.ranked, r.newcomers(top)
 	for len(list) < top && len(ranked)+len(newcomers) > 0 {
 		var next float64

@@ -15,7 +15,7 @@ import (
 func TestTheUsualWinnerLeadsANewcomerIsMarkedAndTheInactiveAreLeftOut(t *testing.T) {
 	r := train(town()).Recommend(roadWorks(), recommend.DefaultTop)
 	wantIDs(t, r, "paver", "young paver", "baker")
-	for i, want := range []recommend.Candidate{
+	for i, want := range []tender.Candidate{
 		{Reasons: []string{"won 90 similar tenders from this buyer, the last in March 2024, such as “Resurfacing of streets”"}},
 		{Reasons: []string{"shares the activity code x:roads with paver, a likely winner"}, New: true},
 	} {
@@ -91,7 +91,7 @@ func TestANoticeWithNothingButItsIDOrWithAbsurdValuesGetsAList(t *testing.T) {
 		{Key: key, Date: tender.NewDate(1900, 1, 1), Title: strings.Repeat("road \xff", 100_000), Category: strings.Repeat("4", 10_000)},
 	} {
 		r := s.model.Recommend(&n, 10)
-		if r.Status != recommend.Recommended || len(r.Companies) != 10 || !(r.Companies[9].Score > 0) || len(r.Notes) < 2 {
+		if r.Status != tender.Recommended || len(r.Companies) != 10 || !(r.Companies[9].Score > 0) || len(r.Notes) < 2 {
 			t.Errorf("got %s, %+v, %q", r.Status, r.Companies, r.Notes)
 		}
 	}
@@ -105,7 +105,7 @@ func TestWithoutARegisterThePastWinnersAreListedAndTheNoteSaysSo(t *testing.T) {
 		t.Errorf("the notes are %q", r.Notes)
 	}
 	h.AddCompany(company("paver", false))
-	if r := train(&h).Recommend(roadWorks(), 5); r.Status != recommend.NoCompanies || r.Message == "" {
+	if r := train(&h).Recommend(roadWorks(), 5); r.Status != tender.NoCompanies || r.Message == "" {
 		t.Errorf("with no active company, got %+v", r)
 	}
 }
@@ -117,7 +117,7 @@ func TestWithoutAHistoryTheAnswerSaysSo(t *testing.T) {
 		t.Errorf("training gave %v", err)
 	}
 	for _, m := range []*recommend.Model{nil, simulated().model} {
-		if r := m.Recommend(roadWorks(), 5); r.Status != recommend.NoHistory || !strings.Contains(r.Message, `"default" has no award history`) || r.Companies != nil {
+		if r := m.Recommend(roadWorks(), 5); r.Status != tender.NoHistory || !strings.Contains(r.Message, `"default" has no award history`) || r.Companies != nil {
 			t.Errorf("got %+v", r)
 		}
 	}

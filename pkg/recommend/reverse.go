@@ -13,7 +13,7 @@ import (
 // Opportunity is a notice worth a company's bid. The rank is the notice's, among that company's.
 type Opportunity struct {
 	Notice *tender.Notice
-	Candidate
+	tender.Candidate
 }
 
 // Awarded reports whether the model knows who won a tender.
@@ -60,7 +60,7 @@ func (m *Model) Opportunities(ctx context.Context, companyID string, notices []t
 }
 
 // match is the zero Candidate where nothing links a company, in the given row of the register, to a notice.
-func (m *market) match(n *tender.Notice, id string, row int) Candidate {
+func (m *market) match(n *tender.Notice, id string, row int) tender.Candidate {
 	r := m.rank(n)
 	defer r.Close()
 	if place := r.place(id); place >= 0 {
@@ -73,5 +73,5 @@ func (m *market) match(n *tender.Notice, id string, row int) Candidate {
 			}
 		}
 	}
-	return Candidate{}
+	return tender.Candidate{}
 }

@@ -27,14 +27,14 @@ func (m *Model) Saw(a *tender.Award) bool {
 
 // Judge returns a note if a normalized award went to an unlikely winner, and otherwise nil. A model that is nil,
 // or that saw the award, notes nothing. Nor does one that would itself have invited the winner as a new company.
-func (m *Model) Judge(a *tender.Award) *UnlikelyWinner {
+func (m *Model) Judge(a *tender.Award) *tender.UnlikelyWinner {
 	market := m.market(a.Market)
 	if market == nil || m.Saw(a) {
 		return nil
 	}
 	r := market.rank(&a.Notice)
 	defer r.Close()
-	note := &UnlikelyWinner{Award: *a, Rank: math.NaN(), Model: m.id}
+	note := &tender.UnlikelyWinner{Award: *a, Rank: math.NaN(), Model: m.id}
 	ahead, tail := len(r.ranked), r.outsider
 	verdict := "the winner was not among the candidates"
 	if place := r.place(a.WinnerID); place >= 0 {
@@ -46,7 +46,7 @@ func (m *Model) Judge(a *tender.Award) *UnlikelyWinner {
 		}
 		ahead, note.Rank, verdict = place, float64(place+1), fmt.Sprintf("the winner was number %d among the candidates", place+1)
 	}
-	if tail > unlikelyTail || slices.ContainsFunc(r.list(DefaultTop), func(c Candidate) bool { return c.New && c.CompanyID == a.WinnerID }) {
+	if tail > unlikelyTail || slices.ContainsFunc(r.list(DefaultTop), func(c tender.Candidate) bool { return c.New && c.CompanyID == a.WinnerID }) {
 		return nil
 	}
 	note.Reasons = []string{verdict, fmt.Sprintf("the history gave those ahead of it a chance of %.0f%% together", math.Floor(100*(1-tail)))}

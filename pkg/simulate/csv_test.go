@@ -14,18 +14,18 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/bidscreen/bidscreen/pkg/ingest"
+	"github.com/bidscreen/bidscreen/internal/read"
 	"github.com/bidscreen/bidscreen/pkg/simulate"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-func roundTrip[T, R any](t *testing.T, items iter.Seq[T], write func(io.Writer, iter.Seq[T]) error, read func([]ingest.Source, ingest.Options) (R, error)) R {
+func roundTrip[T, R any](t *testing.T, items iter.Seq[T], write func(io.Writer, iter.Seq[T]) error, bids func([]read.Source, read.Options) (R, error)) R {
 	t.Helper()
 	var file bytes.Buffer
 	if err := write(&file, items); err != nil {
 		t.Fatal(err)
 	}
-	result, err := read([]ingest.Source{{Name: "simulated.csv", Reader: &file}}, ingest.Options{Labels: true})
+	result, err := bids([]read.Source{{Name: "simulated.csv", Reader: &file}}, read.Options{Labels: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -41,13 +41,13 @@ func same[T any](t *testing.T, want, got T) {
 
 func TestFilesReadBackAsWritten(t *testing.T) {
 	m := newMarket(t, simulate.Config{Tenders: 300, Cartels: 2})
-	plain := roundTrip(t, m.Tenders(), simulate.WriteBids, ingest.ReadBids)
-	labelled := roundTrip(t, m.Tenders(), simulate.WriteLabelledBids, ingest.ReadBids)
-	notices := roundTrip(t, m.Tenders(), simulate.WriteNotices, ingest.ReadNotices)
-	awards := roundTrip(t, m.Tenders(), simulate.WriteAwards, ingest.ReadAwards)
+	plain := roundTrip(t, m.Tenders(), simulate.WriteBids, read.ReadBids)
+	labelled := roundTrip(t, m.Tenders(), simulate.WriteLabelledBids, read.ReadBids)
+	notices := roundTrip(t, m.Tenders(), simulate.WriteNotices, read.ReadNotices)
+	awards := roundTrip(t, m.Tenders(), simulate.WriteAwards, read.ReadAwards)
 	same(t, []int{300, 300, 300, 300}, []int{plain.Len(), labelled.Len(), len(notices), len(awards)})
 	for i, x := range slices.Collect(m.Tenders()) {
-		for _, bids := range []*ingest.Bids{plain, labelled} {
+		for _, bids := range []*read.Bids{plain, labelled} {
 			var o tender.Opening
 			bids.Opening(i, &o)
 			same(t, x.Opening, o)
@@ -57,7 +57,7 @@ func TestFilesReadBackAsWritten(t *testing.T) {
 		same(t, x.Notice, notices[i])
 		same(t, x.Award, awards[i])
 	}
-	same(t, slices.Collect(m.Companies()), roundTrip(t, m.Companies(), simulate.WriteCompanies, ingest.ReadCompanies))
+	same(t, slices.Collect(m.Companies()), roundTrip(t, m.Companies(), simulate.WriteCompanies, read.ReadCompanies))
 }
 
 func TestPlainBidsGiveNothingAway(t *testing.T) {

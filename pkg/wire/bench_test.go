@@ -3,18 +3,18 @@ package wire
 import (
 	"testing"
 
-	"github.com/bidscreen/bidscreen/pkg/features"
+	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/simulate"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-func benchmarkTopic[T any](b *testing.B, topic *Topic[T], from func(*features.Record) T) {
+func benchmarkTopic[T any](b *testing.B, topic *Topic[T], from func(*tender.Features) T) {
 	c := &Codec{}
 	var events []T
 	var values [][]byte
 	for t := range must(simulate.New(simulate.Config{Tenders: 500})).Tenders() {
-		var record features.Record
-		new(features.Extractor).Extract(&t.Opening, 0, &record)
+		var record tender.Features
+		new(score.Extractor).Extract(&t.Opening, 0, &record)
 		events = append(events, from(&record))
 		values = append(values, must(topic.Encode(b.Context(), c, nil, &events[len(events)-1])))
 	}
@@ -35,7 +35,7 @@ func benchmarkTopic[T any](b *testing.B, topic *Topic[T], from func(*features.Re
 }
 
 func BenchmarkCodec(b *testing.B) {
-	benchmarkTopic(b, Openings, func(r *features.Record) tender.Opening { return r.Opening })
-	benchmarkTopic(b, Features, func(r *features.Record) features.Record { return *r })
-	benchmarkTopic(b, Scores, func(r *features.Record) tender.Score { return tender.Score{Opening: r.Opening} })
+	benchmarkTopic(b, Openings, func(r *tender.Features) tender.Opening { return r.Opening })
+	benchmarkTopic(b, Features, func(r *tender.Features) tender.Features { return *r })
+	benchmarkTopic(b, Scores, func(r *tender.Features) tender.Score { return tender.Score{Opening: r.Opening} })
 }

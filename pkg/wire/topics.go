@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/bidscreen/bidscreen/pkg/features"
-	"github.com/bidscreen/bidscreen/pkg/recommend"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -70,9 +68,9 @@ var (
 
 // The topics that the services write.
 var (
-	Features = &Topic[features.Record]{
+	Features = &Topic[tender.Features]{
 		Name: "features", Schema: "features.avsc",
-		Key: func(r *features.Record) string { return r.Key.String() },
+		Key: func(r *tender.Features) string { return r.Key.String() },
 	}
 	Scores = &Topic[tender.Score]{
 		Name: "scores", Schema: "score.avsc", Outward: true,
@@ -108,17 +106,17 @@ var (
 
 // The recommender's topics. Recommendations go to buyers and suppliers, and unlikely winners only to investigators.
 var (
-	Recommendations = &Topic[recommend.Recommendation]{
+	Recommendations = &Topic[tender.Recommendation]{
 		Name: "recommendations", Schema: "recommendation.avsc", Outward: true,
-		Key: func(r *recommend.Recommendation) string { return r.Key.String() },
+		Key: func(r *tender.Recommendation) string { return r.Key.String() },
 	}
-	RecommendationRequests = &Topic[recommend.Request]{
+	RecommendationRequests = &Topic[tender.RecommendationRequest]{
 		Name: "recommendations.requests", Schema: "recommendation_request.avsc",
-		Key: func(r *recommend.Request) string { return r.Key.String() },
+		Key: func(r *tender.RecommendationRequest) string { return r.Key.String() },
 	}
-	UnlikelyWinners = &Topic[recommend.UnlikelyWinner]{
+	UnlikelyWinners = &Topic[tender.UnlikelyWinner]{
 		Name: "unlikely-winners", Schema: "unlikely_winner.avsc", Outward: true,
-		Key: func(u *recommend.UnlikelyWinner) string { return Awards.Key(&u.Award) },
+		Key: func(u *tender.UnlikelyWinner) string { return Awards.Key(&u.Award) },
 	}
 )
 

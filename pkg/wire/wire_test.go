@@ -23,7 +23,6 @@ import (
 	"github.com/twmb/franz-go/pkg/sr"
 	"github.com/twmb/franz-go/pkg/sr/srfake"
 
-	"github.com/bidscreen/bidscreen/pkg/features"
 	"github.com/bidscreen/bidscreen/pkg/screens"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/schemas"
@@ -138,7 +137,7 @@ func TestEverySchemaHasATopicAndEveryFieldADoc(t *testing.T) {
 }
 
 func TestPackedPredictorsAreTheSchemasOwnFields(t *testing.T) {
-	var record features.Record
+	var record tender.Features
 	populate(reflect.ValueOf(&record).Elem(), new(int))
 	record.Predictors[screens.RD] = math.NaN()
 	value := must(Features.Encode(t.Context(), &Codec{}, nil, &record))

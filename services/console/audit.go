@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/bidscreen/bidscreen/pkg/model"
+	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/services/console/index"
 	"github.com/bidscreen/bidscreen/services/console/pages"
@@ -31,7 +31,7 @@ func (c *Console) audit(v *visit) (err error) {
 		Sizes                  []int
 		Size, Needed, Reviewed int
 		Rows                   []auditRow
-	}{Market: v.query.Get("market"), Sizes: sampleSizes, Size: v.sampleSize(), Needed: model.MinAudited}
+	}{Market: v.query.Get("market"), Sizes: sampleSizes, Size: v.sampleSize(), Needed: score.MinAudited}
 	if page.Markets, err = c.index.Markets(); err != nil {
 		return err
 	}

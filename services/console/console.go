@@ -14,10 +14,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/bidscreen/bidscreen/pkg/access"
-	"github.com/bidscreen/bidscreen/pkg/model"
-	"github.com/bidscreen/bidscreen/pkg/registry"
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/registry"
+	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/internal/serve"
 	"github.com/bidscreen/bidscreen/services/console/index"
 	"github.com/bidscreen/bidscreen/services/console/pages"
 )
@@ -39,7 +39,7 @@ const (
 // Console is an http.Handler. It must stand behind an access.Guard, and refuses callers who are not investigators.
 type Console struct {
 	http.Handler
-	bus      *stream.Bus
+	bus      *kafka.Bus
 	index    *index.Index
 	reader   *pages.Reader
 	registry *registry.Registry
@@ -52,7 +52,7 @@ type Console struct {
 }
 
 // Open opens the index at path, or a temporary one if that is empty. The process is not ready until Run has caught up.
-func Open(ctx context.Context, bus *stream.Bus, path string) (*Console, error) {
+func Open(ctx context.Context, bus *kafka.Bus, path string) (*Console, error) {
 	x, err := index.Open(index.Config{Path: path, Codec: bus.Codec, Log: bus.Log})
 	if err != nil {
 		return nil, err
@@ -61,8 +61,8 @@ func Open(ctx context.Context, bus *stream.Bus, path string) (*Console, error) {
 	if err := errors.Join(x.Verify(ctx, bus), c.registry.Sync(ctx)); err != nil {
 		return nil, errors.Join(err, x.Close())
 	}
-	c.reader = &pages.Reader{Index: x, Baseline: func(market string) *model.Baseline { return c.registry.Baseline(market).Baseline }}
-	c.Handler, c.ready = access.Require(access.Investigator, c.routes()), bus.Monitor.Await("the console's index is catching up")
+	c.reader = &pages.Reader{Index: x, Baseline: func(market string) *score.Baseline { return c.registry.Baseline(market).Baseline }}
+	c.Handler, c.ready = serve.Require(serve.Investigator, c.routes()), bus.Monitor.Await("the console's index is catching up")
 	return c, nil
 }
 
@@ -96,7 +96,7 @@ func (c *Console) routes() http.Handler {
 	} {
 		mux.Handle(pattern, c.serve(h))
 	}
-	mux.Handle("POST /models/{change}", access.Require(access.Administrator, c.serve(c.changeModel)))
+	mux.Handle("POST /models/{change}", serve.Require(serve.Administrator, c.serve(c.changeModel)))
 	mux.Handle("GET /static/{file}", http.FileServerFS(pages.Static))
 	mux.HandleFunc("GET /changes", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, c.index.Changes()) })
 	return mux
@@ -115,7 +115,7 @@ func (c *Console) Run(ctx context.Context) error {
 				c.uploads.expire(now)
 			}
 			if err := c.registry.Sync(following); err != nil {
-				return stream.UnlessStopped(following, err)
+				return kafka.UnlessStopped(following, err)
 			}
 		}
 	})

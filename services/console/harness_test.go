@@ -13,48 +13,46 @@ import (
 	"testing"
 	"time"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
-	"github.com/bidscreen/bidscreen/pkg/access"
-	"github.com/bidscreen/bidscreen/pkg/features"
-	"github.com/bidscreen/bidscreen/pkg/model"
-	"github.com/bidscreen/bidscreen/pkg/recommend"
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/internal/serve"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 	"github.com/bidscreen/bidscreen/services/console"
 )
 
-var investigator = access.Caller{Name: "first-investigator", Role: access.Investigator}
+var investigator = serve.Caller{Name: "first-investigator", Role: serve.Investigator}
 
 // desk is a running console, and somebody who uses it.
 type desk struct {
 	t      *testing.T
-	bus    *stream.Bus
+	bus    *kafka.Bus
 	site   http.Handler
-	caller access.Caller
+	caller serve.Caller
 	stop   func()
 }
 
 // open starts a console, and waits until it has read all that is on the topics.
-func open(t *testing.T, bus *stream.Bus, path string) *desk {
+func open(t *testing.T, bus *kafka.Bus, path string) *desk {
 	t.Helper()
 	site, err := console.Open(t.Context(), bus, path)
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	if len(bus.Monitor.Pending()) == 0 {
 		t.Error("the process is ready before the index has caught up")
 	}
-	stop := kt.Serve(t, bus, func(ctx context.Context, _ *stream.Bus) error { return site.Run(ctx) })
-	kt.Eventually(t, "the index has caught up", func() bool { return len(bus.Monitor.Pending()) == 0 })
+	stop := kafkatest.Serve(t, bus, func(ctx context.Context, _ *kafka.Bus) error { return site.Run(ctx) })
+	kafkatest.Eventually(t, "the index has caught up", func() bool { return len(bus.Monitor.Pending()) == 0 })
 	return &desk{t, bus, site, investigator, stop}
 }
 
-func (d desk) as(name string, role access.Role) *desk {
-	d.caller = access.Caller{Name: name, Role: role}
+func (d desk) as(name string, role serve.Role) *desk {
+	d.caller = serve.Caller{Name: name, Role: role}
 	return &d
 }
 
 func (d *desk) send(method, address, contentType string, body io.Reader) *httptest.ResponseRecorder {
-	r := httptest.NewRequestWithContext(access.WithCaller(d.t.Context(), d.caller), method, address, body)
+	r := httptest.NewRequestWithContext(serve.WithCaller(d.t.Context(), d.caller), method, address, body)
 	r.Header.Set("Content-Type", contentType)
 	w := httptest.NewRecorder()
 	d.site.ServeHTTP(w, r)
@@ -121,17 +119,17 @@ func (n names) score(id string, amounts ...float64) tender.Score {
 		o.Bids = append(o.Bids, tender.Bid{BidderID: n.firms[i], BidderName: n.firms[i], Amount: amount, Winner: i == 0})
 	}
 	_ = o.Normalize()
-	var record features.Record
-	new(features.Extractor).Extract(&o, 0, &record)
+	var record tender.Features
+	new(score.Extractor).Extract(&o, 0, &record)
 	assessments := make([]tender.Assessment, 1)
-	model.Starter().Assess([]*features.Record{&record}, nil, model.DefaultBudget, assessments)
+	score.Starter().Assess([]*tender.Features{&record}, nil, score.DefaultBudget, assessments)
 	return tender.Score{Opening: o, Assessment: assessments[0], Version: record.Version}
 }
 
 // publish puts something on every topic that the console reads, as the services would.
-func (n names) publish(t *testing.T, bus *stream.Bus) {
+func (n names) publish(t *testing.T, bus *kafka.Bus) {
 	flagged := n.score(n.tenders[0], 100, 104, 104.2, 104.5)
-	kt.Send(t, bus, wire.Scores, flagged, n.score(n.tenders[1], 100, 101, 130, 170), n.score(n.tenders[2], 100))
+	kafkatest.Send(t, bus, wire.Scores, flagged, n.score(n.tenders[1], 100, 101, 130, 170), n.score(n.tenders[2], 100))
 
 	texts, market := []string{n.text}, tender.Key{Market: n.market}
 	common := tender.Profile{
@@ -151,24 +149,24 @@ func (n names) publish(t *testing.T, bus *stream.Bus) {
 			Tenders: 2, Groups: []string{"g1"}, Periods: []tender.Period{{Year: 2024, Score: 0.9}},
 			CoBidders: []tender.CoBidder{{BidderID: n.firms[1], Name: n.firms[1]}}, Parts: []tender.Part{{Name: "cnn", Score: math.NaN()}},
 		}
-		kt.Send(t, bus, wire.Profiles, firm)
+		kafkatest.Send(t, bus, wire.Profiles, firm)
 		group.Group.Firms = append(group.Group.Firms, tender.Member{BidderID: id, Name: id, Tenders: 1})
 	}
-	kt.Send(t, bus, wire.Profiles, group)
+	kafkatest.Send(t, bus, wire.Profiles, group)
 
 	notice := tender.Notice{Key: flagged.Key, Title: n.text, Buyer: n.buyer}
-	candidates := []recommend.Candidate{{Rank: 1, CompanyID: n.firms[1], Name: n.firms[1], Reasons: texts}}
-	kt.Send(t, bus, wire.Recommendations, recommend.Recommendation{Notice: notice, Status: recommend.Recommended, Companies: candidates})
-	kt.Send(t, bus, wire.UnlikelyWinners, recommend.UnlikelyWinner{Notice: notice, WinnerID: n.firms[0], Reasons: texts, Expected: candidates})
-	kt.Send(t, bus, wire.Verdicts, tender.Verdict{Key: flagged.Key, Label: tender.Inconclusive, DecidedBy: n.text, Note: n.text})
-	kt.Send(t, bus, wire.DeadLetters, wire.DeadLetter{Topic: "tenders.opened", Reason: n.text, Value: []byte(n.text + "\xff")})
-	kt.Send(t, bus, wire.Retrainings, wire.Retraining{ID: "r", Done: true, Outcomes: []wire.Outcome{{Market: n.market, Summary: n.text}}})
+	candidates := []tender.Candidate{{Rank: 1, CompanyID: n.firms[1], Name: n.firms[1], Reasons: texts}}
+	kafkatest.Send(t, bus, wire.Recommendations, tender.Recommendation{Notice: notice, Status: tender.Recommended, Companies: candidates})
+	kafkatest.Send(t, bus, wire.UnlikelyWinners, tender.UnlikelyWinner{Notice: notice, WinnerID: n.firms[0], Reasons: texts, Expected: candidates})
+	kafkatest.Send(t, bus, wire.Verdicts, tender.Verdict{Key: flagged.Key, Label: tender.Inconclusive, DecidedBy: n.text, Note: n.text})
+	kafkatest.Send(t, bus, wire.DeadLetters, wire.DeadLetter{Topic: "tenders.opened", Reason: n.text, Value: []byte(n.text + "\xff")})
+	kafkatest.Send(t, bus, wire.Retrainings, wire.Retraining{ID: "r", Done: true, Outcomes: []wire.Outcome{{Market: n.market, Summary: n.text}}})
 }
 
 // full returns a console with a little of everything in it.
 func full(t *testing.T, n names) *desk {
 	t.Parallel()
-	bus := kt.Bus(t)
+	bus := kafkatest.Bus(t)
 	n.publish(t, bus)
 	return open(t, bus, "")
 }

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/bidscreen/bidscreen/pkg/access"
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/registry"
+	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/internal/serve"
 	"github.com/bidscreen/bidscreen/pkg/interaction"
-	"github.com/bidscreen/bidscreen/pkg/model"
-	"github.com/bidscreen/bidscreen/pkg/registry"
-	"github.com/bidscreen/bidscreen/pkg/stream"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 	"github.com/bidscreen/bidscreen/services/console/index"
 )
@@ -25,14 +25,14 @@ type modelCard struct {
 }
 
 func (c *Console) models(v *visit) error {
-	starter, cnn := model.Starter(), interaction.Starter()
+	starter, cnn := score.Starter(), interaction.Starter()
 	page := struct {
 		MayChange        bool
 		Budget           float64
 		InUse, History   []registry.Change
 		Starters, Stored []modelCard
 		Retrainings      []*index.Entry
-	}{MayChange: v.frame.Caller.Is(access.Administrator), Budget: c.registry.Budget()}
+	}{MayChange: v.frame.Caller.Is(serve.Administrator), Budget: c.registry.Budget()}
 	for _, change := range slices.Backward(c.registry.History()) {
 		if change == c.registry.Current(change.Kind, change.Market) {
 			page.InUse = append(page.InUse, change)
@@ -75,7 +75,7 @@ func (c *Console) changeModel(v *visit) error {
 	switch change := v.PathValue("change"); {
 	case change == "retrain":
 		request := wire.Retraining{ID: rand.Text(), At: time.Now().UTC(), Cause: "a request by " + by, Train: true, Rescore: true}
-		_, err = stream.Append(ctx, c.bus, wire.Retrainings, &request)
+		_, err = kafka.Append(ctx, c.bus, wire.Retrainings, &request)
 		done = change
 	case change == "pin" && name != "":
 		err = c.registry.Pin(ctx, kind, market, name, by)

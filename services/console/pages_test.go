@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -42,7 +42,7 @@ func TestEveryPageIsReachedByLinks(t *testing.T) {
 
 func TestAnEmptyConsoleSaysWhatToDo(t *testing.T) {
 	t.Parallel()
-	d := open(t, kt.Bus(t), "")
+	d := open(t, kafkatest.Bus(t), "")
 	has(t, d.crawl()["/"], "No tenders yet", "/upload")
 	for address, status := range map[string]int{
 		"/tender?id=x": 404, "/firm?id=x": 404, "/group?id=x": 404, "/market?market=x": 404, "/notice": 404, "/ranking": 404, "/tenders": 404, "/case.html": 404, "/nothing": 404,
@@ -98,7 +98,7 @@ func pictureIsText(t *testing.T, svg string) (n int) {
 		if errors.Is(err, io.EOF) {
 			return n
 		}
-		kt.Must(t, err)
+		kafkatest.Must(t, err)
 		if element, ok := token.(xml.StartElement); ok && !slices.Contains([]string{"svg", "g", "a", "title", "text", "path", "rect", "circle"}, element.Name.Local) {
 			t.Errorf("a picture has the element %s", element.Name.Local)
 		}
@@ -111,7 +111,7 @@ func pictureIsText(t *testing.T, svg string) (n int) {
 // formulasAreText counts the cells that hold the name =cmd() as text.
 func formulasAreText(t *testing.T, file string) (n int) {
 	rows, err := csv.NewReader(strings.NewReader(file)).ReadAll()
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	for _, cell := range slices.Concat(rows...) {
 		if strings.IndexAny(cell, "=+-@") == 0 {
 			t.Errorf("a spreadsheet would run %q", cell)
@@ -139,8 +139,8 @@ func TestACaseFileStandsAloneAndNamesItsSources(t *testing.T) {
 
 	revised := plain.score("T1", 100, 104, 104.2, 104.6)
 	revised.Version.Revision++
-	kt.Send(t, d.bus, wire.Scores, revised)
-	kt.Eventually(t, "other bids give another hash", func() bool { return !strings.Contains(d.get("/case.csv?kind=group&market=roads&id=g1"), hash) })
+	kafkatest.Send(t, d.bus, wire.Scores, revised)
+	kafkatest.Eventually(t, "other bids give another hash", func() bool { return !strings.Contains(d.get("/case.csv?kind=group&market=roads&id=g1"), hash) })
 	has(t, d.get("/tender?market=roads&id=T1"), "earlier data")
 }
 
@@ -155,7 +155,7 @@ func steady(found map[string]string) map[string]string {
 
 func TestDeletingTheIndexLosesNothing(t *testing.T) {
 	t.Parallel()
-	bus, dir := kt.Bus(t), filepath.Join(t.TempDir(), "a ?#% folder")
+	bus, dir := kafkatest.Bus(t), filepath.Join(t.TempDir(), "a ?#% folder")
 	path := filepath.Join(dir, "index.db")
 	plain.publish(t, bus)
 	d := open(t, bus, path)
@@ -175,7 +175,7 @@ func TestDeletingTheIndexLosesNothing(t *testing.T) {
 		"garbled": func() error { return os.WriteFile(path, []byte(strings.Repeat("garbage", 999)), 0o600) },
 	} {
 		d.stop()
-		kt.Must(t, harm())
+		kafkatest.Must(t, harm())
 		d = open(t, bus, path)
 		got := steady(d.crawl())
 		for address, page := range want {
@@ -188,15 +188,15 @@ func TestDeletingTheIndexLosesNothing(t *testing.T) {
 
 func TestAnIndexOfOtherTopicsIsRebuilt(t *testing.T) {
 	t.Parallel()
-	if len(kt.External()) > 0 {
+	if len(kafkatest.External()) > 0 {
 		t.Skip("it needs two clusters")
 	}
-	path, first := filepath.Join(t.TempDir(), "index.db"), kt.Bus(t)
+	path, first := filepath.Join(t.TempDir(), "index.db"), kafkatest.Bus(t)
 	plain.publish(t, first)
 	open(t, first, path).stop()
 
 	// The same prefix, and as many events at the same offsets.
-	second, other := kt.Bus(t), plain
+	second, other := kafkatest.Bus(t), plain
 	second.Codec.Prefix, other.text = first.Codec.Prefix, "Tunnel lining"
 	other.publish(t, second)
 	page := open(t, second, path).get("/")
@@ -210,9 +210,9 @@ func TestFlagsComeAndGoWhileItRuns(t *testing.T) {
 	before := d.get("/changes")
 	flagged, withdrawn := plain.score("T9", 200, 208, 208.4, 209), plain.score("T1", 100, 101, 130, 170)
 	withdrawn.Version.Revision++
-	kt.Send(t, d.bus, wire.Scores, flagged, withdrawn)
-	kt.Send(t, d.bus, wire.Profiles, tender.Profile{Kind: tender.OfGroup, Market: "roads", GroupID: "g1", Status: tender.Withdrawn, Version: tender.Edition{Sequence: 2}})
-	kt.Eventually(t, "the queue has changed", func() bool {
+	kafkatest.Send(t, d.bus, wire.Scores, flagged, withdrawn)
+	kafkatest.Send(t, d.bus, wire.Profiles, tender.Profile{Kind: tender.OfGroup, Market: "roads", GroupID: "g1", Status: tender.Withdrawn, Version: tender.Edition{Sequence: 2}})
+	kafkatest.Eventually(t, "the queue has changed", func() bool {
 		page := d.get("/")
 		return strings.Contains(page, "id=T9") && !strings.Contains(page, "id=T1") && !strings.Contains(page, "id=g1")
 	})
@@ -224,14 +224,14 @@ func TestFlagsComeAndGoWhileItRuns(t *testing.T) {
 
 func TestAPriorityOutlivesARescoringThatLeavesTheScore(t *testing.T) {
 	t.Parallel()
-	bus, s := kt.Bus(t), plain.score("T1", 100, 104, 104.2, 104.5)
-	kt.Send(t, bus, wire.Profiles, tender.Profile{Kind: tender.OfTender, Key: s.Key, Status: s.Status, Score: s.Score, Priority: 0.123, Version: tender.Edition{Of: s.Version}})
+	bus, s := kafkatest.Bus(t), plain.score("T1", 100, 104, 104.2, 104.5)
+	kafkatest.Send(t, bus, wire.Profiles, tender.Profile{Kind: tender.OfTender, Key: s.Key, Status: s.Status, Score: s.Score, Priority: 0.123, Version: tender.Edition{Of: s.Version}})
 	s.Version.Activation++
-	kt.Send(t, bus, wire.Scores, s)
+	kafkatest.Send(t, bus, wire.Scores, s)
 	d := open(t, bus, "")
 	has(t, d.get("/"), `"gauge">0.123`)
 
 	s.Score, s.Version.Activation = 0.987, s.Version.Activation+1
-	kt.Send(t, bus, wire.Scores, s)
-	kt.Eventually(t, "another score stands in until its own profile comes", func() bool { return strings.Contains(d.get("/"), `"gauge">0.987`) })
+	kafkatest.Send(t, bus, wire.Scores, s)
+	kafkatest.Eventually(t, "another score stands in until its own profile comes", func() bool { return strings.Contains(d.get("/"), `"gauge">0.987`) })
 }

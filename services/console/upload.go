@@ -17,11 +17,11 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/bidscreen/bidscreen/pkg/ingest"
-	"github.com/bidscreen/bidscreen/pkg/input"
-	"github.com/bidscreen/bidscreen/pkg/intake"
-	"github.com/bidscreen/bidscreen/pkg/model"
-	"github.com/bidscreen/bidscreen/pkg/results"
+	"github.com/bidscreen/bidscreen/internal/kafka/publish"
+	"github.com/bidscreen/bidscreen/internal/read"
+	"github.com/bidscreen/bidscreen/internal/read/input"
+	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/internal/wording"
 )
 
 // publishPatience is how long Kafka may take over a whole file.
@@ -82,18 +82,18 @@ func (c *Console) checkUpload(v *visit) error {
 	page := uploadPage{Form: u.form, Held: u.token, File: u.name, Hash: fmt.Sprintf("%x", sha256.Sum256(u.content))}
 	batch, report, err := u.read()
 	if err == nil {
-		page.Report, err = batch.Check(v.Context(), u.kind(), report, model.Starter(), c.registry.Budget(), nil)
+		page.Report, err = batch.Check(v.Context(), u.kind(), report, score.Starter(), c.registry.Budget(), nil)
 	}
 	if err != nil {
 		v.fail(refusal(err))
 		return c.showUpload(v, page)
 	}
 	if n := report.Rejected(); n > 0 {
-		page.Warnings = append(page.Warnings, results.Plural(n, "row")+
+		page.Warnings = append(page.Warnings, wording.Plural(n, "row")+
 			" could not be read in full. A tender with such a bid is published as not assessable; other kinds of row lose what could not be read.")
 	}
 	if batch.Bids != nil && len(batch.Verdicts) > 0 {
-		page.Warnings = append(page.Warnings, "Its labels will be published as "+results.Plural(len(batch.Verdicts), "verdict")+" in your name.")
+		page.Warnings = append(page.Warnings, "Its labels will be published as "+wording.Plural(len(batch.Verdicts), "verdict")+" in your name.")
 	}
 	if batch.Bids != nil {
 		if err := c.placeBids(batch.Bids, &page); err != nil {
@@ -108,7 +108,7 @@ func (c *Console) checkUpload(v *visit) error {
 
 // placeBids says which markets a file's tenders would join, and warns where they would replace others. Two buyers' files
 // often number their tenders alike.
-func (c *Console) placeBids(bids *ingest.Bids, page *uploadPage) error {
+func (c *Console) placeBids(bids *read.Bids, page *uploadPage) error {
 	markets, known := map[string]bool{}, 0
 	for i := range bids.Len() {
 		key := bids.Key(i)
@@ -121,7 +121,7 @@ func (c *Console) placeBids(bids *ingest.Bids, page *uploadPage) error {
 		}
 	}
 	if page.Into = slices.Sorted(maps.Keys(markets)); known > 0 {
-		page.Warnings = append(page.Warnings, "The console already has "+results.Count(known)+
+		page.Warnings = append(page.Warnings, "The console already has "+wording.Count(known)+
 			" of these tenders, by market and id, and this file would revise them. If they are other tenders, give the file a market of its own.")
 	}
 	return nil
@@ -168,14 +168,14 @@ func receive(v *visit) (*upload, error) {
 	return u, err
 }
 
-func (u *upload) kind() intake.Kind { return cmp.Or(intake.Kind(u.form.Get("kind")), intake.Bids) }
+func (u *upload) kind() publish.Kind { return cmp.Or(publish.Kind(u.form.Get("kind")), publish.Bids) }
 
 // read gives the same batch each time, so what is published is what was checked.
-func (u *upload) read() (*intake.Batch, *ingest.Report, error) {
+func (u *upload) read() (*publish.Batch, *read.Report, error) {
 	get := u.form.Get
-	options := ingest.Options{
+	options := read.Options{
 		Market: get("market"), Columns: map[string]string{}, Sheet: get("sheet"), Encoding: get("encoding"), Decimal: get("decimal"), DateOrder: get("date-order"),
-		Labels: true, SkipBadRows: true, MaxBytes: expandedBytes, Report: &ingest.Report{},
+		Labels: true, SkipBadRows: true, MaxBytes: expandedBytes, Report: &read.Report{},
 	}
 	for line := range strings.Lines(get("column")) {
 		if ours, theirs, found := strings.Cut(line, "="); found {
@@ -184,7 +184,7 @@ func (u *upload) read() (*intake.Batch, *ingest.Report, error) {
 			return nil, nil, fmt.Errorf("write each column as in amount=Importe, not as %.80q", line)
 		}
 	}
-	batch, err := intake.Read(u.kind(), []ingest.Source{{Name: u.name, Reader: bytes.NewReader(u.content)}}, options)
+	batch, err := publish.Read(u.kind(), []read.Source{{Name: u.name, Reader: bytes.NewReader(u.content)}}, options)
 	return batch, options.Report, err
 }
 
@@ -219,7 +219,7 @@ func (c *Console) publishUpload(v *visit) error {
 	}
 	c.bus.Log.Info("file published", zap.String("by", u.owner), zap.String("file", u.name), zap.Int("events", batch.Len()))
 	return v.show("published", "/upload", "Published", struct {
-		intake.Receipt
+		publish.Receipt
 		File string
 	}{receipt, u.name})
 }

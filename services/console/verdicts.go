@@ -7,7 +7,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 	"github.com/bidscreen/bidscreen/services/console/index"
@@ -65,7 +65,7 @@ func (c *Console) decide(v *visit, on *index.Entry, selection tender.Selection, 
 		}{on, draft, v.URL.RequestURI()})
 	}
 	// The next page must show it, though the topic may not have been read back yet.
-	if err := c.index.Write(v.Context(), func(b *index.Batch) { b.Verdict(verdict, stream.Record{}) }); err != nil {
+	if err := c.index.Write(v.Context(), func(b *index.Batch) { b.Verdict(verdict, kafka.Record{}) }); err != nil {
 		return err
 	}
 	return v.redirect(next)
@@ -92,7 +92,7 @@ func (c *Console) publishVerdict(ctx context.Context, verdict *tender.Verdict) *
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	out := c.bus.NewOutbox(Name)
-	err := stream.Put(ctx, out, wire.Verdicts, verdict)
+	err := kafka.Put(ctx, out, wire.Verdicts, verdict)
 	if err == nil {
 		err = out.Flush(ctx)
 	}

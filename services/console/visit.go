@@ -9,7 +9,7 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/bidscreen/bidscreen/pkg/access"
+	"github.com/bidscreen/bidscreen/internal/serve"
 	"github.com/bidscreen/bidscreen/services/console/casefile"
 	"github.com/bidscreen/bidscreen/services/console/index"
 	"github.com/bidscreen/bidscreen/services/console/pages"
@@ -63,12 +63,12 @@ func (c *Console) serve(h handler) http.Handler {
 		c.visits.RLock()
 		defer c.visits.RUnlock()
 		if c.closed {
-			access.Refuse(w, r, http.StatusServiceUnavailable, "the console is stopping")
+			serve.Refuse(w, r, http.StatusServiceUnavailable, "the console is stopping")
 			return
 		}
 		w.Header().Set("Content-Security-Policy", policy)
 		v := &visit{Request: r, w: w, query: r.URL.Query(), status: http.StatusOK}
-		v.frame = pages.Frame{Caller: access.CallerOf(r), Behind: c.index.Behind(), Changes: c.index.Changes(), Done: confirmations[v.query.Get("done")]}
+		v.frame = pages.Frame{Caller: serve.CallerOf(r), Behind: c.index.Behind(), Changes: c.index.Changes(), Done: confirmations[v.query.Get("done")]}
 		if err := h(v); err != nil {
 			p := c.explain(r, err)
 			v.status, v.frame.Done = p.status, ""

@@ -4,8 +4,8 @@ package featurizer
 import (
 	"context"
 
-	"github.com/bidscreen/bidscreen/pkg/features"
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -14,8 +14,8 @@ import (
 const Name = "featurizer"
 
 // Run serves until ctx ends.
-func Run(ctx context.Context, bus *stream.Bus) error {
-	return stream.Service[tender.Opening]{
+func Run(ctx context.Context, bus *kafka.Bus) error {
+	return kafka.Service[tender.Opening]{
 		Name:  Name,
 		Input: wire.Openings,
 		Batch: 1, // one tender of 200 bids can take a second
@@ -23,15 +23,15 @@ func Run(ctx context.Context, bus *stream.Bus) error {
 	}.Run(ctx, bus)
 }
 
-func open(context.Context, int) (stream.Handler[tender.Opening], error) {
-	var extractor features.Extractor
-	var record features.Record
-	return stream.Handler[tender.Opening]{
-		Handle: func(ctx context.Context, openings []stream.Event[tender.Opening], out *stream.Outbox) error {
+func open(context.Context, int) (kafka.Handler[tender.Opening], error) {
+	var extractor score.Extractor
+	var record tender.Features
+	return kafka.Handler[tender.Opening]{
+		Handle: func(ctx context.Context, openings []kafka.Event[tender.Opening], out *kafka.Outbox) error {
 			for i := range openings {
 				e := &openings[i]
 				extractor.Extract(&e.Value, e.Record.Position, &record)
-				if err := stream.Derive(ctx, out, e.Record, wire.Features, &record); err != nil {
+				if err := kafka.Derive(ctx, out, e.Record, wire.Features, &record); err != nil {
 					return err
 				}
 			}

@@ -7,10 +7,9 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/bidscreen/bidscreen/pkg/features"
-	"github.com/bidscreen/bidscreen/pkg/model"
+	"github.com/bidscreen/bidscreen/internal/kafka/registry"
+	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/recommend"
-	"github.com/bidscreen/bidscreen/pkg/registry"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -20,7 +19,7 @@ import (
 const lightBids = 50
 
 // extractors keep the megabytes of working space that a tender with many bids needs.
-var extractors = sync.Pool{New: func() any { return new(features.Extractor) }}
+var extractors = sync.Pool{New: func() any { return new(score.Extractor) }}
 
 // only returns the body's one event.
 func only[T any](r *request, topic *wire.Topic[T]) (*T, error) {
@@ -58,12 +57,12 @@ func (g *Gateway) screen(r *request) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var record features.Record
-	extractor := extractors.Get().(*features.Extractor)
+	var record tender.Features
+	extractor := extractors.Get().(*score.Extractor)
 	defer extractors.Put(extractor)
 	extractor.Extract(opening, 0, &record)
 	assessments := make([]tender.Assessment, 1)
-	with.Model.Assess([]*features.Record{&record}, func(string) *model.Baseline { return with.Baseline }, with.Budget, assessments)
+	with.Model.Assess([]*tender.Features{&record}, func(string) *score.Baseline { return with.Baseline }, with.Budget, assessments)
 	record.Version.Activation = with.Activation
 	return wire.Scores.AppendJSON(nil, &tender.Score{Opening: record.Opening, Assessment: assessments[0], Version: record.Version}), nil
 }

@@ -9,8 +9,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
-	"github.com/bidscreen/bidscreen/pkg/access"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/serve"
 )
 
 func openingsOf(tenders, bids int) string {
@@ -42,12 +42,12 @@ func BenchmarkRequests(b *testing.B) {
 		{"screen 6 bids", "screen", openingsOf(1, 6)}, {"screen 50 bids", "screen", openingsOf(1, 50)}, {"screen 200 bids", "screen", openingsOf(1, 200)},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			server := httptest.NewServer(newClient(b, kt.Bus(b), Limits{}, access.Config{}).handler)
+			server := httptest.NewServer(newClient(b, kafkatest.Bus(b), Limits{}, serve.Config{}).handler)
 			defer server.Close()
 			post := func() {
 				body := strings.ReplaceAll(c.body, "@", fmt.Sprint(serial.Add(1)))
 				response, err := http.Post(server.URL+"/v1/"+c.path, "application/json", strings.NewReader(body))
-				kt.Must(b, err)
+				kafkatest.Must(b, err)
 				defer response.Body.Close()
 				if answer, err := io.ReadAll(response.Body); err != nil || response.StatusCode != http.StatusOK {
 					b.Fatal(string(answer), err)

@@ -13,9 +13,9 @@ import (
 
 	"github.com/go-faster/jx"
 
-	"github.com/bidscreen/bidscreen/pkg/access"
-	"github.com/bidscreen/bidscreen/pkg/input"
-	"github.com/bidscreen/bidscreen/pkg/ocds"
+	"github.com/bidscreen/bidscreen/internal/read/input"
+	"github.com/bidscreen/bidscreen/internal/read/ocds"
+	"github.com/bidscreen/bidscreen/internal/serve"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -122,12 +122,12 @@ func (g *Gateway) send(ctx context.Context, records []record) error {
 }
 
 // submit publishes the body's events to a topic, each after amend, if that is not nil.
-func submit[T any](topic *wire.Topic[T], amend func(access.Caller, *T)) func(*Gateway, *request) ([]byte, error) {
+func submit[T any](topic *wire.Topic[T], amend func(serve.Caller, *T)) func(*Gateway, *request) ([]byte, error) {
 	return func(g *Gateway, r *request) ([]byte, error) {
 		p := newParcel()
 		if err := decode(r, topic, func(event *T) error {
 			if amend != nil {
-				amend(access.CallerOf(r.Request), event)
+				amend(serve.CallerOf(r.Request), event)
 			}
 			return pack(r.Context(), p, g.bus.Codec, topic, event)
 		}); err != nil {
@@ -144,7 +144,7 @@ func submit[T any](topic *wire.Topic[T], amend func(access.Caller, *T)) func(*Ga
 
 // sign puts the caller's name to a verdict. Another name that it bore is kept in the note, so that nobody can
 // speak as a colleague.
-func sign(caller access.Caller, v *tender.Verdict) {
+func sign(caller serve.Caller, v *tender.Verdict) {
 	if v.DecidedBy != "" && v.DecidedBy != caller.Name {
 		v.Note = strings.TrimSpace(fmt.Sprintf("%s (entered as decided by %s)", v.Note, v.DecidedBy))
 	}

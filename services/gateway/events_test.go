@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
-	"github.com/bidscreen/bidscreen/pkg/access"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/serve"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -34,15 +34,15 @@ func zipped(text string) string {
 
 func TestTheSameJSONMeansTheSameByHTTPAndByKafka(t *testing.T) {
 	c, bus := openClient(t)
-	direct := kt.Bus(t)
-	kt.SendBytes(t, direct, wire.Openings.Spec, "any", first, second, third)
+	direct := kafkatest.Bus(t)
+	kafkatest.SendBytes(t, direct, wire.Openings.Spec, "any", first, second, third)
 	want := last(t, direct, wire.Openings)
 	lines, list := first+"\r\n\r\n"+second+"\n"+third, "[\n"+first+" ,\n"+second+","+third+"]\n"
 	for i, body := range []string{lines, list, "\ufeff" + list, zipped(lines)} {
 		if got := c.must("/v1/openings", body).body; got != `{"sent":{"tenders.opened":3}}` {
 			t.Errorf("form %d: %s", i, got)
 		}
-		if got := last(t, bus, wire.Openings); len(got) != 3 || !maps.Equal(got, want) || len(kt.All(t, bus, wire.Openings)) != 3*(i+1) {
+		if got := last(t, bus, wire.Openings); len(got) != 3 || !maps.Equal(got, want) || len(kafkatest.All(t, bus, wire.Openings)) != 3*(i+1) {
 			t.Errorf("form %d gave\n%v, want\n%v", i, got, want)
 		}
 	}
@@ -96,13 +96,13 @@ func TestBadInputIsNamedAndNothingIsPublished(t *testing.T) {
 
 func TestHeavyRequestsAreBoundedAndLeaveRoomForLightOnes(t *testing.T) {
 	t.Parallel()
-	c := newClient(t, kt.Bus(t), Limits{Heavy: 1, Kafka: kt.Timeout}, access.Config{})
+	c := newClient(t, kafkatest.Bus(t), Limits{Heavy: 1, Kafka: kafkatest.Timeout}, serve.Config{})
 	large := first + strings.Repeat(" ", 2*lightBytes)
 	body, feed := io.Pipe()
 	held := make(chan answer)
 	go func() { held <- c.call(http.MethodPost, "/v1/openings", body) }()
 	_, err := io.WriteString(feed, large) // it returns once the gateway has read it all
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 
 	many := `{"tender_id": "t", "bids": [` + strings.Repeat(`{"amount": 1},`, lightBids) + `{"amount": 2}]}`
 	if a, b := c.post("/v1/openings", large), c.post("/v1/screen", many); a.status != 429 || b.status != 429 {
@@ -119,26 +119,26 @@ func TestHeavyRequestsAreBoundedAndLeaveRoomForLightOnes(t *testing.T) {
 
 func TestAPlatformNeverSeesAScoreNorGivesAVerdict(t *testing.T) {
 	t.Parallel()
-	bus, accounts, as := kt.Bus(t), filepath.Join(t.TempDir(), "accounts.json"), map[access.Role][]string{}
-	for _, role := range []access.Role{access.Platform, access.Investigator, access.Monitor} {
-		secret, err := access.AddAccount(accounts, "the "+string(role), role, true)
-		kt.Must(t, err)
+	bus, accounts, as := kafkatest.Bus(t), filepath.Join(t.TempDir(), "accounts.json"), map[serve.Role][]string{}
+	for _, role := range []serve.Role{serve.Platform, serve.Investigator, serve.RoleMonitor} {
+		secret, err := serve.AddAccount(accounts, "the "+string(role), role, true)
+		kafkatest.Must(t, err)
 		as[role] = []string{"Authorization", "Bearer " + secret}
 	}
-	c := newClient(t, bus, Limits{Kafka: kt.Timeout}, access.Config{Accounts: accounts})
+	c := newClient(t, bus, Limits{Kafka: kafkatest.Timeout}, serve.Config{Accounts: accounts})
 	const verdict = `{"tender_id": "7", "label": "competitive", "decided_by": "the court", "note": "Ruling 12."}`
-	got := fmt.Sprint(c.post("/v1/screen", first, as[access.Platform]...).status, c.post("/v1/verdicts", verdict, as[access.Platform]...).status,
-		c.post("/v1/openings", first, as[access.Monitor]...).status)
+	got := fmt.Sprint(c.post("/v1/screen", first, as[serve.Platform]...).status, c.post("/v1/verdicts", verdict, as[serve.Platform]...).status,
+		c.post("/v1/openings", first, as[serve.RoleMonitor]...).status)
 	if got != "403 403 403" {
 		t.Errorf("got %s", got)
 	}
-	c.must("/v1/openings", first, as[access.Platform]...)
-	c.must("/v1/recommend", first, as[access.Platform]...)
+	c.must("/v1/openings", first, as[serve.Platform]...)
+	c.must("/v1/recommend", first, as[serve.Platform]...)
 	wantEmpty(t, bus, wire.Verdicts.Spec)
 
-	c.must("/v1/screen", first, as[access.Investigator]...)
-	c.must("/v1/verdicts", verdict, as[access.Investigator]...)
-	if v := kt.All(t, bus, wire.Verdicts)[0]; v.DecidedBy != "the investigator" || v.DecidedAt.IsZero() || v.Note != "Ruling 12. (entered as decided by the court)" {
+	c.must("/v1/screen", first, as[serve.Investigator]...)
+	c.must("/v1/verdicts", verdict, as[serve.Investigator]...)
+	if v := kafkatest.All(t, bus, wire.Verdicts)[0]; v.DecidedBy != "the investigator" || v.DecidedAt.IsZero() || v.Note != "Ruling 12. (entered as decided by the court)" {
 		t.Errorf("got %+v", v)
 	}
 }

@@ -11,9 +11,9 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/bidscreen/bidscreen/pkg/access"
-	"github.com/bidscreen/bidscreen/pkg/registry"
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/registry"
+	"github.com/bidscreen/bidscreen/internal/serve"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 	"github.com/bidscreen/bidscreen/services/recommender"
 )
@@ -23,7 +23,7 @@ const Name = "gateway"
 
 type route struct {
 	method string
-	least  access.Role
+	least  serve.Role
 	// options are the query parameters that it takes.
 	options []string
 	// answer returns JSON.
@@ -31,15 +31,15 @@ type route struct {
 }
 
 var routes = map[string]route{
-	"/v1/openings":     {http.MethodPost, access.Platform, []string{"market"}, submit(wire.Openings, nil)},
-	"/v1/notices":      {http.MethodPost, access.Platform, []string{"market"}, submit(wire.Notices, nil)},
-	"/v1/awards":       {http.MethodPost, access.Platform, []string{"market"}, submit(wire.Awards, nil)},
-	"/v1/companies":    {http.MethodPost, access.Platform, []string{"market"}, submit(wire.Companies, nil)},
-	"/v1/ocds":         {http.MethodPost, access.Platform, []string{"market", "decimal", "companies"}, (*Gateway).submitOCDS},
-	"/v1/verdicts":     {http.MethodPost, access.Investigator, []string{"market"}, submit(wire.Verdicts, sign)},
-	"/v1/screen":       {http.MethodPost, access.Investigator, []string{"market"}, (*Gateway).screen},
-	"/v1/recommend":    {http.MethodPost, access.Platform, []string{"market", "top"}, (*Gateway).recommend},
-	"/v1/openapi.json": {http.MethodGet, access.Platform, nil, func(*Gateway, *request) ([]byte, error) { return openAPI() }},
+	"/v1/openings":     {http.MethodPost, serve.Platform, []string{"market"}, submit(wire.Openings, nil)},
+	"/v1/notices":      {http.MethodPost, serve.Platform, []string{"market"}, submit(wire.Notices, nil)},
+	"/v1/awards":       {http.MethodPost, serve.Platform, []string{"market"}, submit(wire.Awards, nil)},
+	"/v1/companies":    {http.MethodPost, serve.Platform, []string{"market"}, submit(wire.Companies, nil)},
+	"/v1/ocds":         {http.MethodPost, serve.Platform, []string{"market", "decimal", "companies"}, (*Gateway).submitOCDS},
+	"/v1/verdicts":     {http.MethodPost, serve.Investigator, []string{"market"}, submit(wire.Verdicts, sign)},
+	"/v1/screen":       {http.MethodPost, serve.Investigator, []string{"market"}, (*Gateway).screen},
+	"/v1/recommend":    {http.MethodPost, serve.Platform, []string{"market", "top"}, (*Gateway).recommend},
+	"/v1/openapi.json": {http.MethodGet, serve.Platform, nil, func(*Gateway, *request) ([]byte, error) { return openAPI() }},
 }
 
 // Limits bound what callers can make the gateway hold and wait for. A zero field has its default.
@@ -54,7 +54,7 @@ type Limits struct {
 
 // Gateway answers the paths under /v1/. It must stand behind an access.Guard.
 type Gateway struct {
-	bus             *stream.Bus
+	bus             *kafka.Bus
 	limits          Limits
 	requests, heavy *semaphore.Weighted
 	models          *registry.Registry
@@ -64,17 +64,17 @@ type Gateway struct {
 }
 
 // New returns a gateway that has not yet reached Kafka.
-func New(bus *stream.Bus, l Limits) *Gateway {
+func New(bus *kafka.Bus, l Limits) *Gateway {
 	l = Limits{cmp.Or(l.BodyBytes, 16<<20), cmp.Or(l.Requests, 256), cmp.Or(l.Heavy, 4), cmp.Or(l.Kafka, 10*time.Second)}
 	g := &Gateway{
 		bus: bus, limits: l, requests: semaphore.NewWeighted(l.Requests), heavy: semaphore.NewWeighted(l.Heavy),
 		models: registry.New(bus), desk: recommender.NewDesk(bus), journal: newJournal(bus), mux: http.NewServeMux(),
 	}
 	for path, to := range routes {
-		g.mux.Handle(path, access.Require(to.least, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { g.serve(w, r, to) })))
+		g.mux.Handle(path, serve.Require(to.least, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { g.serve(w, r, to) })))
 	}
 	g.mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		access.Refuse(w, r, http.StatusNotFound, fmt.Sprintf("there is no %.80q; /v1/openapi.json lists the paths", r.URL.Path))
+		serve.Refuse(w, r, http.StatusNotFound, fmt.Sprintf("there is no %.80q; /v1/openapi.json lists the paths", r.URL.Path))
 	})
 	return g
 }
@@ -91,5 +91,5 @@ func (g *Gateway) Run(ctx context.Context) error {
 	if err == nil {
 		_, err = g.scoring(ctx, registry.AllMarkets)
 	}
-	return stream.UnlessStopped(ctx, err)
+	return kafka.UnlessStopped(ctx, err)
 }

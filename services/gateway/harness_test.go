@@ -14,9 +14,9 @@ import (
 	"github.com/getkin/kin-openapi/openapi3filter"
 	"github.com/getkin/kin-openapi/routers"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
-	"github.com/bidscreen/bidscreen/pkg/access"
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/serve"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
@@ -35,17 +35,17 @@ type client struct {
 	handler http.Handler
 }
 
-func newClient(t testing.TB, bus *stream.Bus, limits Limits, config access.Config) *client {
-	guard, err := access.NewGuard(config)
-	kt.Must(t, err)
+func newClient(t testing.TB, bus *kafka.Bus, limits Limits, config serve.Config) *client {
+	guard, err := serve.NewGuard(config)
+	kafkatest.Must(t, err)
 	g := New(bus, limits)
-	return &client{t, g, guard.Protect(access.Platform, g)}
+	return &client{t, g, guard.Protect(serve.Platform, g)}
 }
 
-func openClient(t *testing.T) (*client, *stream.Bus) {
+func openClient(t *testing.T) (*client, *kafka.Bus) {
 	t.Parallel()
-	bus := kt.Bus(t)
-	return newClient(t, bus, Limits{Kafka: kt.Timeout}, access.Config{}), bus
+	bus := kafkatest.Bus(t)
+	return newClient(t, bus, Limits{Kafka: kafkatest.Timeout}, serve.Config{}), bus
 }
 
 type answer struct {
@@ -54,7 +54,7 @@ type answer struct {
 }
 
 func (a answer) fields(t testing.TB) (fields map[string]any) {
-	kt.Must(t, json.Unmarshal([]byte(a.body), &fields))
+	kafkatest.Must(t, json.Unmarshal([]byte(a.body), &fields))
 	return fields
 }
 
@@ -69,7 +69,7 @@ func (c *client) call(method, target string, body io.Reader, headers ...string) 
 	}
 	c.handler.ServeHTTP(w, r)
 	doc, err := document()
-	kt.Must(c.t, err)
+	kafkatest.Must(c.t, err)
 	if path := doc.Paths.Value(r.URL.Path); path != nil && path.GetOperation(method) != nil {
 		route := &routers.Route{Spec: doc, Path: r.URL.Path, PathItem: path, Method: method, Operation: path.GetOperation(method)}
 		if err := openapi3filter.ValidateResponse(c.t.Context(), &openapi3filter.ResponseValidationInput{
@@ -99,18 +99,18 @@ func (c *client) must(target, body string, headers ...string) answer {
 }
 
 // last returns the JSON of the last event of each key.
-func last[T any](t *testing.T, bus *stream.Bus, topic *wire.Topic[T]) map[string]string {
+func last[T any](t *testing.T, bus *kafka.Bus, topic *wire.Topic[T]) map[string]string {
 	byKey := map[string]string{}
-	for _, event := range kt.All(t, bus, topic) {
+	for _, event := range kafkatest.All(t, bus, topic) {
 		byKey[topic.Key(&event)] = string(topic.AppendJSON(nil, &event))
 	}
 	return byKey
 }
 
-func wantEmpty(t *testing.T, bus *stream.Bus, topics ...wire.Spec) {
+func wantEmpty(t *testing.T, bus *kafka.Bus, topics ...wire.Spec) {
 	t.Helper()
 	for _, topic := range topics {
-		kt.Must(t, (&stream.Cursor{Bus: bus, Topic: topic}).CatchUp(t.Context(), func(r stream.Record) error {
+		kafkatest.Must(t, (&kafka.Cursor{Bus: bus, Topic: topic}).CatchUp(t.Context(), func(r kafka.Record) error {
 			t.Errorf("%s has a record for %s", topic.Name, r.Key)
 			return nil
 		}))

@@ -10,7 +10,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
@@ -28,12 +28,12 @@ const (
 // journal finds the earlier releases of a contracting process. Its index is a cache of the topic, so any number
 // of gateways share one journal.
 type journal struct {
-	bus      *stream.Bus
+	bus      *kafka.Bus
 	squeezer *zstd.Encoder
 	expander *zstd.Decoder
 
 	turn   *semaphore.Weighted // a lock whose wait ends with the request
-	cursor stream.Cursor
+	cursor kafka.Cursor
 	places map[uint64][]place // by the hash of a key
 }
 
@@ -42,13 +42,13 @@ type place struct {
 	offset    int64
 }
 
-func newJournal(bus *stream.Bus) *journal {
+func newJournal(bus *kafka.Bus) *journal {
 	// These fail only for options that are out of range.
 	squeezer, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest))
 	expander, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(maxHistoryBytes))
 	return &journal{
 		bus: bus, squeezer: squeezer, expander: expander,
-		turn: semaphore.NewWeighted(1), cursor: stream.Cursor{Bus: bus, Topic: journalTopic}, places: map[uint64][]place{},
+		turn: semaphore.NewWeighted(1), cursor: kafka.Cursor{Bus: bus, Topic: journalTopic}, places: map[uint64][]place{},
 	}
 }
 
@@ -71,7 +71,7 @@ func (j *journal) find(ctx context.Context, keys []string) (found []place, err e
 		return nil, err
 	}
 	defer j.turn.Release(1)
-	err = j.cursor.ReadTo(ctx, ends, func(r stream.Record) error {
+	err = j.cursor.ReadTo(ctx, ends, func(r kafka.Record) error {
 		hash := xxhash.Sum64(r.Key)
 		j.places[hash] = append(j.places[hash], place{r.Partition, r.Offset})
 		return nil
@@ -90,7 +90,7 @@ func (j *journal) read(ctx context.Context, places []place, heavy func() error) 
 		wanted[p.partition] = append(wanted[p.partition], p.offset)
 	}
 	history, size := map[string][][]byte{}, 0
-	take := func(r stream.Record) error {
+	take := func(r kafka.Record) error {
 		if _, ok := slices.BinarySearch(wanted[r.Partition], r.Offset); !ok {
 			return nil
 		}

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/bidscreen/bidscreen/pkg/spelling"
+	"github.com/bidscreen/bidscreen/internal/read/spelling"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )

@@ -9,12 +9,12 @@ import (
 	"sync"
 	"testing"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka/publish"
+	"github.com/bidscreen/bidscreen/internal/read"
+	"github.com/bidscreen/bidscreen/internal/serve"
 	"github.com/bidscreen/bidscreen/internal/shareddata"
-	"github.com/bidscreen/bidscreen/pkg/access"
-	"github.com/bidscreen/bidscreen/pkg/ingest"
-	"github.com/bidscreen/bidscreen/pkg/intake"
-	"github.com/bidscreen/bidscreen/pkg/stream"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -45,16 +45,16 @@ var (
 )
 
 // sameAsFile checks that the last events are those that publish makes of one file.
-func sameAsFile(t *testing.T, bus *stream.Bus, file string) {
+func sameAsFile(t *testing.T, bus *kafka.Bus, file string) {
 	t.Helper()
-	direct := kt.Bus(t)
-	for _, kind := range []intake.Kind{intake.Bids, intake.Notices, intake.Awards} {
-		batch, err := intake.Read(kind, []ingest.Source{{Name: "file", Reader: strings.NewReader(file)}}, ingest.Options{})
-		kt.Must(t, err)
+	direct := kafkatest.Bus(t)
+	for _, kind := range []publish.Kind{publish.Bids, publish.Notices, publish.Awards} {
+		batch, err := publish.Read(kind, []read.Source{{Name: "file", Reader: strings.NewReader(file)}}, read.Options{})
+		kafkatest.Must(t, err)
 		_, err = batch.Send(t.Context(), direct, nil)
-		kt.Must(t, err)
+		kafkatest.Must(t, err)
 	}
-	events := func(bus *stream.Bus) []map[string]string {
+	events := func(bus *kafka.Bus) []map[string]string {
 		return []map[string]string{last(t, bus, wire.Openings), last(t, bus, wire.Notices), last(t, bus, wire.Awards)}
 	}
 	if got, want := events(bus), events(direct); !slices.EqualFunc(got, want, maps.Equal) || len(want[0]) == 0 {
@@ -68,7 +68,7 @@ func TestReleasesPostedOneByOneMergeAsInAFile(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			_, bus := openClient(t)
 			for _, i := range order { // each by a gateway that has just started
-				newClient(t, bus, Limits{Kafka: kt.Timeout}, access.Config{}).must("/v1/ocds", `{"releases": [`+all[i]+`]}`)
+				newClient(t, bus, Limits{Kafka: kafkatest.Timeout}, serve.Config{}).must("/v1/ocds", `{"releases": [`+all[i]+`]}`)
 			}
 			sameAsFile(t, bus, strings.Join(all, "\n"))
 			if got := last(t, bus, wire.Openings)["default|ocds-1|"]; strings.Count(got, `"amount":10`) != 4 || !strings.Contains(got, `"winner":true`) {
@@ -83,7 +83,7 @@ func TestReleasesPostedOneByOneMergeAsInAFile(t *testing.T) {
 
 func TestReleasesPostedAtOnceToTwoGatewaysAllCount(t *testing.T) {
 	one, bus := openClient(t)
-	gateways := []*client{one, newClient(t, bus, Limits{Kafka: kt.Timeout}, access.Config{})}
+	gateways := []*client{one, newClient(t, bus, Limits{Kafka: kafkatest.Timeout}, serve.Config{})}
 	one.must("/v1/ocds", announced)
 	file := announced
 	var posting sync.WaitGroup
@@ -107,7 +107,7 @@ func TestAFragmentDoesNotReplaceWhatCameByAnotherWay(t *testing.T) {
 	if fmt.Sprint(got["sent"]) != "map[tenders.awarded:1]" || len(got["held_back"].([]any)) != 2 {
 		t.Errorf("got %v", got)
 	}
-	if openings := kt.All(t, bus, wire.Openings); len(openings) != 1 {
+	if openings := kafkatest.All(t, bus, wire.Openings); len(openings) != 1 {
 		t.Errorf("got %v", openings)
 	}
 }
@@ -117,7 +117,7 @@ func TestAnOpeningWhoseBidsMoveToALotIsCancelled(t *testing.T) {
 	c.must("/v1/ocds", announced+opened)
 	c.must("/v1/ocds", release(3, "tenderUpdate", bids(`"relatedLots": ["A"],`, 1, 2, 3)))
 	standing := map[string]tender.Standing{}
-	for _, o := range kt.All(t, bus, wire.Openings) {
+	for _, o := range kafkatest.All(t, bus, wire.Openings) {
 		standing[o.LotID] = o.Standing
 	}
 	if !maps.Equal(standing, map[string]tender.Standing{"": tender.Cancelled, "A": tender.Active}) {
@@ -153,7 +153,7 @@ func TestBadOCDSIsNamedAndNothingIsKept(t *testing.T) {
 
 func TestAPublishersPackageYieldsAllThatItHolds(t *testing.T) {
 	file, err := os.ReadFile(shareddata.Path(t, "data/ocds/armenia-release-package.json"))
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	c, bus := openClient(t)
 	for range 2 { // the second time, from the journal
 		c.must("/v1/ocds", string(file))

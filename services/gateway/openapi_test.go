@@ -16,16 +16,16 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
-	"github.com/bidscreen/bidscreen/pkg/access"
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/serve"
 )
 
 func TestTheServedDocumentIsValidAndListsEveryRoute(t *testing.T) {
 	c, _ := openClient(t)
 	doc, err := openapi3.NewLoader().LoadFromData([]byte(c.call(http.MethodGet, "/v1/openapi.json", nil).body))
-	kt.Must(t, err)
-	kt.Must(t, doc.Validate(t.Context(), openapi3.EnableExamplesValidation()))
+	kafkatest.Must(t, err)
+	kafkatest.Must(t, doc.Validate(t.Context(), openapi3.EnableExamplesValidation()))
 	if got, want := slices.Sorted(maps.Keys(doc.Paths.Map())), slices.Sorted(maps.Keys(routes)); !slices.Equal(got, want) {
 		t.Fatalf("it lists %q, want %q", got, want)
 	}
@@ -42,39 +42,39 @@ func TestTheServedDocumentIsValidAndListsEveryRoute(t *testing.T) {
 }
 
 // silentKafka returns a bus, as patient as a service's, to a port that takes connections and never answers.
-func silentKafka(t *testing.T) *stream.Bus {
+func silentKafka(t *testing.T) *kafka.Bus {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	t.Cleanup(func() { listener.Close() })
-	return stream.New(stream.Config{Brokers: []string{listener.Addr().String()}})
+	return kafka.New(kafka.Config{Brokers: []string{listener.Addr().String()}})
 }
 
 func TestEveryStatusOfEveryOperationCanBeHadWithItsExample(t *testing.T) {
 	c, bus := openClient(t)
 	accounts := filepath.Join(t.TempDir(), "accounts.json")
-	_, err := access.AddAccount(accounts, "ana", access.Investigator, true)
-	kt.Must(t, err)
-	locked := newClient(t, bus, Limits{}, access.Config{Accounts: accounts})
-	proxied := newClient(t, bus, Limits{}, access.Config{Proxies: []string{"127.0.0.2"}, ProxyRole: access.Investigator})
-	small := newClient(t, bus, Limits{BodyBytes: 10}, access.Config{})
-	cutOff := newClient(t, silentKafka(t), Limits{Kafka: 20 * time.Millisecond}, access.Config{})
-	full := newClient(t, bus, Limits{Requests: 1}, access.Config{})
+	_, err := serve.AddAccount(accounts, "ana", serve.Investigator, true)
+	kafkatest.Must(t, err)
+	locked := newClient(t, bus, Limits{}, serve.Config{Accounts: accounts})
+	proxied := newClient(t, bus, Limits{}, serve.Config{Proxies: []string{"127.0.0.2"}, ProxyRole: serve.Investigator})
+	small := newClient(t, bus, Limits{BodyBytes: 10}, serve.Config{})
+	cutOff := newClient(t, silentKafka(t), Limits{Kafka: 20 * time.Millisecond}, serve.Config{})
+	full := newClient(t, bus, Limits{Requests: 1}, serve.Config{})
 	full.gateway.requests.TryAcquire(1)
 	broken := filepath.Join(t.TempDir(), "accounts.json")
-	_, err = access.AddAccount(broken, "ana", access.Investigator, true)
-	kt.Must(t, err)
-	unreadable := newClient(t, bus, Limits{}, access.Config{Accounts: broken})
-	kt.Must(t, os.Remove(broken))
+	_, err = serve.AddAccount(broken, "ana", serve.Investigator, true)
+	kafkatest.Must(t, err)
+	unreadable := newClient(t, bus, Limits{}, serve.Config{Accounts: broken})
+	kafkatest.Must(t, os.Remove(broken))
 
 	doc, err := document()
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	for path, to := range routes {
 		operation := doc.Paths.Value(path).GetOperation(to.method)
 		var example []byte
 		unavailable := unreadable
 		if operation.RequestBody != nil {
 			example, err = json.Marshal(operation.RequestBody.Value.Content["application/json"].Example)
-			kt.Must(t, err)
+			kafkatest.Must(t, err)
 			unavailable = cutOff
 		}
 		ways := map[int]struct {

@@ -7,10 +7,10 @@ import (
 
 	"github.com/go-faster/jx"
 
-	"github.com/bidscreen/bidscreen/pkg/ingest"
-	"github.com/bidscreen/bidscreen/pkg/input"
-	"github.com/bidscreen/bidscreen/pkg/ocds"
-	"github.com/bidscreen/bidscreen/pkg/spelling"
+	"github.com/bidscreen/bidscreen/internal/read"
+	"github.com/bidscreen/bidscreen/internal/read/input"
+	"github.com/bidscreen/bidscreen/internal/read/ocds"
+	"github.com/bidscreen/bidscreen/internal/read/spelling"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -140,8 +140,8 @@ func (r reader) read(text []byte) (*harvest, error) {
 	}
 	if r.companies && len(text) > 0 {
 		var err error
-		sources := []ingest.Source{{Name: bodyName, Reader: bytes.NewReader(text)}}
-		if h.companies, err = ingest.ReadCompanies(sources, ingest.Options{Market: r.market, SkipBadRows: true}); err != nil {
+		sources := []read.Source{{Name: bodyName, Reader: bytes.NewReader(text)}}
+		if h.companies, err = read.ReadCompanies(sources, read.Options{Market: r.market, SkipBadRows: true}); err != nil {
 			return nil, badInput(err)
 		}
 	}

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/registry"
+	"github.com/bidscreen/bidscreen/internal/market"
 	"github.com/bidscreen/bidscreen/pkg/interaction"
-	"github.com/bidscreen/bidscreen/pkg/profiles"
-	"github.com/bidscreen/bidscreen/pkg/registry"
-	"github.com/bidscreen/bidscreen/pkg/stream"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -18,19 +18,19 @@ import (
 type desk struct {
 	models *registry.Registry
 	cnns   *registry.Shelf[*interaction.Model]
-	book   profiles.Book
+	book   market.Book
 	press  *press
-	out    *stream.Outbox
+	out    *kafka.Outbox
 
 	recalled bool
 	changed  map[string]bool   // the markets with scores that no review has seen
 	judgedBy map[string]string // the CNN of each market's last review
 }
 
-func newDesk(bus *stream.Bus, models *registry.Registry, cnns *registry.Shelf[*interaction.Model]) *desk {
+func newDesk(bus *kafka.Bus, models *registry.Registry, cnns *registry.Shelf[*interaction.Model]) *desk {
 	return &desk{
 		models: models, cnns: cnns, press: newPress(bus), out: bus.NewOutbox(Name), changed: map[string]bool{}, judgedBy: map[string]string{},
-		book: profiles.Book{Cores: max(1, runtime.GOMAXPROCS(0)/2)}, // the rest are for tenders' flags
+		book: market.Book{Cores: max(1, runtime.GOMAXPROCS(0)/2)}, // the rest are for tenders' flags
 	}
 }
 
@@ -58,16 +58,16 @@ func (d *desk) review(ctx context.Context, sent []*tender.Flag) (cost time.Durat
 		return 0, err
 	}
 	start := time.Now()
-	for _, market := range slices.Sorted(maps.Keys(d.changed)) {
-		cnn, _, err := d.cnns.For(ctx, market)
+	for _, name := range slices.Sorted(maps.Keys(d.changed)) {
+		cnn, _, err := d.cnns.For(ctx, name)
 		if err != nil {
 			return 0, err
 		}
-		if err := d.press.publish(ctx, d.out, market, func(visit profiles.Visit) error { return d.book.Review(market).All(ctx, cnn, visit) }); err != nil {
+		if err := d.press.publish(ctx, d.out, name, func(visit market.Visit) error { return d.book.Review(name).All(ctx, cnn, visit) }); err != nil {
 			return 0, err
 		}
-		d.judgedBy[market] = cnn.ID()
-		d.press.bus.Monitor.Using(interaction.Kind, market, cnn.ID())
+		d.judgedBy[name] = cnn.ID()
+		d.press.bus.Monitor.Using(interaction.Kind, name, cnn.ID())
 	}
 	clear(d.changed)
 	err = d.out.Flush(ctx)

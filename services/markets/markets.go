@@ -10,10 +10,10 @@ import (
 	"context"
 	"time"
 
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/registry"
+	"github.com/bidscreen/bidscreen/internal/market"
 	"github.com/bidscreen/bidscreen/pkg/interaction"
-	"github.com/bidscreen/bidscreen/pkg/profiles"
-	"github.com/bidscreen/bidscreen/pkg/registry"
-	"github.com/bidscreen/bidscreen/pkg/stream"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -36,20 +36,20 @@ const (
 )
 
 // Run serves until ctx ends.
-func Run(ctx context.Context, bus *stream.Bus) error {
+func Run(ctx context.Context, bus *kafka.Bus) error {
 	models := registry.New(bus)
 	cnns := registry.NewShelf(models, interaction.Kind, interaction.Load, interaction.Starter)
-	open := func(ctx context.Context, partition int) (stream.Handler[tender.Score], error) {
+	open := func(ctx context.Context, partition int) (kafka.Handler[tender.Score], error) {
 		ends, err := bus.Ends(ctx, wire.Scores.Spec)
 		if err != nil {
-			return stream.Handler[tender.Score]{}, err
+			return kafka.Handler[tender.Score]{}, err
 		}
 		w := &worker{desk: newDesk(bus, models, cnns), historyEnd: ends[partition], passed: time.Now()}
-		return stream.Handler[tender.Score]{
+		return kafka.Handler[tender.Score]{
 			Restore: w.restore, Handle: w.handle, Settle: w.settle, Settled: func() int64 { return w.covered }, Release: w.release,
 		}, nil
 	}
-	return stream.Service[tender.Score]{Name: Name, Input: wire.Scores, Batch: 512, Open: open}.Run(ctx, bus)
+	return kafka.Service[tender.Score]{Name: Name, Input: wire.Scores, Batch: 512, Open: open}.Run(ctx, bus)
 }
 
 // worker serves the markets of one partition.
@@ -69,14 +69,14 @@ type worker struct {
 // pass is a review that runs in a goroutine of its own.
 type pass struct {
 	covers int64 // the offsets before this
-	annex  *profiles.Annex
+	annex  *market.Arrivals
 	cancel context.CancelFunc
 	ended  chan struct{}
 	cost   time.Duration // valid once it has ended, as is err
 	err    error
 }
 
-type event = stream.Event[tender.Score]
+type event = kafka.Event[tender.Score]
 
 func (w *worker) add(e *event) *tender.Flag {
 	if w.next = e.Record.Offset + 1; w.running != nil {
@@ -90,7 +90,7 @@ func (w *worker) restore(e *event) error {
 	return nil
 }
 
-func (w *worker) handle(ctx context.Context, scores []event, out *stream.Outbox) error {
+func (w *worker) handle(ctx context.Context, scores []event, out *kafka.Outbox) error {
 	if w.running != nil && len(w.running.annex.Scores) >= mostWaiting {
 		if err := w.join(); err != nil {
 			return err
@@ -100,7 +100,7 @@ func (w *worker) handle(ctx context.Context, scores []event, out *stream.Outbox)
 	for i := range scores {
 		if flag := w.add(&scores[i]); flag != nil {
 			flag.Version.Sequence, w.sent = w.desk.press.sequence.next(), append(w.sent, flag)
-			if err := stream.Derive(ctx, out, scores[i].Record, wire.Flags, flag); err != nil {
+			if err := kafka.Derive(ctx, out, scores[i].Record, wire.Flags, flag); err != nil {
 				return err
 			}
 		}
@@ -108,7 +108,7 @@ func (w *worker) handle(ctx context.Context, scores []event, out *stream.Outbox)
 	return nil
 }
 
-func (w *worker) settle(ctx context.Context, caughtUp bool, out *stream.Outbox) (settled bool, err error) {
+func (w *worker) settle(ctx context.Context, caughtUp bool, out *kafka.Outbox) (settled bool, err error) {
 	if w.running != nil {
 		select {
 		case <-w.running.ended:
@@ -138,7 +138,7 @@ func (w *worker) due(caughtUp bool) bool {
 
 func (w *worker) start(ctx context.Context) {
 	ctx, cancel := context.WithCancel(ctx)
-	p, sent := &pass{covers: w.next, annex: w.desk.book.Annex(), cancel: cancel, ended: make(chan struct{})}, w.sent
+	p, sent := &pass{covers: w.next, annex: w.desk.book.Arrivals(), cancel: cancel, ended: make(chan struct{})}, w.sent
 	w.running, w.sent = p, nil
 	go func() {
 		defer close(p.ended)

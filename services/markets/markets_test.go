@@ -6,10 +6,10 @@ import (
 	"slices"
 	"testing"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka/registry"
 	"github.com/bidscreen/bidscreen/pkg/interaction"
-	"github.com/bidscreen/bidscreen/pkg/registry"
-	"github.com/bidscreen/bidscreen/pkg/stream"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -33,8 +33,8 @@ func turns(revision int64, standing tender.Standing) (scores []tender.Score) {
 }
 
 // standing counts the flags by kind and status, keeping the highest version of each.
-func standing(t *testing.T, bus *stream.Bus) map[string]int {
-	flags := kt.All(t, bus, wire.Flags)
+func standing(t *testing.T, bus *kafka.Bus) map[string]int {
+	flags := kafkatest.All(t, bus, wire.Flags)
 	slices.SortFunc(flags, func(a, b tender.Flag) int { return a.Version.Compare(b.Version) })
 	latest, counts := map[string]string{}, map[string]int{}
 	for _, f := range flags {
@@ -46,7 +46,7 @@ func standing(t *testing.T, bus *stream.Bus) map[string]int {
 	return counts
 }
 
-func expect(t *testing.T, bus *stream.Bus, want map[string]int) {
+func expect(t *testing.T, bus *kafka.Bus, want map[string]int) {
 	t.Helper()
 	if got := standing(t, bus); !maps.Equal(got, want) {
 		t.Fatalf("the flags are %v, want %v", got, want)
@@ -54,14 +54,14 @@ func expect(t *testing.T, bus *stream.Bus, want map[string]int) {
 }
 
 func TestANewWorkerRepeatsNothingAndWithdrawsWhatItsPredecessorRaised(t *testing.T) {
-	bus := kt.Bus(t)
+	bus := kafkatest.Bus(t)
 	serve := func(scores []tender.Score) {
-		kt.Send(t, bus, wire.Scores, scores...)
-		stop := kt.Serve(t, bus, Run)
-		kt.Must(t, bus.Await(t.Context(), Name, wire.Scores.Spec, nil))
+		kafkatest.Send(t, bus, wire.Scores, scores...)
+		stop := kafkatest.Serve(t, bus, Run)
+		kafkatest.Must(t, bus.Await(t.Context(), Name, wire.Scores.Spec, nil))
 		stop()
 	}
-	published := func() int { return len(kt.All(t, bus, wire.Flags)) + len(kt.All(t, bus, wire.Profiles)) }
+	published := func() int { return len(kafkatest.All(t, bus, wire.Flags)) + len(kafkatest.All(t, bus, wire.Profiles)) }
 
 	serve(turns(1, tender.Active))
 	expect(t, bus, map[string]int{"tender flagged": 60, "firm flagged": 3, "group flagged": 1})
@@ -74,14 +74,14 @@ func TestANewWorkerRepeatsNothingAndWithdrawsWhatItsPredecessorRaised(t *testing
 }
 
 func TestScoresThatComeDuringAPassAreFlaggedAtOnceAndCoveredByTheNext(t *testing.T) {
-	bus, ctx := kt.Bus(t), t.Context()
+	bus, ctx := kafkatest.Bus(t), t.Context()
 	models, out := registry.New(bus), bus.NewOutbox(Name)
 	w := &worker{desk: newDesk(bus, models, registry.NewShelf(models, interaction.Kind, interaction.Load, interaction.Starter))}
 	handle := func(scores []tender.Score) {
 		for _, s := range scores {
-			kt.Must(t, w.handle(ctx, []event{{Value: s, Record: stream.Record{Offset: w.next}}}, out))
+			kafkatest.Must(t, w.handle(ctx, []event{{Value: s, Record: kafka.Record{Offset: w.next}}}, out))
 		}
-		kt.Must(t, out.Flush(ctx))
+		kafkatest.Must(t, out.Flush(ctx))
 	}
 
 	handle(turns(1, tender.Active))
@@ -90,13 +90,13 @@ func TestScoresThatComeDuringAPassAreFlaggedAtOnceAndCoveredByTheNext(t *testing
 	if n := standing(t, bus)["tender withdrawn"]; n != 60 || w.covered != 0 {
 		t.Fatalf("during the pass %d flags are withdrawn, and %d scores covered", n, w.covered)
 	}
-	if kt.Must(t, w.join()); w.covered != 60 {
+	if kafkatest.Must(t, w.join()); w.covered != 60 {
 		t.Fatalf("the pass covers %d scores, want the 60 that came before it", w.covered)
 	}
 	expect(t, bus, map[string]int{"tender withdrawn": 60, "firm flagged": 3, "group flagged": 1})
 
 	w.start(ctx)
-	if kt.Must(t, w.join()); w.covered != 120 {
+	if kafkatest.Must(t, w.join()); w.covered != 120 {
 		t.Fatalf("the next pass covers %d scores", w.covered)
 	}
 	expect(t, bus, map[string]int{"tender withdrawn": 60, "firm withdrawn": 3, "group withdrawn": 1})

@@ -9,16 +9,15 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"go.uber.org/zap"
 
-	"github.com/bidscreen/bidscreen/pkg/flags"
-	"github.com/bidscreen/bidscreen/pkg/profiles"
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/market"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
 // press knows what stands on the flags and profiles topics, and publishes what differs.
 type press struct {
-	bus      *stream.Bus
+	bus      *kafka.Bus
 	flags    column[tender.Flag]
 	profiles column[tender.Profile]
 	// standing holds each market's firms and groups by record key, since those are withdrawn when a pass omits them.
@@ -43,7 +42,7 @@ type column[T any] struct {
 	text    []byte
 }
 
-func newPress(bus *stream.Bus) *press {
+func newPress(bus *kafka.Bus) *press {
 	return &press{
 		bus: bus, standing: map[string]map[string]*subject{},
 		flags:    column[tender.Flag]{topic: wire.Flags, edition: func(f *tender.Flag) *tender.Edition { return &f.Version }, said: map[uint64]uint64{}},
@@ -66,12 +65,12 @@ func (c *column[T]) note(event *T) bool {
 	return true
 }
 
-func (c *column[T]) put(ctx context.Context, p *press, out *stream.Outbox, event *T) error {
+func (c *column[T]) put(ctx context.Context, p *press, out *kafka.Outbox, event *T) error {
 	if !c.note(event) {
 		return nil
 	}
 	c.edition(event).Sequence = p.sequence.next()
-	err := stream.Put(ctx, out, c.topic, event)
+	err := kafka.Put(ctx, out, c.topic, event)
 	if wire.IsMalformed(err) { // it comes of no one score, so there is none to send to dead-letters
 		p.bus.Log.Error("cannot publish", zap.String("topic", c.topic.Name), zap.String("key", c.topic.Key(event)), zap.Error(err))
 		return nil
@@ -106,7 +105,7 @@ func (p *press) subject(key, market string, kind tender.Subject, bidderID, group
 }
 
 // publish brings the topics into line with all the profiles and flags of one market.
-func (p *press) publish(ctx context.Context, out *stream.Outbox, market string, all func(profiles.Visit) error) error {
+func (p *press) publish(ctx context.Context, out *kafka.Outbox, market string, all func(market.Visit) error) error {
 	p.pass++
 	err := all(func(profile *tender.Profile, flag *tender.Flag) error {
 		if profile.Kind != tender.OfTender {
@@ -138,12 +137,12 @@ func (p *press) publish(ctx context.Context, out *stream.Outbox, market string, 
 func (s *subject) replaceFlag(flag *tender.Flag) *tender.Flag {
 	before := s.flag
 	if s.flag = flag; flag == nil && before != nil {
-		return flags.Withdrawal(before)
+		return market.Withdrawal(before)
 	}
 	return flag
 }
 
-func (p *press) put(ctx context.Context, out *stream.Outbox, profile *tender.Profile, flag *tender.Flag) error {
+func (p *press) put(ctx context.Context, out *kafka.Outbox, profile *tender.Profile, flag *tender.Flag) error {
 	if err := p.profiles.put(ctx, p, out, profile); err != nil || flag == nil {
 		return err
 	}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -39,7 +39,7 @@ func (p *press) recall(ctx context.Context, markets []string) error {
 // recall calls each for every event of our markets that outranks the earlier ones of its key.
 func (c *column[T]) recall(ctx context.Context, p *press, ours map[string]bool, each func(key string, event *T)) error {
 	highest := map[uint64]tender.Edition{}
-	decoded := stream.Decoded(ctx, p.bus, c.topic, func(e *stream.Event[T]) error {
+	decoded := kafka.Decoded(ctx, p.bus, c.topic, func(e *kafka.Event[T]) error {
 		edition, key := *c.edition(&e.Value), xxhash.Sum64(e.Record.Key)
 		if p.sequence.above(edition.Sequence); edition.Compare(highest[key]) > 0 {
 			highest[key] = edition
@@ -48,7 +48,7 @@ func (c *column[T]) recall(ctx context.Context, p *press, ours map[string]bool, 
 		}
 		return nil
 	})
-	return (&stream.Cursor{Bus: p.bus, Topic: c.topic.Spec}).CatchUp(ctx, func(r stream.Record) error {
+	return (&kafka.Cursor{Bus: p.bus, Topic: c.topic.Spec}).CatchUp(ctx, func(r kafka.Record) error {
 		if !ours[string(marketIn(r.Key))] {
 			return nil
 		}

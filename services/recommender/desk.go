@@ -5,22 +5,22 @@ import (
 	"os"
 	"runtime/debug"
 
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/registry"
 	"github.com/bidscreen/bidscreen/pkg/recommend"
-	"github.com/bidscreen/bidscreen/pkg/registry"
-	"github.com/bidscreen/bidscreen/pkg/stream"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 // Desk answers with each market's current model, which it fetches when first needed. It is safe for
 // concurrent use. Keep one: it holds the models in memory.
 type Desk struct {
-	bus      *stream.Bus
+	bus      *kafka.Bus
 	registry *registry.Registry
 	shelf    *registry.Shelf[*recommend.Model]
 }
 
 // NewDesk returns a desk that has fetched nothing yet.
-func NewDesk(bus *stream.Bus) *Desk {
+func NewDesk(bus *kafka.Bus) *Desk {
 	r := registry.New(bus)
 	return &Desk{bus, r, newShelf(r)}
 }
@@ -61,13 +61,13 @@ func (d *Desk) current(ctx context.Context, market string) (m *recommend.Model, 
 
 // Recommend ranks up to top companies for a normalized notice, and publishes nothing. It fails only where
 // Kafka does: a market with no model gives a recommendation whose status says so.
-func (d *Desk) Recommend(ctx context.Context, n *tender.Notice, top int) (recommend.Recommendation, error) {
+func (d *Desk) Recommend(ctx context.Context, n *tender.Notice, top int) (tender.Recommendation, error) {
 	if err := d.registry.Sync(ctx); err != nil {
-		return recommend.Recommendation{}, err
+		return tender.Recommendation{}, err
 	}
 	m, activation, err := d.current(ctx, n.Market)
 	if err != nil {
-		return recommend.Recommendation{}, err
+		return tender.Recommendation{}, err
 	}
 	r := m.Recommend(n, top)
 	r.Version.Activation = activation

@@ -5,9 +5,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/registry"
 	"github.com/bidscreen/bidscreen/pkg/recommend"
-	"github.com/bidscreen/bidscreen/pkg/registry"
-	"github.com/bidscreen/bidscreen/pkg/stream"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -22,7 +22,7 @@ type judge struct {
 	previous *registry.Shelf[*recommend.Model] // nil while none is held
 }
 
-func (j *judge) note(ctx context.Context, e *stream.Event[tender.Award], out *stream.Outbox) error {
+func (j *judge) note(ctx context.Context, e *kafka.Event[tender.Award], out *kafka.Outbox) error {
 	m, activation, err := j.current(ctx, e.Value.Market)
 	if err == nil && m.Saw(&e.Value) { // the trainer got there first
 		m, err = j.previousModels().Previous(ctx, e.Value.Market)
@@ -35,7 +35,7 @@ func (j *judge) note(ctx context.Context, e *stream.Event[tender.Award], out *st
 		return nil
 	}
 	note.Version = tender.Version{Revision: e.Record.Position, Activation: activation}
-	return stream.Derive(ctx, out, e.Record, wire.UnlikelyWinners, note)
+	return kafka.Derive(ctx, out, e.Record, wire.UnlikelyWinners, note)
 }
 
 func (j *judge) previousModels() *registry.Shelf[*recommend.Model] {

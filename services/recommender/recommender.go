@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/pkg/recommend"
-	"github.com/bidscreen/bidscreen/pkg/stream"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -19,7 +19,7 @@ import (
 const Name = "recommender"
 
 // Run serves until ctx ends.
-func Run(ctx context.Context, bus *stream.Bus) error {
+func Run(ctx context.Context, bus *kafka.Bus) error {
 	d := NewDesk(bus)
 	services, ctx := errgroup.WithContext(ctx)
 	services.Go(func() error { return serve(ctx, bus, d, wire.Notices, d.answer) })
@@ -29,7 +29,7 @@ func Run(ctx context.Context, bus *stream.Bus) error {
 }
 
 // Await returns once the service has dealt with every notice, request and award written so far.
-func Await(ctx context.Context, bus *stream.Bus, waiting func(behind int64)) error {
+func Await(ctx context.Context, bus *kafka.Bus, waiting func(behind int64)) error {
 	for _, topic := range []wire.Spec{wire.Notices.Spec, wire.RecommendationRequests.Spec, wire.Awards.Spec} {
 		if err := bus.Await(ctx, group(topic), topic, waiting); err != nil {
 			return err
@@ -45,8 +45,8 @@ func group(topic wire.Spec) string {
 	return Name + "." + topic.Name
 }
 
-func serve[T any](ctx context.Context, bus *stream.Bus, d *Desk, topic *wire.Topic[T], each func(context.Context, *stream.Event[T], *stream.Outbox) error) error {
-	handle := func(ctx context.Context, events []stream.Event[T], out *stream.Outbox) error {
+func serve[T any](ctx context.Context, bus *kafka.Bus, d *Desk, topic *wire.Topic[T], each func(context.Context, *kafka.Event[T], *kafka.Outbox) error) error {
+	handle := func(ctx context.Context, events []kafka.Event[T], out *kafka.Outbox) error {
 		// Looking at the models after the fetch means that no notice slips between an activation and the
 		// requests that follow it.
 		err := d.registry.Sync(ctx)
@@ -55,23 +55,23 @@ func serve[T any](ctx context.Context, bus *stream.Bus, d *Desk, topic *wire.Top
 		}
 		return err
 	}
-	return stream.Service[T]{
+	return kafka.Service[T]{
 		Name: group(topic.Spec), Input: topic, Batch: 128,
-		Open: func(ctx context.Context, _ int) (stream.Handler[T], error) {
-			return stream.Handler[T]{Handle: handle}, d.load(ctx)
+		Open: func(ctx context.Context, _ int) (kafka.Handler[T], error) {
+			return kafka.Handler[T]{Handle: handle}, d.load(ctx)
 		},
 	}.Run(ctx, bus)
 }
 
-func (d *Desk) answer(ctx context.Context, e *stream.Event[tender.Notice], out *stream.Outbox) error {
-	return d.write(ctx, e.Record, &recommend.Request{Notice: e.Value, Version: tender.Version{Revision: e.Record.Position}}, out)
+func (d *Desk) answer(ctx context.Context, e *kafka.Event[tender.Notice], out *kafka.Outbox) error {
+	return d.write(ctx, e.Record, &tender.RecommendationRequest{Notice: e.Value, Version: tender.Version{Revision: e.Record.Position}}, out)
 }
 
-func (d *Desk) answerAgain(ctx context.Context, e *stream.Event[recommend.Request], out *stream.Outbox) error {
+func (d *Desk) answerAgain(ctx context.Context, e *kafka.Event[tender.RecommendationRequest], out *kafka.Outbox) error {
 	return d.write(ctx, e.Record, &e.Value, out)
 }
 
-func (d *Desk) write(ctx context.Context, from stream.Record, request *recommend.Request, out *stream.Outbox) error {
+func (d *Desk) write(ctx context.Context, from kafka.Record, request *tender.RecommendationRequest, out *kafka.Outbox) error {
 	m, activation, err := d.current(ctx, request.Market)
 	if err != nil {
 		return err
@@ -82,5 +82,5 @@ func (d *Desk) write(ctx context.Context, from stream.Record, request *recommend
 	r := m.Recommend(&request.Notice, recommend.DefaultTop)
 	r.Version = request.Version
 	r.Version.Activation = activation
-	return stream.Derive(ctx, out, from, wire.Recommendations, &r)
+	return kafka.Derive(ctx, out, from, wire.Recommendations, &r)
 }

@@ -6,11 +6,10 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/bidscreen/bidscreen/pkg/features"
-	"github.com/bidscreen/bidscreen/pkg/model"
-	"github.com/bidscreen/bidscreen/pkg/registry"
-	"github.com/bidscreen/bidscreen/pkg/stream"
-	"github.com/bidscreen/bidscreen/pkg/telemetry"
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/registry"
+	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/internal/serve"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -19,21 +18,21 @@ import (
 const Name = "scorer"
 
 // Run serves until ctx ends.
-func Run(ctx context.Context, bus *stream.Bus) error {
+func Run(ctx context.Context, bus *kafka.Bus) error {
 	s := scorer{registry.New(bus), bus.Monitor}
-	return stream.Service[features.Record]{
+	return kafka.Service[tender.Features]{
 		Name:  Name,
 		Input: wire.Features,
 		Batch: 512,
-		Open: func(ctx context.Context, _ int) (stream.Handler[features.Record], error) {
-			return stream.Handler[features.Record]{Handle: s.handle}, s.load(ctx)
+		Open: func(ctx context.Context, _ int) (kafka.Handler[tender.Features], error) {
+			return kafka.Handler[tender.Features]{Handle: s.handle}, s.load(ctx)
 		},
 	}.Run(ctx, bus)
 }
 
 type scorer struct {
 	models  *registry.Registry
-	monitor *telemetry.Monitor
+	monitor *serve.Monitor
 }
 
 // load fetches every model in use, so that a worker that says it is ready can score at once.
@@ -61,9 +60,9 @@ func (s scorer) scoring(ctx context.Context, market string) (registry.Scoring, e
 	return scoring, err
 }
 
-type event = stream.Event[features.Record]
+type event = kafka.Event[tender.Features]
 
-func (s scorer) handle(ctx context.Context, events []event, out *stream.Outbox) error {
+func (s scorer) handle(ctx context.Context, events []event, out *kafka.Outbox) error {
 	// Looking at the models after the fetch means that whatever was activated before a record was written
 	// scores it. So no tender slips between an activation and the rescoring that follows.
 	if err := s.models.Sync(ctx); err != nil {
@@ -81,16 +80,16 @@ func (s scorer) handle(ctx context.Context, events []event, out *stream.Outbox) 
 	return nil
 }
 
-func (s scorer) score(ctx context.Context, market string, events []*event, out *stream.Outbox) error {
+func (s scorer) score(ctx context.Context, market string, events []*event, out *kafka.Outbox) error {
 	with, err := s.scoring(ctx, market)
 	if err != nil {
 		return err
 	}
-	records, assessments := make([]*features.Record, len(events)), make([]tender.Assessment, len(events))
+	records, assessments := make([]*tender.Features, len(events)), make([]tender.Assessment, len(events))
 	for i, e := range events {
 		records[i] = &e.Value
 	}
-	with.Model.Assess(records, func(string) *model.Baseline { return with.Baseline }, with.Budget, assessments)
+	with.Model.Assess(records, func(string) *score.Baseline { return with.Baseline }, with.Budget, assessments)
 	arrived := assessments[:0] // those not sent again by the trainer
 	for i, e := range events {
 		if wanted := e.Value.Version.Activation; wanted > with.Activation {
@@ -98,7 +97,7 @@ func (s scorer) score(ctx context.Context, market string, events []*event, out *
 		} else {
 			score := tender.Score{Opening: e.Value.Opening, Assessment: assessments[i], Version: e.Value.Version}
 			score.Version.Activation = with.Activation
-			err = stream.Derive(ctx, out, e.Record, wire.Scores, &score)
+			err = kafka.Derive(ctx, out, e.Record, wire.Scores, &score)
 		}
 		if err != nil {
 			return err

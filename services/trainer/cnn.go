@@ -4,9 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/bidscreen/bidscreen/pkg/features"
+	"github.com/bidscreen/bidscreen/internal/kafka/registry"
 	"github.com/bidscreen/bidscreen/pkg/interaction"
-	"github.com/bidscreen/bidscreen/pkg/registry"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -18,7 +17,7 @@ type firmLessons struct {
 }
 
 // gatherFirms is given the latest revision of each of the market's tenders.
-func (t *trainer) gatherFirms(l *firmLessons, r *features.Record) {
+func (t *trainer) gatherFirms(l *firmLessons, r *tender.Features) {
 	if !slices.ContainsFunc(r.Bids, func(b tender.Bid) bool { return b.BidderID != "" || len(b.Members) > 0 }) {
 		return
 	}

@@ -4,8 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/bidscreen/bidscreen/pkg/features"
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -13,8 +12,8 @@ import (
 // history is an index of the topics: where each tender's latest features lie, and the verdicts that hold.
 // The features themselves stay on Kafka.
 type history struct {
-	bus                *stream.Bus
-	features, verdicts stream.Cursor
+	bus                *kafka.Bus
+	features, verdicts kafka.Cursor
 	tenders            map[string]latest // by record key
 	findings           tender.Findings
 	awards             awardHistory
@@ -48,10 +47,10 @@ func (m *market) touch(now time.Time) {
 	m.changed = now
 }
 
-func newHistory(bus *stream.Bus) *history {
+func newHistory(bus *kafka.Bus) *history {
 	return &history{
 		bus:      bus,
-		features: stream.Cursor{Bus: bus, Topic: wire.Features.Spec}, verdicts: stream.Cursor{Bus: bus, Topic: wire.Verdicts.Spec},
+		features: kafka.Cursor{Bus: bus, Topic: wire.Features.Spec}, verdicts: kafka.Cursor{Bus: bus, Topic: wire.Verdicts.Spec},
 		tenders: map[string]latest{}, markets: map[string]*market{},
 	}
 }
@@ -64,16 +63,16 @@ func (h *history) market(name string) *market {
 }
 
 func (h *history) catchUp(ctx context.Context) error {
-	if err := h.features.CatchUp(ctx, stream.Decoded(ctx, h.bus, wire.Features, h.addFeatures)); err != nil {
+	if err := h.features.CatchUp(ctx, kafka.Decoded(ctx, h.bus, wire.Features, h.addFeatures)); err != nil {
 		return err
 	}
-	if err := h.verdicts.CatchUp(ctx, stream.Decoded(ctx, h.bus, wire.Verdicts, h.addVerdict)); err != nil {
+	if err := h.verdicts.CatchUp(ctx, kafka.Decoded(ctx, h.bus, wire.Verdicts, h.addVerdict)); err != nil {
 		return err
 	}
 	return h.awards.catchUp(ctx, h)
 }
 
-func (h *history) addFeatures(e *stream.Event[features.Record]) error {
+func (h *history) addFeatures(e *kafka.Event[tender.Features]) error {
 	r, key := &e.Value, e.Value.Key.String()
 	version := r.Version
 	version.Activation = 0 // a record sent again is no new revision
@@ -102,7 +101,7 @@ func (h *history) addFeatures(e *stream.Event[features.Record]) error {
 	return nil
 }
 
-func (h *history) addVerdict(e *stream.Event[tender.Verdict]) error {
+func (h *history) addVerdict(e *kafka.Event[tender.Verdict]) error {
 	if v := &e.Value; h.findings.Add(*v, e.Record.Time) {
 		m := h.market(v.Market)
 		if _, known := h.tenders[v.Key.String()]; known || v.OnFirm() {
@@ -114,11 +113,11 @@ func (h *history) addVerdict(e *stream.Event[tender.Verdict]) error {
 }
 
 // replay calls each for the latest revision of every tender in the given markets. It decodes no other.
-func (h *history) replay(ctx context.Context, in map[*market]*work, each func(*work, *stream.Event[features.Record]) error) error {
+func (h *history) replay(ctx context.Context, in map[*market]*work, each func(*work, *kafka.Event[tender.Features]) error) error {
 	var current *work
-	decode := stream.Decoded(ctx, h.bus, wire.Features, func(e *stream.Event[features.Record]) error { return each(current, e) })
-	from := stream.Cursor{Bus: h.bus, Topic: wire.Features.Spec}
-	return from.ReadTo(ctx, h.features.Next, func(r stream.Record) error {
+	decode := kafka.Decoded(ctx, h.bus, wire.Features, func(e *kafka.Event[tender.Features]) error { return each(current, e) })
+	from := kafka.Cursor{Bus: h.bus, Topic: wire.Features.Spec}
+	return from.ReadTo(ctx, h.features.Next, func(r kafka.Record) error {
 		l := h.tenders[string(r.Key)]
 		if current = in[l.market]; current == nil || l.offset != r.Offset || int(l.partition) != r.Partition {
 			return nil

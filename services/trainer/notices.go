@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/recommend"
-	"github.com/bidscreen/bidscreen/pkg/results"
-	"github.com/bidscreen/bidscreen/pkg/stream"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -28,18 +28,18 @@ func (t *trainer) answerAgain(ctx context.Context, w *work, l *recommenderLesson
 		return outcomes, nil
 	}
 	out, sent := t.bus.NewOutbox(Name), 0
-	if err := stream.Replay(ctx, t.bus, wire.Notices, func(e *stream.Event[tender.Notice]) error {
+	if err := kafka.Replay(ctx, t.bus, wire.Notices, func(e *kafka.Event[tender.Notice]) error {
 		if n := &e.Value; n.Market != w.name || !w.reanswer && !first && (time.Since(e.Record.Time) > freshNotices || fresh.Awarded(n.Key)) {
 			return nil
 		}
 		sent++
-		request := recommend.Request{Notice: e.Value, Version: tender.Version{Revision: e.Record.Position, Activation: activation}}
-		return stream.Derive(ctx, out, e.Record, wire.RecommendationRequests, &request)
+		request := tender.RecommendationRequest{Notice: e.Value, Version: tender.Version{Revision: e.Record.Position, Activation: activation}}
+		return kafka.Derive(ctx, out, e.Record, wire.RecommendationRequests, &request)
 	}); err != nil {
 		return nil, err
 	}
 	if l.answeredUnder = activation; sent > 0 {
-		outcomes = append(outcomes, wire.Outcome{Market: w.name, Step: "notices", Summary: fmt.Sprintf("sent %s to be answered again", results.Plural(sent, "notice"))})
+		outcomes = append(outcomes, wire.Outcome{Market: w.name, Step: "notices", Summary: fmt.Sprintf("sent %s to be answered again", wording.Plural(sent, "notice"))})
 	}
 	return outcomes, out.Flush(ctx)
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/bidscreen/bidscreen/pkg/model"
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
@@ -21,7 +21,7 @@ const (
 )
 
 // plan looks at what has arrived, and requests the work that is due.
-func (t *trainer) plan(ctx context.Context, caughtUp bool, out *stream.Outbox) (bool, error) {
+func (t *trainer) plan(ctx context.Context, caughtUp bool, out *kafka.Outbox) (bool, error) {
 	if !caughtUp || time.Since(t.lastLook) < lookEvery {
 		return true, nil
 	}
@@ -39,7 +39,7 @@ func (t *trainer) plan(ctx context.Context, caughtUp bool, out *stream.Outbox) (
 		for some := range slices.Chunk(markets, 400) { // so that the names fit in an event
 			request := newRequest(cause, some)
 			request.Train = cause != doubledCause
-			if err := stream.Put(ctx, out, wire.Retrainings, request); err != nil {
+			if err := kafka.Put(ctx, out, wire.Retrainings, request); err != nil {
 				return false, err
 			}
 		}
@@ -68,7 +68,7 @@ func (t *trainer) due(m *market, now time.Time) string {
 
 // doubled reports whether half of a market's tenders have come since its history was last scored.
 func (t *trainer) doubled(m *market) bool {
-	return m.assessable >= max(model.MinBaselineTenders, 2*t.models.Baseline(m.name).RescoredAt)
+	return m.assessable >= max(score.MinBaselineTenders, 2*t.models.Baseline(m.name).RescoredAt)
 }
 
 func newRequest(cause string, markets []string) *wire.Retraining {

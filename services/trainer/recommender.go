@@ -5,17 +5,16 @@ import (
 	"context"
 	"time"
 
-	"github.com/bidscreen/bidscreen/pkg/features"
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/registry"
 	"github.com/bidscreen/bidscreen/pkg/recommend"
-	"github.com/bidscreen/bidscreen/pkg/registry"
-	"github.com/bidscreen/bidscreen/pkg/stream"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
 // awardHistory follows the awards and the companies, and the notices for the names of their markets.
 type awardHistory struct {
-	awards, companies, notices stream.Cursor
+	awards, companies, notices kafka.Cursor
 	markets                    map[*market]*recommenderLessons
 }
 
@@ -37,8 +36,8 @@ type arrivals struct {
 func (a *awardHistory) catchUp(ctx context.Context, h *history) error {
 	if a.markets == nil {
 		*a = awardHistory{
-			stream.Cursor{Bus: h.bus, Topic: wire.Awards.Spec}, stream.Cursor{Bus: h.bus, Topic: wire.Companies.Spec},
-			stream.Cursor{Bus: h.bus, Topic: wire.Notices.Spec}, map[*market]*recommenderLessons{},
+			kafka.Cursor{Bus: h.bus, Topic: wire.Awards.Spec}, kafka.Cursor{Bus: h.bus, Topic: wire.Companies.Spec},
+			kafka.Cursor{Bus: h.bus, Topic: wire.Notices.Spec}, map[*market]*recommenderLessons{},
 		}
 	}
 	touch := func(name string) *recommenderLessons {
@@ -48,7 +47,7 @@ func (a *awardHistory) catchUp(ctx context.Context, h *history) error {
 		}
 		return a.markets[m]
 	}
-	if err := a.awards.CatchUp(ctx, stream.Decoded(ctx, h.bus, wire.Awards, func(e *stream.Event[tender.Award]) error {
+	if err := a.awards.CatchUp(ctx, kafka.Decoded(ctx, h.bus, wire.Awards, func(e *kafka.Event[tender.Award]) error {
 		l := touch(e.Value.Market)
 		l.history.AddAward(&e.Value)
 		l.now.awards++
@@ -56,13 +55,13 @@ func (a *awardHistory) catchUp(ctx context.Context, h *history) error {
 	})); err != nil {
 		return err
 	}
-	if err := a.notices.CatchUp(ctx, stream.Decoded(ctx, h.bus, wire.Notices, func(e *stream.Event[tender.Notice]) error {
+	if err := a.notices.CatchUp(ctx, kafka.Decoded(ctx, h.bus, wire.Notices, func(e *kafka.Event[tender.Notice]) error {
 		h.market(e.Value.Market)
 		return nil
 	})); err != nil {
 		return err
 	}
-	return a.companies.CatchUp(ctx, stream.Decoded(ctx, h.bus, wire.Companies, func(e *stream.Event[tender.Company]) error {
+	return a.companies.CatchUp(ctx, kafka.Decoded(ctx, h.bus, wire.Companies, func(e *kafka.Event[tender.Company]) error {
 		l := touch(e.Value.Market)
 		l.history.AddCompany(&e.Value)
 		l.now.companies++
@@ -115,7 +114,7 @@ func (t *trainer) gatherBidders(ctx context.Context, w *work, l *recommenderLess
 	if l.now.openings = 0; w.tenders == 0 {
 		return nil
 	}
-	return t.history.replay(ctx, map[*market]*work{w.market: w}, func(_ *work, e *stream.Event[features.Record]) error {
+	return t.history.replay(ctx, map[*market]*work{w.market: w}, func(_ *work, e *kafka.Event[tender.Features]) error {
 		l.history.AddOpening(&e.Value.Opening)
 		l.now.openings += e.Value.Version.Content
 		return nil

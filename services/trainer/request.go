@@ -4,16 +4,16 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
 // Retrain asks the running trainer to retrain the given markets, or all, and waits for its report. It tells
 // waiting each time it finds the trainer still at work.
-func Retrain(ctx context.Context, bus *stream.Bus, markets []string, rescore bool, waiting func(int64)) ([]wire.Outcome, error) {
+func Retrain(ctx context.Context, bus *kafka.Bus, markets []string, rescore bool, waiting func(int64)) ([]wire.Outcome, error) {
 	request := newRequest("a request", markets)
 	request.Train, request.Rescore = true, rescore
-	offset, err := stream.Append(ctx, bus, wire.Retrainings, request)
+	offset, err := kafka.Append(ctx, bus, wire.Retrainings, request)
 	if err != nil {
 		return nil, err
 	}
@@ -22,8 +22,8 @@ func Retrain(ctx context.Context, bus *stream.Bus, markets []string, rescore boo
 		return nil, err
 	}
 	var report *wire.Retraining
-	after := stream.Cursor{Bus: bus, Topic: wire.Retrainings.Spec, Next: stream.Offsets{offset}}
-	if err := after.CatchUp(ctx, stream.Decoded(ctx, bus, wire.Retrainings, func(e *stream.Event[wire.Retraining]) error {
+	after := kafka.Cursor{Bus: bus, Topic: wire.Retrainings.Spec, Next: kafka.Offsets{offset}}
+	if err := after.CatchUp(ctx, kafka.Decoded(ctx, bus, wire.Retrainings, func(e *kafka.Event[wire.Retraining]) error {
 		if answer := e.Value; answer.Done && answer.ID == request.ID {
 			report = &answer
 		}

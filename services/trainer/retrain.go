@@ -8,10 +8,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/bidscreen/bidscreen/pkg/features"
-	"github.com/bidscreen/bidscreen/pkg/model"
-	"github.com/bidscreen/bidscreen/pkg/registry"
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/registry"
+	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
@@ -20,14 +20,14 @@ type work struct {
 	*market
 	rescore  bool
 	reanswer bool // the notices
-	baseline model.BaselineBuilder
-	examples []model.Example
+	baseline score.BaselineBuilder
+	examples []score.Example
 	firms    firmLessons
 	sent     int
 }
 
 // retrain answers a request: baselines first, then models, then the rescoring that uses both.
-func (t *trainer) retrain(ctx context.Context, request *wire.Retraining, out *stream.Outbox) (outcomes []wire.Outcome, err error) {
+func (t *trainer) retrain(ctx context.Context, request *wire.Retraining, out *kafka.Outbox) (outcomes []wire.Outcome, err error) {
 	if err := t.history.catchUp(ctx); err != nil {
 		return nil, err
 	}
@@ -49,7 +49,7 @@ func (t *trainer) retrain(ctx context.Context, request *wire.Retraining, out *st
 		all[m] = &work{market: m, rescore: request.Rescore && m.tenders > 0 || t.doubled(m), reanswer: request.Rescore}
 		ordered = append(ordered, all[m])
 	}
-	if err := t.history.replay(ctx, all, func(w *work, e *stream.Event[features.Record]) error {
+	if err := t.history.replay(ctx, all, func(w *work, e *kafka.Event[tender.Features]) error {
 		t.gather(w, &e.Value, request.Train)
 		return nil
 	}); err != nil {
@@ -74,7 +74,7 @@ func (t *trainer) retrain(ctx context.Context, request *wire.Retraining, out *st
 	return outcomes, nil
 }
 
-func (t *trainer) gather(w *work, r *features.Record, train bool) {
+func (t *trainer) gather(w *work, r *tender.Features, train bool) {
 	if w.baseline.Add(r); train {
 		t.gatherTenders(w, r)
 		t.gatherFirms(&w.firms, r)
@@ -97,7 +97,7 @@ func (t *trainer) learn(ctx context.Context, w *work, train bool) (outcomes []wi
 	if w.since = time.Now(); train {
 		w.stale, w.labelled, w.relabelled, w.trained = false, len(w.examples), 0, w.since
 	}
-	w.baseline, w.examples, w.firms = model.BaselineBuilder{}, nil, firmLessons{}
+	w.baseline, w.examples, w.firms = score.BaselineBuilder{}, nil, firmLessons{}
 	return outcomes, nil
 }
 
@@ -127,7 +127,7 @@ func (t *trainer) promote(ctx context.Context, market string, candidate registry
 }
 
 // rescore writes each tender's latest features again, naming the activation that a scorer must hold.
-func (t *trainer) rescore(ctx context.Context, markets map[*market]*work, out *stream.Outbox) error {
+func (t *trainer) rescore(ctx context.Context, markets map[*market]*work, out *kafka.Outbox) error {
 	if len(markets) == 0 {
 		return nil
 	}
@@ -143,10 +143,10 @@ func (t *trainer) rescore(ctx context.Context, markets map[*market]*work, out *s
 		}
 		activations[w] = scoring.Activation
 	}
-	if err := t.history.replay(ctx, markets, func(w *work, e *stream.Event[features.Record]) error {
+	if err := t.history.replay(ctx, markets, func(w *work, e *kafka.Event[tender.Features]) error {
 		w.sent++
 		e.Value.Version.Activation = activations[w]
-		return stream.Derive(ctx, out, e.Record, wire.Features, &e.Value)
+		return kafka.Derive(ctx, out, e.Record, wire.Features, &e.Value)
 	}); err != nil {
 		return err
 	}

@@ -3,18 +3,17 @@ package trainer
 import (
 	"context"
 
-	"github.com/bidscreen/bidscreen/pkg/features"
-	"github.com/bidscreen/bidscreen/pkg/model"
-	"github.com/bidscreen/bidscreen/pkg/registry"
+	"github.com/bidscreen/bidscreen/internal/kafka/registry"
+	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
 // gatherTenders keeps a tender that a verdict has decided. One that nobody reviewed teaches nothing.
-func (t *trainer) gatherTenders(w *work, r *features.Record) {
+func (t *trainer) gatherTenders(w *work, r *tender.Features) {
 	if v, ok := t.history.findings.OnTender(r.Key); ok && v.Label != tender.Inconclusive && r.Assessable() {
 		record := *r
-		w.examples = append(w.examples, model.Example{Record: &record, Collusive: v.Label == tender.Collusive, Audited: v.Selection == tender.SelectedByAudit})
+		w.examples = append(w.examples, score.Example{Record: &record, Collusive: v.Label == tender.Collusive, Audited: v.Selection == tender.SelectedByAudit})
 	}
 }
 
@@ -27,7 +26,7 @@ func (t *trainer) challengeScreen(ctx context.Context, w *work) ([]wire.Outcome,
 	if err != nil {
 		return nil, err
 	}
-	decision, err := model.Challenge(ctx, now.Model, w.examples, func(string) *model.Baseline { return now.Baseline }, now.Budget, t.Options)
+	decision, err := score.Challenge(ctx, now.Model, w.examples, func(string) *score.Baseline { return now.Baseline }, now.Budget, t.Options)
 	if err != nil {
 		return nil, err
 	}

@@ -12,9 +12,9 @@ import (
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/bidscreen/bidscreen/pkg/model"
-	"github.com/bidscreen/bidscreen/pkg/registry"
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/registry"
+	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
@@ -27,18 +27,18 @@ type Config struct {
 	Every time.Duration
 	// Budget is a false-alarm budget to put in force at start. Zero keeps the one in force.
 	Budget  float64
-	Options model.Options
+	Options score.Options
 }
 
 // Run serves until ctx ends.
-func Run(ctx context.Context, bus *stream.Bus, c Config) error {
+func Run(ctx context.Context, bus *kafka.Bus, c Config) error {
 	services, ctx := errgroup.WithContext(ctx)
 	services.Go(func() error {
-		return stream.Service[wire.Retraining]{
+		return kafka.Service[wire.Retraining]{
 			Name: Name, Input: wire.Retrainings, Batch: 1,
-			Open: func(ctx context.Context, _ int) (stream.Handler[wire.Retraining], error) {
+			Open: func(ctx context.Context, _ int) (kafka.Handler[wire.Retraining], error) {
 				t := newTrainer(bus, c)
-				return stream.Handler[wire.Retraining]{Handle: t.handle, Settle: t.plan}, t.start(ctx)
+				return kafka.Handler[wire.Retraining]{Handle: t.handle, Settle: t.plan}, t.start(ctx)
 			},
 		}.Run(ctx, bus)
 	})
@@ -49,24 +49,24 @@ func Run(ctx context.Context, bus *stream.Bus, c Config) error {
 }
 
 // vet reads a topic that is otherwise only replayed, so that each malformed event reaches dead-letters once.
-func vet[T any](ctx context.Context, bus *stream.Bus, topic *wire.Topic[T]) error {
-	accept := func(context.Context, []stream.Event[T], *stream.Outbox) error { return nil }
-	return stream.Service[T]{
+func vet[T any](ctx context.Context, bus *kafka.Bus, topic *wire.Topic[T]) error {
+	accept := func(context.Context, []kafka.Event[T], *kafka.Outbox) error { return nil }
+	return kafka.Service[T]{
 		Name: Name + "." + topic.Name, Input: topic, Batch: 512,
-		Open: func(context.Context, int) (stream.Handler[T], error) { return stream.Handler[T]{Handle: accept}, nil },
+		Open: func(context.Context, int) (kafka.Handler[T], error) { return kafka.Handler[T]{Handle: accept}, nil },
 	}.Run(ctx, bus)
 }
 
 type trainer struct {
 	Config
-	bus      *stream.Bus
+	bus      *kafka.Bus
 	log      *zap.Logger
 	models   *registry.Registry
 	history  *history
 	lastLook time.Time
 }
 
-func newTrainer(bus *stream.Bus, c Config) *trainer {
+func newTrainer(bus *kafka.Bus, c Config) *trainer {
 	return &trainer{Config: c, bus: bus, log: bus.Log.Named(Name), models: registry.New(bus), history: newHistory(bus)}
 }
 
@@ -77,7 +77,7 @@ func (t *trainer) start(ctx context.Context) error {
 	return t.models.Sync(ctx)
 }
 
-func (t *trainer) handle(ctx context.Context, requests []stream.Event[wire.Retraining], out *stream.Outbox) (err error) {
+func (t *trainer) handle(ctx context.Context, requests []kafka.Event[wire.Retraining], out *kafka.Outbox) (err error) {
 	for _, e := range requests {
 		report := e.Value
 		if report.Done {
@@ -90,7 +90,7 @@ func (t *trainer) handle(ctx context.Context, requests []stream.Event[wire.Retra
 			t.log.Info(o.Summary, zap.String("market", o.Market), zap.String("step", o.Step), zap.String("cause", report.Cause))
 		}
 		report.Done, report.At, report.Outcomes = true, time.Now().UTC(), abridged(report.Outcomes)
-		if err := stream.Derive(ctx, out, e.Record, wire.Retrainings, &report); err != nil {
+		if err := kafka.Derive(ctx, out, e.Record, wire.Retrainings, &report); err != nil {
 			return err
 		}
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/bidscreen/bidscreen/pkg/envelope"
+	"github.com/bidscreen/bidscreen/internal/envelope"
 )
 
 // maxColumnBytes bounds what one stored column may unpack to.

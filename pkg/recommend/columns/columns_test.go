@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/bidscreen/bidscreen/pkg/envelope"
+	"github.com/bidscreen/bidscreen/internal/envelope"
 	"github.com/bidscreen/bidscreen/pkg/recommend/columns"
 )
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/bidscreen/bidscreen/internal/read"
 	"github.com/bidscreen/bidscreen/internal/shareddata"
-	"github.com/bidscreen/bidscreen/pkg/ingest"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -100,7 +100,7 @@ func TestSwedensLatestAwards(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it trains on thousands of awards")
 	}
-	awards, err := ingest.ReadAwards(ingest.Files(shareddata.Path(t, "data/awards/sweden.csv")), ingest.Options{Report: &ingest.Report{}})
+	awards, err := read.ReadAwards(read.Files(shareddata.Path(t, "data/awards/sweden.csv")), read.Options{Report: &read.Report{}})
 	if err != nil {
 		t.Fatal(err)
 	}

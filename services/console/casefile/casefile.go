@@ -13,10 +13,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bidscreen/bidscreen/pkg/results"
+	"github.com/bidscreen/bidscreen/internal/report/chart"
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
-	"github.com/bidscreen/bidscreen/services/console/chart"
 	"github.com/bidscreen/bidscreen/services/console/index"
 	"github.com/bidscreen/bidscreen/services/console/pages"
 )
@@ -122,7 +122,7 @@ func (c *Case) Contents() string {
 	var parts []string
 	for i, n := range []int{len(c.Markets), len(c.Groups), len(c.Firms), len(c.Tenders)} {
 		if n > 0 {
-			parts = append(parts, results.Plural(n, []string{"market", "group", "firm", "tender"}[i]))
+			parts = append(parts, wording.Plural(n, []string{"market", "group", "firm", "tender"}[i]))
 		}
 	}
 	return strings.Join(parts, ", ")

@@ -6,11 +6,11 @@ import (
 	"math"
 	"slices"
 
-	"github.com/bidscreen/bidscreen/pkg/results"
+	"github.com/bidscreen/bidscreen/internal/report/tables"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-var layout = results.NewLayout(results.CSV,
+var layout = tables.NewLayout(tables.CSV,
 	"market", "tender_id", "lot_id", "date", "buyer", "title", "category", "estimate",
 	"bidder_id", "bidder_name", "members", "amount", "currency", "winner", "bid_status", "in_subgroup",
 	"status", "score", "priority", "threshold", "reasons", "verdict", "model", "settings", "data_sha256")

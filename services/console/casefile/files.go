@@ -9,11 +9,10 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/market"
+	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/interaction"
-	"github.com/bidscreen/bidscreen/pkg/model"
-	"github.com/bidscreen/bidscreen/pkg/profiles"
-	"github.com/bidscreen/bidscreen/pkg/screening"
-	"github.com/bidscreen/bidscreen/pkg/stream"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 	"github.com/bidscreen/bidscreen/services/console/index"
@@ -23,8 +22,8 @@ import (
 // Study makes a case from files, with no broker. It fills a temporary index as the console would, but only with what
 // the case can show, so its time is mostly that of scoring.
 type Study struct {
-	Run   *screening.Run
-	Model *model.Model
+	Run   *score.Run
+	Model *score.Model
 	CNN   *interaction.Model
 	// Subject is a tender, a firm or a group. Without a kind, the case is a report on markets. Without a market, it
 	// may be in any.
@@ -33,7 +32,7 @@ type Study struct {
 
 // Case scores the tenders and gathers the case.
 func (s *Study) Case(ctx context.Context, origin Origin) (c *Case, err error) {
-	book, err := profiles.Read(ctx, s.Run, s.Model, origin.Budget)
+	book, err := market.Read(ctx, s.Run, s.Model, origin.Budget)
 	if err != nil {
 		return nil, err
 	}
@@ -76,8 +75,8 @@ type sieve struct {
 	shown map[index.Ref]bool
 }
 
-func (s *sieve) fill(ctx context.Context, book *profiles.Book, b *index.Batch) error {
-	var reviews []*profiles.Review
+func (s *sieve) fill(ctx context.Context, book *market.Book, b *index.Batch) error {
+	var reviews []*market.Review
 	for _, market := range book.Markets() {
 		if s.Subject.Market != "" && s.Subject.Market != market {
 			continue
@@ -99,7 +98,7 @@ func (s *sieve) fill(ctx context.Context, book *profiles.Book, b *index.Batch) e
 	for _, review := range reviews {
 		err = cmp.Or(err, review.Tenders(ctx, func(p *tender.Profile, _ *tender.Flag) error {
 			if s.shown[index.ProfileRef(p)] {
-				b.Profile(p, stream.Record{})
+				b.Profile(p, kafka.Record{})
 			}
 			return nil
 		}))
@@ -117,7 +116,7 @@ func (s *sieve) is(r index.Ref) bool {
 }
 
 // leads lets in a market's groups, their members, and the firms that are flagged or are the subject.
-func (s *sieve) leads(ctx context.Context, review *profiles.Review, b *index.Batch) error {
+func (s *sieve) leads(ctx context.Context, review *market.Review, b *index.Batch) error {
 	members := map[string]bool{}
 	if err := review.Groups(ctx, func(p *tender.Profile, _ *tender.Flag) error {
 		subject := s.is(index.ProfileRef(p))
@@ -126,7 +125,7 @@ func (s *sieve) leads(ctx context.Context, review *profiles.Review, b *index.Bat
 				s.shown[index.FirmRef(p.Market, id)] = true
 			}
 		}
-		b.Profile(p, stream.Record{})
+		b.Profile(p, kafka.Record{})
 		return nil
 	}); err != nil {
 		return err
@@ -141,7 +140,7 @@ func (s *sieve) leads(ctx context.Context, review *profiles.Review, b *index.Bat
 		case !members[p.BidderID]:
 			return nil
 		}
-		b.Profile(p, stream.Record{})
+		b.Profile(p, kafka.Record{})
 		return nil
 	})
 	slices.SortFunc(flagged, func(a, b *tender.Profile) int { return cmp.Compare(b.Priority, a.Priority) })
@@ -161,7 +160,7 @@ func (s *sieve) tender(score *tender.Score, b *index.Batch) {
 		slices.ContainsFunc(score.Bids, func(b tender.Bid) bool { return shown(b.BidderID) || slices.ContainsFunc(b.Members, shown) }) {
 		own := *score
 		own.Bids, s.shown[ref] = slices.Clone(score.Bids), true
-		b.Score(&own, stream.Record{Time: s.origin.At})
+		b.Score(&own, kafka.Record{Time: s.origin.At})
 	} else {
 		b.Count(score)
 	}

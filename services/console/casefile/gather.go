@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/bidscreen/bidscreen/pkg/results"
-	"github.com/bidscreen/bidscreen/services/console/chart"
+	"github.com/bidscreen/bidscreen/internal/report/chart"
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/services/console/index"
 	"github.com/bidscreen/bidscreen/services/console/pages"
 )
@@ -90,7 +90,7 @@ func (g *gatherer) addMarket(name string) error {
 
 // describe says what the case rests on.
 func (g *gatherer) describe(subjects []index.Ref) {
-	switch g.Scope = results.Plural(len(g.All.Entries), "tender") + " " + g.Scope; {
+	switch g.Scope = wording.Plural(len(g.All.Entries), "tender") + " " + g.Scope; {
 	case g.cut && len(g.Markets) > 0:
 		g.Scope += ". There are more: these have the highest priority"
 	case g.cut:
@@ -107,7 +107,7 @@ func (g *gatherer) describe(subjects []index.Ref) {
 	g.Models = slices.DeleteFunc(slices.Compact(g.Models), func(name string) bool { return name == "" })
 	g.Settings = append([]string{"false-alarm budget in force: " + chart.Percent(g.Budget)}, g.Options...)
 	for _, s := range subjects {
-		g.Settings = append(g.Settings, fmt.Sprintf("baseline of the market %s: %s", s.Market, results.Plural(g.Reader.Baseline(s.Market).Tenders(), "tender")))
+		g.Settings = append(g.Settings, fmt.Sprintf("baseline of the market %s: %s", s.Market, wording.Plural(g.Reader.Baseline(s.Market).Tenders(), "tender")))
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/bidscreen/bidscreen/pkg/recommend"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -67,8 +66,8 @@ type Entry struct {
 
 	Score          *tender.Score
 	Profile        *tender.Profile
-	Recommendation *recommend.Recommendation
-	Unlikely       *recommend.UnlikelyWinner
+	Recommendation *tender.Recommendation
+	Unlikely       *tender.UnlikelyWinner
 	Verdict        *tender.Verdict
 	Letter         *wire.DeadLetter
 	Retraining     *wire.Retraining

@@ -12,7 +12,7 @@ import (
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
@@ -29,12 +29,12 @@ const (
 // source is a topic that is indexed.
 type source struct {
 	topic wire.Spec
-	take  func(*Batch, *stream.Bus, stream.Record) error
+	take  func(*Batch, *kafka.Bus, kafka.Record) error
 }
 
-func sourceOf[T any](topic *wire.Topic[T], take func(*Batch, *T, stream.Record)) source {
-	return source{topic.Spec, func(b *Batch, bus *stream.Bus, r stream.Record) error {
-		return stream.Decoded(b.ctx, bus, topic, func(e *stream.Event[T]) error {
+func sourceOf[T any](topic *wire.Topic[T], take func(*Batch, *T, kafka.Record)) source {
+	return source{topic.Spec, func(b *Batch, bus *kafka.Bus, r kafka.Record) error {
+		return kafka.Decoded(b.ctx, bus, topic, func(e *kafka.Event[T]) error {
 			take(b, &e.Value, r)
 			return nil
 		})(r)
@@ -60,7 +60,7 @@ type bookmark struct {
 	offset, digest int64
 }
 
-func digestOf(r stream.Record) int64 { return int64(xxhash.Sum64(r.Value)) ^ r.Time.UnixMilli() }
+func digestOf(r kafka.Record) int64 { return int64(xxhash.Sum64(r.Value)) ^ r.Time.UnixMilli() }
 
 func (x *Index) bookmarks(topic wire.Spec) (marks []bookmark, err error) {
 	err = x.readers.each(func(rows *sql.Rows) error {
@@ -74,7 +74,7 @@ func (x *Index) bookmarks(topic wire.Spec) (marks []bookmark, err error) {
 
 // Verify empties the index unless each partition still has the last record that was read from it. That tells another
 // cluster, and topics that were made anew, from the same topics at another address.
-func (x *Index) Verify(ctx context.Context, bus *stream.Bus) error {
+func (x *Index) Verify(ctx context.Context, bus *kafka.Bus) error {
 	for _, s := range sources {
 		marks, err := x.bookmarks(s.topic)
 		if err != nil {
@@ -91,12 +91,12 @@ func (x *Index) Verify(ctx context.Context, bus *stream.Bus) error {
 	return nil
 }
 
-func (m bookmark) isOn(ctx context.Context, bus *stream.Bus, topic wire.Spec) (found bool, err error) {
+func (m bookmark) isOn(ctx context.Context, bus *kafka.Bus, topic wire.Spec) (found bool, err error) {
 	ends, err := bus.Ends(ctx, topic)
 	if err != nil || m.partition >= len(ends) || m.offset >= ends[m.partition] {
 		return false, err
 	}
-	_, err = bus.Scan(ctx, topic, m.partition, m.offset, m.offset+1, func(r stream.Record) error {
+	_, err = bus.Scan(ctx, topic, m.partition, m.offset, m.offset+1, func(r kafka.Record) error {
 		found = digestOf(r) == m.digest
 		return nil
 	})
@@ -111,11 +111,11 @@ func (x *Index) startOver() error {
 // delivery is a record, or with no source the news that a topic has been read as far as it went at the start.
 type delivery struct {
 	from   *source
-	record stream.Record
+	record kafka.Record
 }
 
 // Follow indexes the topics until ctx ends. It calls caughtUp once all that they held at the start is indexed.
-func (x *Index) Follow(ctx context.Context, bus *stream.Bus, caughtUp func()) error {
+func (x *Index) Follow(ctx context.Context, bus *kafka.Bus, caughtUp func()) error {
 	for {
 		x.behind.Store(true)
 		deliveries := make(chan delivery, batchRecords)
@@ -129,19 +129,19 @@ func (x *Index) Follow(ctx context.Context, bus *stream.Bus, caughtUp func()) er
 			err = x.startOver()
 		}
 		if err != nil {
-			return stream.UnlessStopped(ctx, fmt.Errorf("indexing for the console: %w", err))
+			return kafka.UnlessStopped(ctx, fmt.Errorf("indexing for the console: %w", err))
 		}
 	}
 }
 
-func (x *Index) read(ctx context.Context, bus *stream.Bus, s *source, deliveries chan<- delivery) error {
+func (x *Index) read(ctx context.Context, bus *kafka.Bus, s *source, deliveries chan<- delivery) error {
 	marks, err := x.bookmarks(s.topic)
 	if err != nil {
 		return err
 	}
-	cursor, next := stream.Cursor{Bus: bus, Topic: s.topic}, map[int]int64{}
+	cursor, next := kafka.Cursor{Bus: bus, Topic: s.topic}, map[int]int64{}
 	for _, m := range marks {
-		cursor.Next = append(append(cursor.Next, make(stream.Offsets, m.partition-len(cursor.Next))...), m.offset+1)
+		cursor.Next = append(append(cursor.Next, make(kafka.Offsets, m.partition-len(cursor.Next))...), m.offset+1)
 		next[m.partition] = m.offset + 1
 	}
 	send := func(d delivery) error {
@@ -152,7 +152,7 @@ func (x *Index) read(ctx context.Context, bus *stream.Bus, s *source, deliveries
 			return ctx.Err()
 		}
 	}
-	deliver := func(r stream.Record) error {
+	deliver := func(r kafka.Record) error {
 		if r.Offset < next[r.Partition] {
 			return errOtherTopics
 		}
@@ -165,7 +165,7 @@ func (x *Index) read(ctx context.Context, bus *stream.Bus, s *source, deliveries
 	if err := send(delivery{}); err != nil {
 		return err
 	}
-	return cursor.Follow(ctx, func(records []stream.Record) error {
+	return cursor.Follow(ctx, func(records []kafka.Record) error {
 		for _, r := range records {
 			if err := deliver(r); err != nil {
 				return err
@@ -175,7 +175,7 @@ func (x *Index) read(ctx context.Context, bus *stream.Bus, s *source, deliveries
 	})
 }
 
-func (x *Index) write(ctx context.Context, bus *stream.Bus, deliveries <-chan delivery, caughtUp func()) error {
+func (x *Index) write(ctx context.Context, bus *kafka.Bus, deliveries <-chan delivery, caughtUp func()) error {
 	for waiting := len(sources); ; {
 		batch, ended, full := gather(ctx, deliveries)
 		if ctx.Err() != nil {
@@ -209,7 +209,7 @@ func (x *Index) write(ctx context.Context, bus *stream.Bus, deliveries <-chan de
 }
 
 // yielding works, and then rests if the workers wrote scores meanwhile.
-func yielding(ctx context.Context, bus *stream.Bus, work func() error) error {
+func yielding(ctx context.Context, bus *kafka.Bus, work func() error) error {
 	before, err := bus.Ends(ctx, wire.Scores.Spec)
 	if err != nil {
 		return err
@@ -260,12 +260,12 @@ func gather(ctx context.Context, deliveries <-chan delivery) (batch []delivery, 
 }
 
 // records indexes records, and stores their offsets in the same transaction.
-func (b *Batch) records(bus *stream.Bus, deliveries []delivery) {
+func (b *Batch) records(bus *kafka.Bus, deliveries []delivery) {
 	type partition struct {
 		topic  string
 		number int
 	}
-	last := map[partition]stream.Record{}
+	last := map[partition]kafka.Record{}
 	for _, d := range deliveries {
 		b.fail(d.from.take(b, bus, d.record))
 		last[partition{d.record.Topic, d.record.Partition}] = d.record

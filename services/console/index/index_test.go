@@ -15,8 +15,8 @@ import (
 
 	"go.uber.org/zap"
 
-	kt "github.com/bidscreen/bidscreen/internal/kafkatest"
-	"github.com/bidscreen/bidscreen/pkg/stream"
+	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -24,16 +24,16 @@ import (
 func open(t *testing.T, path, prefix string) *Index {
 	t.Helper()
 	x, err := Open(Config{Path: path, Codec: &wire.Codec{Prefix: prefix}, Log: zap.NewNop()})
-	kt.Must(t, err)
+	kafkatest.Must(t, err)
 	t.Cleanup(func() { _ = x.Close() })
 	return x
 }
 
 func put(t *testing.T, x *Index, scores ...*tender.Score) {
 	t.Helper()
-	kt.Must(t, x.Write(t.Context(), func(b *Batch) {
+	kafkatest.Must(t, x.Write(t.Context(), func(b *Batch) {
 		for _, s := range scores {
-			b.Score(s, stream.Record{})
+			b.Score(s, kafka.Record{})
 		}
 	}))
 }
@@ -64,7 +64,7 @@ func walk(t *testing.T, read func(after string) (Page, error)) (keys []string) {
 	t.Helper()
 	for after := ""; ; {
 		page, err := read(after)
-		kt.Must(t, err)
+		kafkatest.Must(t, err)
 		for _, e := range page.Entries {
 			keys = append(keys, e.text())
 		}
@@ -89,7 +89,7 @@ func describe(t *testing.T, x *Index) map[string]any {
 		months, err1 := x.Months(market)
 		total, err2 := x.Total(market)
 		obstacles, err3 := x.Obstacles(market)
-		kt.Must(t, cmp.Or(err1, err2, err3))
+		kafkatest.Must(t, cmp.Or(err1, err2, err3))
 		all[market] = []any{months, total, obstacles[0].ID, obstacles[0].Count, obstacles[1].Count}
 	}
 	all["search"] = slices.Sorted(slices.Values(walk(t, func(after string) (Page, error) { return x.Search(Tender, "bridge", after, 7) })))
@@ -165,17 +165,17 @@ func TestFirmsAndGroupsAreFilteredThroughTheirTendersAndMembers(t *testing.T) {
 	s := &tender.Score{Market: "m", TenderID: "1", Buyer: "Town", Bids: []tender.Bid{{BidderID: "A"}, {BidderID: "B"}}}
 	s.Status = tender.Flagged
 	put(t, x, s)
-	kt.Must(t, x.Write(t.Context(), func(b *Batch) {
+	kafkatest.Must(t, x.Write(t.Context(), func(b *Batch) {
 		for _, p := range []*tender.Profile{profile("firm", "A", ""), profile("firm", "C", ""), profile("group", "AB", "", "A", "B"), profile("group", "BC", "", "B", "C")} {
-			b.Profile(p, stream.Record{})
+			b.Profile(p, kafka.Record{})
 		}
-		b.Verdict(&tender.Verdict{Market: "m", BidderID: "C", Label: tender.Collusive, Selection: tender.SelectedByReviewer}, stream.Record{Time: time.Now()})
+		b.Verdict(&tender.Verdict{Market: "m", BidderID: "C", Label: tender.Collusive, Selection: tender.SelectedByReviewer}, kafka.Record{Time: time.Now()})
 	}))
 	for f, want := range map[Filter]string{{Buyer: "Town"}: "A AB", {Verdict: tender.Collusive}: "C BC", {Verdict: tender.Competitive}: ""} {
 		var got []string
 		for _, kind := range []Kind{Firm, Group} {
 			page, _, err := x.Queue(kind, f, "", 9)
-			kt.Must(t, err)
+			kafkatest.Must(t, err)
 			for _, e := range page.Entries {
 				got = append(got, e.ID)
 			}
@@ -188,14 +188,14 @@ func TestFirmsAndGroupsAreFilteredThroughTheirTendersAndMembers(t *testing.T) {
 
 func TestSearchTakesANameAsPeopleTypeIt(t *testing.T) {
 	x := open(t, "", "")
-	kt.Must(t, x.Write(t.Context(), func(b *Batch) {
+	kafkatest.Must(t, x.Write(t.Context(), func(b *Batch) {
 		for id, name := range map[string]string{"1": "Dan's Excavating, Inc.", "B-48/2": "Construcciones Núñez", "3": "沖縄建設株式会社", "4": "ΟΔΟΣ Τεχνική"} {
-			b.Profile(profile("firm", id, name), stream.Record{})
+			b.Profile(profile("firm", id, name), kafka.Record{})
 		}
 	}))
 	for query, want := range map[string]string{"dans exc": "1", " EXCAVATING inc": "1", "nunez": "B-48/2", "b 48": "B-48/2", "建設": "3", "οδος": "4", "cavating": "", "%": ""} {
 		page, err := x.Search(Firm, query, "", 9)
-		if kt.Must(t, err); len(page.Entries) != min(len(want), 1) || want != "" && page.Entries[0].ID != want {
+		if kafkatest.Must(t, err); len(page.Entries) != min(len(want), 1) || want != "" && page.Entries[0].ID != want {
 			t.Errorf("%q finds %d firms, and not %q", query, len(page.Entries), want)
 		}
 	}
@@ -210,10 +210,10 @@ func TestAnIndexIsKeptOnlyForItsOwnLayoutAndPrefix(t *testing.T) {
 	}{{"a.", "SELECT 1", 2}, {"b.", "SELECT 1", 0}, {"a.", "UPDATE owner SET layout = 0", 0}, {"a.", "DROP TABLE owner", 0}} {
 		x := open(t, path, "a.")
 		put(t, x, latest...)
-		kt.Must(t, cmp.Or(x.writer.exec(c.change), x.Close()))
+		kafkatest.Must(t, cmp.Or(x.writer.exec(c.change), x.Close()))
 		x = open(t, path, c.prefix)
 		markets, err := x.Markets()
-		if kt.Must(t, cmp.Or(err, x.Close())); len(markets) != c.markets {
+		if kafkatest.Must(t, cmp.Or(err, x.Close())); len(markets) != c.markets {
 			t.Errorf("%+v leaves %v", c, markets)
 		}
 	}
@@ -225,7 +225,7 @@ func TestAFileThatIsAnothersIsLeftAlone(t *testing.T) {
 		t.Error("two consoles share one index")
 	}
 	path = filepath.Join(t.TempDir(), "bids.csv")
-	kt.Must(t, os.WriteFile(path, []byte("tender_id,amount"), 0o600))
+	kafkatest.Must(t, os.WriteFile(path, []byte("tender_id,amount"), 0o600))
 	_, err := Open(Config{Path: path, Codec: &wire.Codec{}, Log: zap.NewNop()})
 	if kept, _ := os.ReadFile(path); err == nil || string(kept) != "tender_id,amount" {
 		t.Errorf("it gives %v, and leaves %.20q", err, kept)

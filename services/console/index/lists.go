@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bidscreen/bidscreen/pkg/model"
+	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -72,7 +72,7 @@ func (e *Entry) seats() (seats []seat) {
 			seats = append(seats, seat{list, place, tie})
 		}
 	}
-	rank := model.AuditRank(e.Key())
+	rank := score.AuditRank(e.Key())
 	tie := int64(rank % math.MaxInt32)
 	switch {
 	case e.Score != nil:

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/bidscreen/bidscreen/pkg/results"
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -26,7 +26,7 @@ type Revision struct {
 }
 
 func revisionOf(s *tender.Score, at time.Time) Revision {
-	return Revision{s.Version, at, s.Status, s.Score, s.Model, len(s.Bids), results.Money(s.Stake(), s.Currency)}
+	return Revision{s.Version, at, s.Status, s.Score, s.Model, len(s.Bids), wording.Money(s.Stake(), s.Currency)}
 }
 
 func (r *Revision) store(s *statements, n int64) error {

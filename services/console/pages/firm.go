@@ -9,9 +9,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/bidscreen/bidscreen/pkg/raster"
+	"github.com/bidscreen/bidscreen/internal/report/chart"
+	"github.com/bidscreen/bidscreen/pkg/interaction/raster"
 	"github.com/bidscreen/bidscreen/pkg/tender"
-	"github.com/bidscreen/bidscreen/services/console/chart"
 	"github.com/bidscreen/bidscreen/services/console/index"
 )
 
@@ -73,10 +73,10 @@ func (r *Reader) Firm(e *index.Entry, year int) (*Firm, error) {
 		title += ", " + strconv.Itoa(year)
 	}
 	var view raster.View
-	var field raster.Field
+	var field tender.Lineup
 	for _, t := range page.Entries {
 		field.Set(&t.Score.Opening)
-		field.Plot(&view, e.ID)
+		view.AddFirm(&field, e.ID)
 	}
 	f.Plot, f.Cut = plotOf(&view, title), page.Next != ""
 	if e.Profiled() && e.Profile.Firm != nil {

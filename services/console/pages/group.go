@@ -3,8 +3,8 @@ package pages
 import (
 	"slices"
 
+	"github.com/bidscreen/bidscreen/internal/report/chart"
 	"github.com/bidscreen/bidscreen/pkg/tender"
-	"github.com/bidscreen/bidscreen/services/console/chart"
 	"github.com/bidscreen/bidscreen/services/console/index"
 )
 

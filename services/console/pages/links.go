@@ -5,9 +5,9 @@ import (
 	"html/template"
 	"net/url"
 
-	"github.com/bidscreen/bidscreen/pkg/results"
+	"github.com/bidscreen/bidscreen/internal/report/chart"
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/tender"
-	"github.com/bidscreen/bidscreen/services/console/chart"
 	"github.com/bidscreen/bidscreen/services/console/index"
 )
 
@@ -60,7 +60,7 @@ func linking(linked bool) template.FuncMap {
 		},
 		"subject": index.SubjectOf,
 		"link": func(r index.Ref, text string) template.HTML {
-			text = template.HTMLEscapeString(results.Printable(text))
+			text = template.HTMLEscapeString(wording.Printable(text))
 			if address := pageOf(r); address != "" {
 				return template.HTML(`<a href="` + template.HTMLEscapeString(address) + `">` + text + `</a>`)
 			}

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/bidscreen/bidscreen/services/console/chart"
+	"github.com/bidscreen/bidscreen/internal/report/chart"
 	"github.com/bidscreen/bidscreen/services/console/index"
 )
 

@@ -8,8 +8,8 @@ import (
 	"io"
 	"sync"
 
-	"github.com/bidscreen/bidscreen/pkg/access"
-	"github.com/bidscreen/bidscreen/pkg/model"
+	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/internal/serve"
 	"github.com/bidscreen/bidscreen/services/console/index"
 )
 
@@ -25,7 +25,7 @@ var Static embed.FS
 type Reader struct {
 	Index *index.Index
 	// Baseline returns a market's baseline, or nil.
-	Baseline func(market string) *model.Baseline
+	Baseline func(market string) *score.Baseline
 }
 
 // Frame is what surrounds a page of the console.
@@ -34,7 +34,7 @@ type Frame struct {
 	// Section is the address of the menu's entry that the page belongs to.
 	Section string
 	Query   string // in the search box
-	Caller  access.Caller
+	Caller  serve.Caller
 	// Done says what was just done, and Failed what could not be.
 	Done, Failed string
 	Behind       bool
@@ -43,7 +43,7 @@ type Frame struct {
 
 func parse(linked bool) func() *template.Template {
 	return sync.OnceValue(func() *template.Template {
-		return template.Must(template.New("").Funcs(wording).Funcs(linking(linked)).ParseFS(templates, "templates/*.html"))
+		return template.Must(template.New("").Funcs(templateFuncs).Funcs(linking(linked)).ParseFS(templates, "templates/*.html"))
 	})
 }
 

@@ -4,10 +4,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/bidscreen/bidscreen/pkg/features"
+	"github.com/bidscreen/bidscreen/internal/report/chart"
+	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/screens"
 	"github.com/bidscreen/bidscreen/pkg/tender"
-	"github.com/bidscreen/bidscreen/services/console/chart"
 	"github.com/bidscreen/bidscreen/services/console/index"
 )
 
@@ -53,8 +53,8 @@ var screenWordings = [...]Screen{
 func (r *Reader) Tender(e *index.Entry) (t *Tender, err error) {
 	baseline := r.Baseline(e.Market)
 	t = &Tender{Entry: e, Compared: baseline.Tenders()}
-	var record features.Record
-	if new(features.Extractor).Screen(&e.Score.Opening, &record); record.Assessable() {
+	var record tender.Features
+	if new(score.Extractor).Screen(&e.Score.Opening, &record); record.Assessable() {
 		for i, s := range screenWordings {
 			s.Value, s.Median = record.Predictors[i], baseline.Median(i)
 			t.Screens = append(t.Screens, s)

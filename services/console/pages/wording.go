@@ -11,20 +11,20 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/bidscreen/bidscreen/pkg/chance"
-	"github.com/bidscreen/bidscreen/pkg/results"
+	"github.com/bidscreen/bidscreen/internal/market/chance"
+	"github.com/bidscreen/bidscreen/internal/report/chart"
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/tender"
-	"github.com/bidscreen/bidscreen/services/console/chart"
 	"github.com/bidscreen/bidscreen/services/console/index"
 )
 
-// wording gives the templates' functions that spell things for people.
-var wording = template.FuncMap{
-	"count": results.Count, "plural": results.Plural, "percent": chart.Percent, "figure": chart.Figure, "shorten": chart.Shorten,
+// templateFuncs gives the templates' functions that spell things for people.
+var templateFuncs = template.FuncMap{
+	"count": wording.Count, "plural": wording.Plural, "percent": chart.Percent, "figure": chart.Figure, "shorten": chart.Shorten,
 	"meter": chart.Meter, "ratio": chart.Ratio, "bidLine": chart.Bids,
 	"name": Name, "sentence": sentence, "chance": odds, "firm": firmName, "period": period, "years": years, "preview": preview, "join": strings.Join,
-	"score":   func(x float64) string { return cmp.Or(results.Fixed(x, 3), "–") },
-	"money":   func(amount float64, currency string) string { return cmp.Or(results.Money(amount, currency), "–") },
+	"score":   func(x float64) string { return cmp.Or(wording.Fixed(x, 3), "–") },
+	"money":   func(amount float64, currency string) string { return cmp.Or(wording.Money(amount, currency), "–") },
 	"share":   func(part, whole int) float64 { return float64(part) / float64(whole) },
 	"instant": func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") },
 	"defined": func(x float64) bool { return !math.IsNaN(x) },
@@ -50,7 +50,7 @@ func Name(e *index.Entry) string {
 		return firmName(e.ID)
 	case e.Kind == index.Group && e.Profile != nil && e.Profile.Group != nil && len(e.Profile.Group.Firms) > 0:
 		g := e.Profile.Group
-		return firmName(g.Firms[0].Name) + " and " + results.Plural(g.Size-1, "other")
+		return firmName(g.Firms[0].Name) + " and " + wording.Plural(g.Size-1, "other")
 	}
 	return e.ID
 }
@@ -81,7 +81,7 @@ func odds(p float64) string {
 	case p < 1e-6:
 		return "under 1 in a million"
 	}
-	return "1 in " + results.Count(int(chance.Digits(1/p, 1)))
+	return "1 in " + wording.Count(int(chance.Digits(1/p, 1)))
 }
 
 func period(from, to tender.Date) string {

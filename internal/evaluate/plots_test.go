@@ -1,0 +1,61 @@
+package evaluate
+
+import (
+	"bytes"
+	"fmt"
+	"image/color"
+	"image/png"
+	"strings"
+	"testing"
+)
+
+func Example() {
+	var names ChartNames
+	section, chart := &Section{Part: "protocol", Market: "../Roads, north"}, Chart{Subject: "sample 4+"}
+	fmt.Println(names.Next(section, chart))
+	fmt.Println(names.Next(section, chart))
+	// Output:
+	// roc-protocol-roads-north-4plus.png
+	// roc-protocol-roads-north-4plus-2.png
+}
+
+func TestANameFitsAFileSystem(t *testing.T) {
+	if name := new(ChartNames).Next(&Section{Market: strings.Repeat("𠀀", 300)}, Chart{}); len(name) > 255 {
+		t.Errorf("%d bytes", len(name))
+	}
+}
+
+// ink counts the pixels of the first colour in the upper left and the lower right quarter.
+func ink(t *testing.T, chart Chart) (upperLeft, lowerRight int) {
+	t.Helper()
+	file, err := ChartPNG(&Section{Title: "$\\title", Market: "道路\x1b"}, chart)
+	if err != nil {
+		t.Fatal(err)
+	}
+	picture, err := png.Decode(bytes.NewReader(file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	half := picture.Bounds().Dx() / 2
+	for i := range half * half {
+		if color.RGBAModel.Convert(picture.At(i%half, i/half)) == palette[0] {
+			upperLeft++
+		}
+		if color.RGBAModel.Convert(picture.At(half+i%half, half+i/half)) == palette[0] {
+			lowerRight++
+		}
+	}
+	return upperLeft, lowerRight
+}
+
+func TestAGoodCurveBendsToTheUpperLeft(t *testing.T) {
+	if good, bad := ink(t, Chart{Curves: []Curve{{Name: "good", Caught: []float64{0.9, 0.95, 1}}}}); good < 3*bad || good == 0 {
+		t.Errorf("%d pixels in the upper left, %d in the lower right", good, bad)
+	}
+}
+
+func TestTheLongestBarIsOnTop(t *testing.T) {
+	if top, bottom := ink(t, Chart{Bars: []Bar{{Name: "cv", Share: 0.9}, {Name: "rd", Share: 0.1}}}); top == 0 || bottom > 0 {
+		t.Errorf("%d pixels in the upper left, %d in the lower right", top, bottom)
+	}
+}

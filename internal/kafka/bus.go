@@ -1,0 +1,137 @@
+package kafka
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	kafkago "github.com/segmentio/kafka-go"
+	"github.com/segmentio/kafka-go/sasl"
+	"go.uber.org/zap"
+
+	"github.com/bidscreen/bidscreen/internal/serve"
+	"github.com/bidscreen/bidscreen/pkg/wire"
+)
+
+// DefaultPartitions is how many partitions a new topic gets, and so how many workers can share it.
+const DefaultPartitions = 4
+
+const (
+	clientID       = "bidscreen"
+	dialTimeout    = 5 * time.Second
+	requestTimeout = 20 * time.Second
+)
+
+// Config says how to reach Kafka.
+type Config struct {
+	Brokers []string
+	// Codec also holds the prefix of topic and group names.
+	Codec *wire.Codec
+	TLS   *tls.Config
+	SASL  sasl.Mechanism
+	// Partitions and Replicas shape the topics that are created. Replicas defaults to 3, or to the number
+	// of brokers where there are fewer.
+	Partitions, Replicas int
+	// Patience is how long a failing request is retried. Zero is forever, which suits a service.
+	Patience time.Duration
+	Log      *zap.Logger
+	Monitor  *serve.Monitor
+}
+
+// Bus is a connection to the topics of one deployment. It is safe for concurrent use.
+type Bus struct {
+	Config
+	transport *kafkago.Transport
+	client    *kafkago.Client
+}
+
+// New returns a Bus. It connects when first used.
+func New(c Config) *Bus {
+	c.Partitions = cmp.Or(c.Partitions, DefaultPartitions)
+	c.Codec, c.Log = cmp.Or(c.Codec, &wire.Codec{}), cmp.Or(c.Log, zap.NewNop())
+	if c.Monitor == nil {
+		c.Monitor = serve.NewMonitor()
+	}
+	transport := &kafkago.Transport{ClientID: clientID, TLS: c.TLS, SASL: c.SASL, DialTimeout: dialTimeout, MetadataTTL: 3 * time.Second}
+	return &Bus{c, transport, &kafkago.Client{Addr: kafkago.TCP(c.Brokers...), Transport: transport, Timeout: requestTimeout}}
+}
+
+// Close releases the connections.
+func (b *Bus) Close() { b.transport.CloseIdleConnections() }
+
+func (b *Bus) named(name string) string { return b.Codec.Prefix + name }
+
+// UnreachableError means that a request still failed when Patience ran out.
+type UnreachableError struct {
+	Brokers []string
+	Doing   string
+	Err     error
+}
+
+func (e *UnreachableError) Error() string {
+	return fmt.Sprintf("gave up %s at %s: %v", e.Doing, strings.Join(e.Brokers, ","), e.Err)
+}
+
+func (e *UnreachableError) Unwrap() error { return e.Err }
+
+// retry repeats a request until it succeeds, fails for good, or Patience runs out.
+func (b *Bus) retry(ctx context.Context, doing string, request func() error) error {
+	var since, logged time.Time
+	for pause := 20 * time.Millisecond; ; pause = min(2*pause, time.Second) {
+		err := request()
+		switch {
+		case err == nil || wire.IsMalformed(err):
+			return err
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case permanent(err):
+			return fmt.Errorf("%s: %w", doing, err)
+		case since.IsZero():
+			since = time.Now()
+		case b.Patience > 0 && time.Since(since) > b.Patience:
+			return &UnreachableError{b.Brokers, doing, err}
+		}
+		b.Monitor.Retried()
+		if time.Since(since) > 3*time.Second && time.Since(logged) > 15*time.Second {
+			if logged.IsZero() {
+				defer b.Monitor.Await("a request to Kafka keeps failing")()
+			}
+			b.Log.Warn("still failing; retrying", zap.String("doing", doing), zap.Error(err))
+			logged = time.Now()
+		}
+		if err := sleep(ctx, pause); err != nil {
+			return err
+		}
+	}
+}
+
+// permanent reports the failures that only an operator can mend.
+func permanent(err error) bool {
+	var certificate *tls.CertificateVerificationError
+	var notTLS tls.RecordHeaderError
+	var code kafkago.Error
+	if !errors.As(err, &code) {
+		return errors.As(err, &certificate) || errors.As(err, &notTLS)
+	}
+	switch code {
+	case kafkago.SASLAuthenticationFailed, kafkago.UnsupportedSASLMechanism, kafkago.IllegalSASLState,
+		kafkago.TopicAuthorizationFailed, kafkago.GroupAuthorizationFailed, kafkago.ClusterAuthorizationFailed,
+		kafkago.MessageSizeTooLarge, kafkago.RecordListTooLarge, kafkago.InvalidTopic, kafkago.InvalidRecord,
+		kafkago.InvalidPartitionNumber, kafkago.InvalidConfiguration, kafkago.PolicyViolation, kafkago.InvalidSessionTimeout:
+		return true
+	}
+	return false
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
+	}
+}

@@ -1,0 +1,164 @@
+package kafka
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	kafkago "github.com/segmentio/kafka-go"
+	"github.com/segmentio/kafka-go/protocol"
+	fetchapi "github.com/segmentio/kafka-go/protocol/fetch"
+	"go.uber.org/zap"
+
+	"github.com/bidscreen/bidscreen/pkg/wire"
+)
+
+// Record is an event's bytes and its place.
+type Record struct {
+	Topic     string // without the prefix
+	Partition int
+	Offset    int64
+	// Position orders the events that share a key. It is the offset, or for a replayed dead letter the
+	// offset that it first had.
+	Position   int64
+	Time       time.Time
+	Key, Value []byte
+}
+
+// page is the answer to one fetch.
+type page struct {
+	records []Record // committed data only
+	next    int64    // where to fetch from now, past control markers and aborted records
+	end     int64    // the end of the partition
+	gap     error    // says what was lost, where the offset was out of range
+}
+
+// fetchBytes bounds a fetch before decompression. A larger batch still comes whole.
+const fetchBytes = 512 << 10
+
+// fetch reads from an offset, waiting up to wait for news. It speaks the protocol itself because kafka-go's
+// Reader and Client.Fetch hand over the records of aborted transactions.
+func (b *Bus) fetch(ctx context.Context, topic wire.Spec, partition int, offset int64, wait time.Duration) (p page, err error) {
+	request := &fetchapi.Request{
+		ReplicaID: -1, MaxWaitTime: int32(wait.Milliseconds()), MinBytes: 1, MaxBytes: fetchBytes,
+		IsolationLevel: int8(kafkago.ReadCommitted), SessionEpoch: -1,
+		Topics: []fetchapi.RequestTopic{{Topic: b.named(topic.Name), Partitions: []fetchapi.RequestPartition{{
+			Partition: int32(partition), CurrentLeaderEpoch: -1, FetchOffset: offset, LogStartOffset: -1, PartitionMaxBytes: fetchBytes,
+		}}}},
+	}
+	outOfRange := false
+	err = b.retry(ctx, "reading "+b.named(topic.Name), func() error {
+		ctx, cancel := context.WithTimeout(ctx, wait+requestTimeout)
+		defer cancel()
+		message, err := b.transport.RoundTrip(ctx, b.client.Addr, request)
+		if err != nil {
+			return err
+		}
+		response := message.(*fetchapi.Response)
+		if response.ErrorCode != 0 || len(response.Topics) == 0 || len(response.Topics[0].Partitions) == 0 {
+			return kafkago.Error(cmp.Or(response.ErrorCode, int16(kafkago.UnknownTopicOrPartition)))
+		}
+		answer := &response.Topics[0].Partitions[0]
+		if outOfRange = kafkago.Error(answer.ErrorCode) == kafkago.OffsetOutOfRange; outOfRange {
+			return nil
+		}
+		if answer.ErrorCode != 0 {
+			return kafkago.Error(answer.ErrorCode)
+		}
+		p, err = committedRecords(answer, Record{Topic: topic.Name, Partition: partition, Offset: offset})
+		return err
+	})
+	if err == nil && outOfRange {
+		return b.reportGap(ctx, topic, partition, offset)
+	}
+	return p, err
+}
+
+// reportGap goes on from the oldest event that the partition still has, and says so.
+func (b *Bus) reportGap(ctx context.Context, topic wire.Spec, partition int, offset int64) (page, error) {
+	starts, err := b.listOffsets(ctx, topic, kafkago.FirstOffset)
+	if err != nil {
+		return page{}, err
+	}
+	start := starts[partition]
+	gap := fmt.Sprintf("offsets %d to %d were deleted before they were read; going on from %d", offset, start-1, start)
+	if offset >= start {
+		gap = fmt.Sprintf("offset %d is past the end, so the topic was cut short or made anew; going on from %d", offset, start)
+	}
+	b.Log.Error(gap, zap.String("topic", b.named(topic.Name)), zap.Int("partition", partition))
+	return page{next: start, end: start + 1, gap: lostError{errors.New(gap)}}, nil
+}
+
+// committedRecords unpacks the batches from a place on, leaving out markers and aborted transactions.
+func committedRecords(answer *fetchapi.ResponsePartition, from Record) (page, error) {
+	p := page{next: from.Offset, end: answer.LastStableOffset}
+	batches, _ := answer.RecordSet.Records.(*protocol.RecordStream)
+	if batches == nil {
+		return p, nil
+	}
+	aborts := answer.AbortedTransactions
+	slices.SortFunc(aborts, func(a, b fetchapi.ResponseTransaction) int { return cmp.Compare(a.FirstOffset, b.FirstOffset) })
+	aborted := map[int64]bool{} // the producers that are inside an aborted transaction
+	for _, batch := range batches.Records {
+		keep := true
+		switch batch := batch.(type) {
+		case *protocol.ControlBatch: // any marker ends its producer's transaction
+			aborts = enterAborted(aborts, aborted, batch.BaseOffset)
+			delete(aborted, batch.ProducerID)
+			keep = false
+		case *protocol.RecordBatch:
+			aborts = enterAborted(aborts, aborted, batch.BaseOffset)
+			keep = !batch.Attributes.Transactional() || !aborted[batch.ProducerID]
+		}
+		if err := p.take(batch, from, keep); err != nil {
+			return page{}, err
+		}
+	}
+	if p.next == from.Offset && p.next < p.end {
+		p.next++ // a compacted batch can end in offsets that hold no record
+	}
+	return p, nil
+}
+
+func enterAborted(aborts []fetchapi.ResponseTransaction, aborted map[int64]bool, offset int64) []fetchapi.ResponseTransaction {
+	for len(aborts) > 0 && aborts[0].FirstOffset <= offset {
+		aborted[aborts[0].ProducerID] = true
+		aborts = aborts[1:]
+	}
+	return aborts
+}
+
+func (p *page) take(batch protocol.RecordReader, from Record, keep bool) error {
+	for {
+		r, err := batch.ReadRecord()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		key, err1 := drain(r.Key)
+		value, err2 := drain(r.Value)
+		if err := cmp.Or(err1, err2); err != nil {
+			return err
+		}
+		if r.Offset < from.Offset { // a fetch returns whole batches
+			continue
+		}
+		p.next = r.Offset + 1
+		if keep {
+			p.records = append(p.records, Record{from.Topic, from.Partition, r.Offset, position(r), r.Time, key, value})
+		}
+	}
+}
+
+func drain(data protocol.Bytes) ([]byte, error) {
+	if data == nil {
+		return nil, nil
+	}
+	defer data.Close()
+	return protocol.ReadAll(data)
+}

@@ -1,0 +1,172 @@
+package kafka
+
+import (
+	"context"
+	"time"
+
+	kafkago "github.com/segmentio/kafka-go"
+	"github.com/segmentio/kafka-go/compress"
+	"github.com/segmentio/kafka-go/compress/snappy"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/bidscreen/bidscreen/pkg/wire"
+)
+
+const (
+	// batchBytes bounds one produce request before compression, but for a single larger event.
+	batchBytes = 800_000
+	// outboxBytes is how much an outbox holds before it flushes by itself.
+	outboxBytes = 4 << 20
+	// recordOverhead is at least what Kafka adds to each record.
+	recordOverhead = 24
+)
+
+func init() {
+	// kafka-go's default level takes half as long again, and finds little more in events.
+	compress.SnappyCodec.Compression = snappy.FasterCompression
+}
+
+// Outbox gathers events and writes them in batches. Events with one key keep their order. It is not for
+// concurrent use.
+type Outbox struct {
+	bus     *Bus
+	service string
+	waiting map[wire.Spec][]message
+	bytes   int
+	scratch []byte
+}
+
+type message struct {
+	key, value []byte
+	at         time.Time // zero: now
+	headers    []kafkago.Header
+}
+
+// NewOutbox returns an empty outbox. Its dead letters name the given service.
+func (b *Bus) NewOutbox(service string) *Outbox {
+	return &Outbox{bus: b, service: service, waiting: map[wire.Spec][]message{}}
+}
+
+// Put adds an event to the outbox. It is safely written only once Flush has returned nil.
+func Put[T any](ctx context.Context, o *Outbox, topic *wire.Topic[T], event *T) (err error) {
+	key := topic.Key(event)
+	if o.scratch, err = encode(ctx, o.bus, topic, append(o.scratch[:0], key...), event); err != nil {
+		return err
+	}
+	both := append([]byte(nil), o.scratch...)
+	return o.PutBytes(ctx, topic.Spec, both[:len(key)], both[len(key):])
+}
+
+// Derive adds an event that was made from a record. If it cannot be written, the record goes to dead-letters.
+func Derive[T any](ctx context.Context, o *Outbox, from Record, topic *wire.Topic[T], event *T) error {
+	err := Put(ctx, o, topic, event)
+	if wire.IsMalformed(err) {
+		return o.Reject(ctx, from, err)
+	}
+	return err
+}
+
+// PutBytes adds a record that is already encoded. The outbox keeps key and value until it is flushed.
+func (o *Outbox) PutBytes(ctx context.Context, topic wire.Spec, key, value []byte) error {
+	o.waiting[topic] = append(o.waiting[topic], message{key: key, value: value})
+	if o.bytes += len(key) + len(value); o.bytes >= outboxBytes {
+		return o.Flush(ctx)
+	}
+	return nil
+}
+
+// Flush returns nil once every event put so far is acknowledged by all in-sync replicas.
+func (o *Outbox) Flush(ctx context.Context) error {
+	writers, writing := errgroup.WithContext(ctx)
+	for topic, messages := range o.waiting {
+		writers.Go(func() error { return o.bus.spread(writing, topic, messages) })
+	}
+	if err := writers.Wait(); err != nil {
+		return err
+	}
+	clear(o.waiting)
+	o.bytes = 0
+	return nil
+}
+
+// spread writes each message to the partition that Java's producer would pick for its key.
+func (b *Bus) spread(ctx context.Context, topic wire.Spec, messages []message) error {
+	n, err := b.partitions(ctx, topic)
+	if err != nil {
+		return err
+	}
+	numbers, shares := make([]int, n), make([][]message, n)
+	for p := range numbers {
+		numbers[p] = p
+	}
+	for _, m := range messages {
+		p := kafkago.Murmur2Balancer{Consistent: true}.Balance(kafkago.Message{Key: m.key}, numbers...)
+		shares[p] = append(shares[p], m)
+	}
+	writers, ctx := errgroup.WithContext(ctx)
+	for p, share := range shares {
+		writers.Go(func() error {
+			for len(share) > 0 {
+				count := fitting(share)
+				if _, err := b.produce(ctx, topic, p, share[:count]); err != nil {
+					return err
+				}
+				share = share[count:]
+			}
+			return nil
+		})
+	}
+	return writers.Wait()
+}
+
+// fitting counts the messages that go in the next batch.
+func fitting(messages []message) int {
+	size := 0
+	for i, m := range messages {
+		if size += len(m.key) + len(m.value) + recordOverhead; size > batchBytes && i > 0 {
+			return i
+		}
+	}
+	return len(messages)
+}
+
+// produce writes one batch and returns its first offset. kafka-go's Writer would add a timer's wait to every
+// batch, and does not return offsets.
+func (b *Bus) produce(ctx context.Context, topic wire.Spec, partition int, messages []message) (offset int64, err error) {
+	err = b.retry(ctx, "writing to "+b.named(topic.Name), func() error {
+		records := make([]kafkago.Record, len(messages))
+		for i, m := range messages {
+			records[i] = kafkago.Record{Key: kafkago.NewBytes(m.key), Value: kafkago.NewBytes(m.value), Time: m.at, Headers: m.headers}
+		}
+		response, err := b.client.Produce(ctx, &kafkago.ProduceRequest{
+			Topic: b.named(topic.Name), Partition: partition, RequiredAcks: kafkago.RequireAll,
+			Compression: kafkago.Snappy, Records: kafkago.NewRecordReader(records...),
+		})
+		if err != nil {
+			return err
+		}
+		offset = response.BaseOffset
+		return response.Error
+	})
+	return offset, err
+}
+
+// Append writes one event to an ordered topic at once, and returns its offset.
+func Append[T any](ctx context.Context, b *Bus, topic *wire.Topic[T], event *T) (int64, error) {
+	value, err := encode(ctx, b, topic, nil, event)
+	if err != nil {
+		return 0, err
+	}
+	if _, err := b.partitions(ctx, topic.Spec); err != nil {
+		return 0, err
+	}
+	return b.produce(ctx, topic.Spec, 0, []message{{key: []byte(topic.Key(event)), value: value}})
+}
+
+func encode[T any](ctx context.Context, b *Bus, topic *wire.Topic[T], buf []byte, event *T) (encoded []byte, err error) {
+	err = b.retry(ctx, "encoding an event", func() (err error) {
+		encoded, err = topic.Encode(ctx, b.Codec, buf, event)
+		return err
+	})
+	return encoded, err
+}

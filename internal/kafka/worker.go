@@ -1,0 +1,165 @@
+package kafka
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/bidscreen/bidscreen/pkg/wire"
+)
+
+const (
+	// commitEvery spaces out commits, each of which costs the broker a write.
+	commitEvery = 200 * time.Millisecond
+	// shortPoll is the wait for news while a commit or a settlement is owed.
+	shortPoll = 25 * time.Millisecond
+	// flushEvery bounds the work that a crash or a rebalance can undo, when events are slow to handle.
+	flushEvery = 500 * time.Millisecond
+	// drainGrace is how long a stopping worker may take to write what it holds.
+	drainGrace = 5 * time.Second
+)
+
+var errCommitRefused = errors.New("the offset commit was refused")
+
+// worker is the loop of one partition: fetch, handle, write, commit.
+type worker[T any] struct {
+	Service[T]
+	bus       *Bus
+	partition int
+	handler   Handler[T]
+	out       *Outbox
+	events    []Event[T]
+	written   []time.Time // when each event of this step was written
+
+	next      int64 // all before it is handled
+	done      int64 // all before it is handled, settled and written
+	committed int64
+	whole     bool // the handler is open, and was not stopped in the middle of a call
+}
+
+func (w *worker[T]) resumable(committed int64) bool {
+	return w.whole && w.committed <= committed && committed <= w.next
+}
+
+// run works until ctx ends or something fails. It calls loaded once the handler is open.
+func (w *worker[T]) run(ctx context.Context, loaded func(), commit func(offset int64) error) error {
+	defer w.bus.Monitor.Released(w.Name, w.partition)
+	defer loaded()
+	if !w.whole {
+		if err := w.open(ctx); err != nil {
+			return err
+		}
+	}
+	loaded()
+	if w.handler.Release != nil {
+		defer func() { w.whole = w.handler.Release() && w.whole }()
+	}
+	// Writing outlives ctx a little, so that a stop repeats no work.
+	writing, stopWriting := context.WithCancel(context.WithoutCancel(ctx))
+	defer stopWriting()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(drainGrace, stopWriting) })()
+
+	var p page
+	for lastCommit := time.Now(); ; {
+		idle, err := w.step(ctx, writing, &p)
+		if w.done != w.committed && (err != nil || idle || time.Since(lastCommit) >= commitEvery) {
+			if refusal := commit(w.done); refusal != nil {
+				// Usual in a rebalance. Joining again tells who owns the partition now.
+				w.bus.Log.Debug("commit refused", zap.String("service", w.Name), zap.Error(refusal))
+				return errCommitRefused
+			}
+			w.committed, lastCommit = w.done, time.Now()
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (w *worker[T]) open(ctx context.Context) (err error) {
+	if w.handler, err = w.Open(ctx, w.partition); err != nil {
+		return err
+	}
+	if w.handler.Restore != nil {
+		ends, err := w.bus.Ends(ctx, w.Input.Spec)
+		if err != nil {
+			return err
+		}
+		restore := Decoded(ctx, w.bus, w.Input, w.handler.Restore)
+		if _, err := w.bus.Scan(ctx, w.Input.Spec, w.partition, 0, min(w.next, ends[w.partition]), restore); err != nil {
+			return err
+		}
+	}
+	w.done, w.whole = w.next, true
+	return nil
+}
+
+// step deals with the rest of a page, or with a new one. It reports whether there was nothing to read.
+func (w *worker[T]) step(ctx, writing context.Context, p *page) (idle bool, err error) {
+	if len(p.records) == 0 {
+		wait := longPoll
+		if w.committed != w.next {
+			wait = shortPoll
+		}
+		if *p, err = w.bus.fetch(ctx, w.Input.Spec, w.partition, w.next, wait); err != nil {
+			return false, err
+		}
+		idle = p.next == w.next
+	}
+	w.whole, w.written = false, w.written[:0]
+	w.bus.Monitor.Lag(w.Name, w.partition, p.end-w.next)
+	if p.gap != nil {
+		if err := w.out.Reject(ctx, Record{Topic: w.Input.Name, Partition: w.partition, Position: w.next}, p.gap); err != nil {
+			return false, err
+		}
+	}
+	for start := time.Now(); len(p.records) > 0 && ctx.Err() == nil && time.Since(start) < flushEvery; {
+		n := min(len(p.records), max(1, w.Batch))
+		if err := w.handle(ctx, p.records[:n]); err != nil {
+			return false, err
+		}
+		w.next, p.records = p.records[n-1].Offset+1, p.records[n:]
+	}
+	if len(p.records) == 0 {
+		w.next = p.next
+	}
+	settled := w.handler.Settle == nil
+	if !settled && ctx.Err() == nil {
+		if settled, err = w.handler.Settle(ctx, w.next >= p.end, w.out); err != nil {
+			return false, err
+		}
+	}
+	if err := w.out.Flush(writing); err != nil {
+		return false, err
+	}
+	w.bus.Monitor.Handled(w.Name, w.written)
+	w.bus.Monitor.Lag(w.Name, w.partition, p.end-w.next)
+	if w.whole = true; settled {
+		w.done = w.next
+	} else if w.handler.Settled != nil {
+		w.done = max(w.done, w.handler.Settled())
+	}
+	return idle, ctx.Err()
+}
+
+func (w *worker[T]) handle(ctx context.Context, records []Record) error {
+	w.events = w.events[:0]
+	for _, r := range records {
+		w.events, w.written = append(w.events, Event[T]{}), append(w.written, r.Time)
+		last := len(w.events) - 1
+		err := decode(ctx, w.bus, w.Input, r, &w.events[last])
+		if wire.IsMalformed(err) {
+			w.events = w.events[:last]
+			err = w.out.Reject(ctx, r, err)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if len(w.events) == 0 {
+		return nil
+	}
+	return w.handler.Handle(ctx, w.events, w.out)
+}

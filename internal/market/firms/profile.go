@@ -1,0 +1,161 @@
+package firms
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"math"
+	"strings"
+
+	"github.com/bidscreen/bidscreen/internal/market/chance"
+	"github.com/bidscreen/bidscreen/internal/market/groups"
+	"github.com/bidscreen/bidscreen/internal/market/history"
+	"github.com/bidscreen/bidscreen/internal/market/redflags"
+	"github.com/bidscreen/bidscreen/internal/wording"
+	"github.com/bidscreen/bidscreen/pkg/tender"
+)
+
+const (
+	// honestAlarms is how many times the false-alarm budget an honest trade may draw, since trades differ.
+	honestAlarms = 2
+	// leastSuspect is the share of a firm's flagged tenders in which its own bid must look coordinated. An honest firm
+	// that keeps bidding against a cartel often lands among the cover bids, but a member nearly always does.
+	leastSuspect = 0.75
+)
+
+// Profiles yields the profile of each firm of a market. plots must be up to date.
+//
+// A firm is flagged where it is in a flagged group, or where its bid looks coordinated in more flagged tenders than
+// false alarms explain. Its score only ranks it.
+func Profiles(n *groups.Network, found []*groups.Group, plots *Plots) iter.Seq[*tender.Profile] {
+	return func(yield func(*tender.Profile) bool) {
+		groupOf := make([]*groups.Group, n.Numbers())
+		for _, g := range found {
+			for _, firm := range g.Firms {
+				groupOf[firm] = g
+			}
+		}
+		for _, firm := range n.Firms {
+			if !yield(profile(n, firm, groupOf[firm], plots)) {
+				return
+			}
+		}
+	}
+}
+
+func profile(n *groups.Network, firm uint32, group *groups.Group, plots *Plots) *tender.Profile {
+	p := &tender.Profile{
+		Kind: tender.OfFirm, Market: n.Name, BidderID: n.ID(firm), Name: n.FirmName(firm),
+		Status: tender.Clear, Model: plots.model, Firm: &tender.FirmProfile{},
+	}
+	years := sumUp(n, firm, plots.scores[firm], p)
+	all, run := worst(years)
+	p.Firm.Tenders, p.Firm.Scored, p.Firm.Flagged, p.Firm.Wins = all.tenders, all.scores.count, all.flagged, all.wins
+	for _, y := range tender.Tail(p, "periods", years, tender.MaxPeriods) {
+		p.Firm.Periods = append(p.Firm.Periods, y.period(n.Score(firm)))
+	}
+	listCoBidders(n, firm, p)
+	if all.tenders < MinTenders {
+		p.Status, p.Score, p.Priority = tender.NotAssessable, math.NaN(), math.NaN()
+		p.Reasons = []string{fmt.Sprintf("too few tenders: it bid in %d, and a firm needs %d", all.tenders, MinTenders)}
+		return p
+	}
+	p.Score, p.Firm.Parts = combine(run.scores, run.plotScore(), n.Score(firm))
+	p.Priority = p.Score
+	if run.scores.count < all.scores.count {
+		p.Notes = append(p.Notes, fmt.Sprintf("its score rests on the period that looks worst, with %d of its %d scored tenders: those%s",
+			run.scores.count, all.scores.count, cmp.Or(run.during(), " without a date")))
+	}
+	noteMainRivals(n, firm, p)
+	if run.scores.count == 0 {
+		p.Notes = append(p.Notes, "none of its tenders has a score, so it is ranked by co-bidding alone, which never flags")
+	} else {
+		runs := len(years) * (len(years) + 1) / 2
+		weighFlags(p, &run, float64(len(n.Firms)*runs))
+	}
+	if group != nil {
+		if p.Firm.Groups = []string{group.ID}; group.Flagged {
+			p.Status = tender.Flagged
+			p.Reasons = append(append(p.Reasons, fmt.Sprintf("it is in a flagged group of %d firms: %s", len(group.Firms), group.Name(n.Market))), group.Reasons()...)
+		}
+	}
+	if len(p.Firm.CoBidders) > 0 {
+		main := p.Firm.CoBidders[0]
+		p.Evidence = append(p.Evidence, chance.Evidence("co-bidding", float64(main.Shared), main.Expected, main.Chance,
+			fmt.Sprintf("it bid against %s in %d of its %d tenders, where firms as busy would meet in %s", main.Name, main.Shared, all.tenders, chance.Count(main.Expected))))
+	}
+	return p
+}
+
+// sumUp fills in the firm's dates, stakes and red flags, and returns its years.
+func sumUp(n *groups.Network, firm uint32, plots []plot, p *tender.Profile) (years []stretch) {
+	var won history.Stakes
+	tally, crowded := redflags.Tally{Fences: &n.Fences}, 0
+	for year, bids := range n.Years(firm) {
+		y := stretch{first: year, last: year}
+		for _, b := range bids {
+			t, seat := n.Open(b)
+			y.add(t, seat)
+			tally.Add(t.Facts, seat.Role)
+			if p.Firm.From, p.Firm.To = cmp.Or(p.Firm.From, t.Date), t.Date; seat.Wins() > 0 {
+				won.Add(t)
+			}
+			if groups.Crowded(n.Market, t) {
+				crowded++
+			}
+		}
+		y.plot(plots[len(years)].score)
+		years = append(years, y)
+	}
+	if crowded > 0 {
+		p.Notes = append(p.Notes, fmt.Sprintf("co-bidding leaves out %s with more than %d bidders", wording.Plural(crowded, "tender"), groups.MaxBidders))
+	}
+	p.Stakes, p.RedFlags = tender.Head(p, "stakes", n.Money(won), tender.MaxListed), tally.Flags(n.Record(firm))
+	return years
+}
+
+func (s *stretch) period(coBidding float64) tender.Period {
+	period := tender.Period{
+		Year: s.first, Tenders: s.tenders, Wins: s.wins, Flagged: s.flagged, Score: math.NaN(), CNN: s.plotScore(),
+		TenderScore: chance.Digits(chance.Score(s.scores.sum/float64(s.scores.count)), 4),
+	}
+	if s.scores.count >= MinTenders {
+		period.Score, _ = combine(s.scores, period.CNN, coBidding)
+	}
+	return period
+}
+
+func noteMainRivals(n *groups.Network, firm uint32, p *tender.Profile) {
+	var rivals []string
+	for _, r := range n.MainRivals(firm) {
+		rivals = append(rivals, fmt.Sprintf("%s (%s)", n.FirmName(r.Firm), wording.Plural(int(r.Shared), "tender")))
+	}
+	if len(rivals) > 0 {
+		p.Notes = append(p.Notes, "its co-bidding part rests on how often and how closely it bid against "+strings.Join(rivals, " and "))
+	}
+}
+
+func listCoBidders(n *groups.Network, firm uint32, p *tender.Profile) {
+	for _, l := range tender.Head(p, "co_bidders", n.Links(firm), tender.MaxListed) {
+		p.Firm.CoBidders = append(p.Firm.CoBidders, tender.CoBidder{
+			BidderID: n.ID(l.Rival), Name: n.FirmName(l.Rival), Shared: int(l.Shared),
+			Expected: chance.Digits(float64(l.Expected), 2), Chance: n.Chance(float64(l.Shared), float64(l.Expected)),
+		})
+	}
+}
+
+// weighFlags tests the count of flags in the run of years that looks worst.
+func weighFlags(p *tender.Profile, run *stretch, comparisons float64) {
+	scored := run.scores.count
+	tail := chance.Binomial(run.suspect, scored, honestAlarms*run.budget/float64(scored))
+	e := chance.Evidence("flagged-tenders", float64(run.suspect), run.budget, chance.Among(comparisons, tail), fmt.Sprintf(
+		"of its %s%s, the flags that point to its bid number %d, where false alarms would give %s",
+		wording.Plural(scored, "scored tender"), run.during(), run.suspect, chance.Count(run.budget)))
+	if e.Significant && float64(run.suspect) < leastSuspect*float64(run.flagged) {
+		e.Significant = false
+		e.Text += fmt.Sprintf("; this is not held against it, since %d more flags point only to other bidders", run.flagged-run.suspect)
+	}
+	if p.Evidence = append(p.Evidence, e); e.Significant {
+		p.Status, p.Reasons = tender.Flagged, append(p.Reasons, e.Text)
+	}
+}

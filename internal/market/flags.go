@@ -1,0 +1,41 @@
+package market
+
+import (
+	"math"
+
+	"github.com/bidscreen/bidscreen/pkg/tender"
+)
+
+// FlagOn returns the flag on a firm or a group, or nil where its profile is not flagged.
+func FlagOn(p *tender.Profile) *tender.Flag {
+	if p.Status != tender.Flagged {
+		return nil
+	}
+	flag := &tender.Flag{
+		Kind: p.Kind, Key: p.Key, BidderID: p.BidderID, GroupID: p.GroupID, Members: p.Members, Status: tender.Flagged,
+		Score: p.Score, Priority: p.Priority, Reasons: p.Reasons, Notes: p.Notes, Stake: math.NaN(), Title: p.Name, Model: p.Model,
+	}
+	if len(p.Stakes) > 0 {
+		flag.Stake, flag.Currency = p.Stakes[0].Amount, p.Stakes[0].Currency
+	}
+	if p.Kind == tender.OfFirm {
+		flag.Date, flag.Bidders = p.Firm.To, []string{p.Name}
+		return flag
+	}
+	flag.Date = p.Group.To
+	for _, member := range p.Group.Firms {
+		flag.Bidders = append(flag.Bidders, member.Name)
+	}
+	return flag
+}
+
+// Withdrawal takes back the flag on a firm or a group.
+func Withdrawal(standing *tender.Flag) *tender.Flag {
+	flag := *standing
+	flag.Status, flag.Score, flag.Priority, flag.Notes, flag.Bidders = tender.Withdrawn, math.NaN(), math.NaN(), nil, nil
+	flag.Reasons = []string{"withdrawn: with the market's tenders as they now stand, the evidence is no longer beyond chance"}
+	if flag.Kind == tender.OfGroup {
+		flag.Reasons[0] += ", or the group has other members"
+	}
+	return &flag
+}

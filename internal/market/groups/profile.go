@@ -1,0 +1,126 @@
+package groups
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/bidscreen/bidscreen/internal/market/chance"
+	"github.com/bidscreen/bidscreen/internal/market/history"
+	"github.com/bidscreen/bidscreen/internal/market/redflags"
+	"github.com/bidscreen/bidscreen/pkg/tender"
+)
+
+const (
+	innocent   = "worth ruling out: common owners, a shared supplier or price list, a buyer's list of invited firms, and full order books that make recent winners bid high"
+	neighbours = "not flagged: neighbours in one trade meet often, and a flag needs a second signal"
+	unscored   = "none of their shared tenders has a score, so their prices were not tested"
+)
+
+// Name is the first few of the members' names.
+func (g *Group) Name(m *history.Market) string {
+	names := make([]string, len(g.Firms))
+	for i, firm := range g.Firms {
+		names[i] = m.FirmName(firm)
+	}
+	return List(names, 6)
+}
+
+// List joins at most so many names, and counts the rest.
+func List(names []string, most int) string {
+	if more := len(names) - most; more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], "; "), more)
+	}
+	return strings.Join(names, "; ")
+}
+
+// Reasons are the signals that are beyond chance, in plain words.
+func (g *Group) Reasons() (reasons []string) {
+	for _, e := range g.evidence {
+		if e.Significant {
+			reasons = append(reasons, e.Text)
+		}
+	}
+	return reasons
+}
+
+// Profiles yields the profile of each of a market's groups.
+func Profiles(n *Network, groups []*Group) iter.Seq[*tender.Profile] {
+	return func(yield func(*tender.Profile) bool) {
+		e := newExaminer(n)
+		for _, g := range groups {
+			if !yield(e.profile(g)) {
+				return
+			}
+		}
+	}
+}
+
+func (e *examiner) profile(g *Group) *tender.Profile {
+	e.convene(g.Firms)
+	p := &tender.Profile{
+		Kind: tender.OfGroup, Market: e.Name, GroupID: g.ID, Name: g.Name(e.Market), Members: ids(e.Market, g.Firms),
+		Status: tender.Clear, Score: g.Score, Priority: g.Score, Reasons: g.Reasons(), Notes: []string{neighbours}, Evidence: g.evidence,
+		Group: &tender.GroupProfile{Size: len(g.Firms)},
+	}
+	if g.Flagged {
+		p.Status, p.Notes = tender.Flagged, []string{innocent}
+	}
+	if !slices.ContainsFunc(e.rounds, func(r round) bool { return !math.IsNaN(r.Score) }) {
+		p.Notes = append(p.Notes, unscored)
+	}
+	rounds := e.between(g.from, g.to)
+	e.sumUp(p, rounds)
+	p.Group.Pairs = tender.Head(p, "pairs", e.pairs(), tender.MaxPairs)
+	for _, r := range tender.Tail(p, "rounds", rounds, tender.MaxRounds) {
+		key := e.Key(r.at)
+		listed := tender.Round{TenderID: key.TenderID, LotID: key.LotID, Date: r.Date, Score: r.Score, Flagged: r.Flagged, Winner: -1}
+		for _, s := range r.seats {
+			listed.Bidders = append(listed.Bidders, e.place(s))
+		}
+		if winner, _ := r.winner(); winner != nil {
+			listed.Winner = e.place(winner)
+		}
+		p.Group.Rounds = append(p.Group.Rounds, listed)
+	}
+	return p
+}
+
+func (e *examiner) sumUp(p *tender.Profile, rounds []round) {
+	g, tally := p.Group, redflags.Tally{Fences: &e.Fences}
+	for _, firm := range e.members {
+		g.Firms = append(g.Firms, tender.Member{BidderID: e.ID(firm), Name: e.FirmName(firm)})
+	}
+	var stakes history.Stakes
+	for _, r := range rounds {
+		g.From, g.To, g.Tenders = cmp.Or(g.From, r.Date), r.Date, g.Tenders+1
+		if r.Flagged {
+			g.Flagged++
+		}
+		_, winners := r.winner()
+		g.Wins += min(winners, 1)
+		var roles redflags.Role
+		for _, s := range r.seats {
+			member := &g.Firms[e.place(s)]
+			member.Tenders, member.Wins, roles = member.Tenders+1, member.Wins+s.Wins(), roles|s.Role
+			member.ExpectedWins += float64(winners) / float64(len(r.seats))
+		}
+		stakes.Add(r.Tender)
+		tally.Add(r.Facts, roles)
+	}
+	p.Stakes, p.RedFlags = tender.Head(p, "stakes", e.Money(stakes), tender.MaxListed), tally.Flags(redflags.Record{})
+}
+
+// pairs lists the members that met, those furthest beyond chance first.
+func (e *examiner) pairs() (pairs []tender.Pair) {
+	e.eachPair(func(a, b, shared int) {
+		if expected := e.Expected(e.members[a], e.members[b]); shared > 0 {
+			pairs = append(pairs, tender.Pair{A: a, B: b, Shared: shared, Expected: chance.Digits(expected, 2), Chance: e.Chance(float64(shared), expected)})
+		}
+	})
+	slices.SortStableFunc(pairs, func(a, b tender.Pair) int { return cmp.Or(cmp.Compare(a.Chance, b.Chance), b.Shared-a.Shared) })
+	return pairs
+}

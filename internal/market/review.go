@@ -1,0 +1,124 @@
+package market
+
+import (
+	"cmp"
+	"context"
+	"iter"
+
+	"github.com/bidscreen/bidscreen/internal/market/firms"
+	"github.com/bidscreen/bidscreen/internal/market/groups"
+	"github.com/bidscreen/bidscreen/internal/market/history"
+	"github.com/bidscreen/bidscreen/internal/market/redflags"
+	"github.com/bidscreen/bidscreen/pkg/interaction"
+	"github.com/bidscreen/bidscreen/pkg/interaction/raster"
+	"github.com/bidscreen/bidscreen/pkg/tender"
+)
+
+// Review is a look at one market. It is valid until the next Add.
+type Review struct {
+	*marketState
+	history *history.Market
+	network *groups.Network // nil until firms or groups are asked for
+	groups  []*groups.Group
+}
+
+// Review looks at a market. One that the book does not have is empty.
+func (b *Book) Review(name string) *Review {
+	m := cmp.Or(b.markets[name], new(marketState))
+	r := &Review{marketState: m, history: m.ledger.Market(name)}
+	r.history.Cores = b.Cores
+	return r
+}
+
+// All visits the groups, the firms and then the tenders.
+func (r *Review) All(ctx context.Context, cnn *interaction.Model, visit Visit) error {
+	if err := r.Groups(ctx, visit); err != nil {
+		return err
+	}
+	if err := r.Firms(ctx, cnn, visit); err != nil {
+		return err
+	}
+	return r.Tenders(ctx, visit)
+}
+
+// Tenders visits the tenders in the order of their dates.
+func (r *Review) Tenders(ctx context.Context, visit Visit) error {
+	m := r.history
+	var timeline Timeline
+	var bidders []uint32
+	for at := range m.Len() {
+		t := m.Tender(at)
+		bidders = bidders[:0]
+		for _, s := range m.Seats(t) {
+			bidders = append(bidders, s.Firm)
+		}
+		timeline.Add(t.Date, t.Score, bidders)
+	}
+	for at, result := range timeline.Results() {
+		t, tally := m.Tender(at), redflags.Tally{Fences: &m.Fences}
+		tally.Add(t.Facts, redflags.Anyone)
+		p := &tender.Profile{
+			Kind: tender.OfTender, Key: m.Key(at), Status: t.Status(), Score: t.Score, Priority: result.Value, Reasons: result.Reasons(),
+			RedFlags: tally.Flags(redflags.Record{}), Model: m.Model(t), Version: tender.Edition{Of: t.Version},
+		}
+		if err := cmp.Or(visit(p, r.board.Standing(p.Key, p.Priority)), ctx.Err()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Groups visits the groups, the most suspicious first.
+func (r *Review) Groups(ctx context.Context, visit Visit) error {
+	if err := r.connect(ctx); err != nil {
+		return err
+	}
+	return visitEach(ctx, groups.Profiles(r.network, r.groups), visit)
+}
+
+// Firms visits the firms, in the order in which they first bid.
+func (r *Review) Firms(ctx context.Context, cnn *interaction.Model, visit Visit) error {
+	if err := cmp.Or(r.connect(ctx), r.plots.Update(ctx, r.history, cnn)); err != nil {
+		return err
+	}
+	return visitEach(ctx, firms.Profiles(r.network, r.groups, &r.plots), visit)
+}
+
+func (r *Review) connect(ctx context.Context) error {
+	if r.network != nil {
+		return nil
+	}
+	network, err := groups.NewNetwork(ctx, r.history)
+	if err != nil {
+		return err
+	}
+	if r.groups, err = groups.Find(ctx, network); err == nil {
+		r.network = network
+	}
+	return err
+}
+
+func visitEach(ctx context.Context, profiles iter.Seq[*tender.Profile], visit Visit) error {
+	for p := range profiles {
+		if err := cmp.Or(visit(p, FlagOn(p)), ctx.Err()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Plot draws a firm's interaction plot for the years that want accepts; undated tenders are of the year 0. It reports
+// false where the market has no such firm.
+func (r *Review) Plot(bidderID string, want func(year int) bool) (view *raster.View, name string, ok bool) {
+	firm, ok := r.history.Find(bidderID)
+	if !ok {
+		return nil, "", false
+	}
+	view = new(raster.View)
+	for year, bids := range r.history.Years(firm) {
+		if want(year) {
+			firms.Plot(r.history, view, bids...)
+		}
+	}
+	return view, r.history.FirmName(firm), true
+}

@@ -1,0 +1,173 @@
+package read
+
+import (
+	"slices"
+
+	"github.com/bidscreen/bidscreen/internal/dictionary"
+	"github.com/bidscreen/bidscreen/internal/read/ocds"
+	"github.com/bidscreen/bidscreen/internal/read/table"
+	"github.com/bidscreen/bidscreen/pkg/tender"
+)
+
+// Bids holds the winning revision of each tender, in the order of first appearance, with tenders from OCDS
+// after those from tables. It is safe for concurrent use.
+type Bids struct {
+	tables []*bidTable
+	// released are the openings from OCDS.
+	released []*released
+	tenders  []revision
+}
+
+type released struct {
+	opening  tender.Opening
+	position int64
+}
+
+// revision points to a group of a table's rows or, where table is fromOCDS, to a released opening.
+type revision struct{ table, index int32 }
+
+const fromOCDS = -1
+
+// ReadBids reads bids files. Where a tender has several revisions, the one with the highest
+// tender.Opening.Version wins: the highest numbered, or else that of the last file, event or release.
+func ReadBids(sources []Source, o Options) (*Bids, error) {
+	b := &Bids{}
+	r := &reading{Options: o, schema: &bidsSchema}
+	if o.Labels {
+		r.schema = &labelledBidsSchema
+	}
+	r.takeTable = func(t *table.Table, market string, position int64) error {
+		bids, err := newBidTable(r, t, market, position)
+		if err != nil {
+			return err
+		}
+		b.tenders = slices.Grow(b.tenders, bids.len())
+		for i := range bids.len() {
+			b.tenders = append(b.tenders, revision{int32(len(b.tables)), int32(i)})
+		}
+		b.tables = append(b.tables, bids)
+		return nil
+	}
+	r.takeProcess = func(p *ocds.Process) {
+		for _, opening := range p.Openings() {
+			b.tenders = append(b.tenders, revision{fromOCDS, int32(len(b.released))})
+			b.released = append(b.released, &released{opening, p.Position})
+		}
+	}
+	if err := r.read(sources); err != nil {
+		return nil, err
+	}
+	if len(b.tables) > 1 || len(b.tables) == 1 && (len(b.released) > 0 || b.tables[0].revised) {
+		r.Report.Superseded += b.keepWinners()
+	}
+	return b, nil
+}
+
+// keepWinners leaves one revision of each tender, and counts those that it drops.
+func (b *Bids) keepWinners() (dropped int) {
+	var keys dictionary.Dictionary
+	var opening tender.Opening
+	version := func(r revision) tender.Version {
+		position := b.fill(r, &opening)
+		return opening.Version(position)
+	}
+	versions := map[int]tender.Version{} // of the winners so far, among the tenders that have rivals
+	all := b.tenders
+	b.tenders = all[:0]
+	for _, r := range all {
+		place := int(keys.Code(b.key(r).String())) - 1
+		if place == len(b.tenders) {
+			b.tenders = append(b.tenders, r)
+			continue
+		}
+		held, known := versions[place]
+		if !known {
+			held = version(b.tenders[place])
+		}
+		if v := version(r); v.Compare(held) > 0 {
+			b.tenders[place], held = r, v
+		}
+		versions[place] = held
+	}
+	return len(all) - len(b.tenders)
+}
+
+func (b *Bids) key(r revision) tender.Key {
+	if r.table == fromOCDS {
+		return b.released[r.index].opening.Key
+	}
+	t := b.tables[r.table]
+	return t.keys.at(t.groups.first(int(r.index)))
+}
+
+func (b *Bids) fill(r revision, into *tender.Opening) (position int64) {
+	if r.table != fromOCDS {
+		return b.tables[r.table].opening(int(r.index), into)
+	}
+	from := b.released[r.index]
+	bids := append(into.Bids[:0], from.opening.Bids...)
+	for i := range bids {
+		bids[i].Members = slices.Clone(bids[i].Members)
+	}
+	*into = from.opening
+	into.Bids = bids
+	return from.position
+}
+
+// Len counts the tenders, the cancelled ones too.
+func (b *Bids) Len() int { return len(b.tenders) }
+
+// Key identifies tender i.
+func (b *Bids) Key(i int) tender.Key {
+	key := b.key(b.tenders[i])
+	_ = key.Normalize() // cannot fail: the ids were checked when they were read
+	return key
+}
+
+// Opening fills into with tender i, normalized, and reuses the room of into.Bids. The position stands in for a
+// missing revision: it rises with each file, each event and each OCDS release.
+func (b *Bids) Opening(i int, into *tender.Opening) (position int64) {
+	return b.fill(b.tenders[i], into)
+}
+
+// Outline is a quicker Opening, which may leave out the bidders, the buyer, the title, the category and the region.
+func (b *Bids) Outline(i int, into *tender.Opening) (position int64) {
+	if r := b.tenders[i]; r.table != fromOCDS {
+		return b.tables[r.table].outline.opening(int(r.index), into)
+	}
+	return b.Opening(i, into)
+}
+
+// Label is the label of tender i. It is empty where it has none, where its rows disagree, and without
+// Options.Labels.
+func (b *Bids) Label(i int) tender.Label {
+	r := b.tenders[i]
+	if r.table == fromOCDS {
+		return ""
+	}
+	return b.tables[r.table].labelOf(int(r.index), nil)
+}
+
+// Members counts the bids of tender i that the column cartel_member marks. It is 0 without Options.Labels.
+func (b *Bids) Members(i int) int { return len(b.memberBids(i)) }
+
+// MemberIDs lists, sorted and each once, the known bidder ids of those bids.
+func (b *Bids) MemberIDs(i int) []string {
+	ids := b.memberBids(i)
+	slices.Sort(ids)
+	return slices.DeleteFunc(slices.Compact(ids), func(id string) bool { return id == "" })
+}
+
+func (b *Bids) memberBids(i int) (ids []string) {
+	r := b.tenders[i]
+	if r.table == fromOCDS {
+		return nil
+	}
+	t := b.tables[r.table]
+	for row := range t.groups.rows(int(r.index)) {
+		if t.member.at(row) && t.counts(row) {
+			ids = append(ids, t.bidderOf(row))
+		}
+	}
+	return ids
+}

@@ -1,0 +1,188 @@
+package read
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/bidscreen/bidscreen/internal/read/input"
+	"github.com/bidscreen/bidscreen/internal/read/spelling"
+	"github.com/bidscreen/bidscreen/internal/read/table"
+	"github.com/bidscreen/bidscreen/pkg/tender"
+)
+
+// bidTable makes openings of a table's rows when they are asked for, so that only its columns are held.
+type bidTable struct {
+	*table.Table
+	keys     keys
+	groups   groups
+	position int64
+	revised  bool // a tender may have several groups
+	faulty   bool // some row has a fault
+	outline  *bidTable
+
+	amount, bidderID, bidderName, members, statedFault *table.Column
+	revision, date, estimate                           *table.Column
+	awardRule, buyer, title, category, region          *table.Column
+
+	currency       words[string]
+	winner, member words[bool]
+	status         words[tender.BidStatus]
+	standing       words[tender.Standing]
+	label          words[tender.Label]
+	// details are the columns, beside the amount, that may have an unreadable cell.
+	details []flawed
+}
+
+func newBidTable(r *reading, from *table.Table, market string, position int64) (*bidTable, error) {
+	c := from.Column
+	t := &bidTable{Table: from, keys: newKeys(from, market), position: position,
+		amount: c("amount"), bidderID: c("bidder_id"), bidderName: c("bidder_name"), members: c("members"), statedFault: c("fault"),
+		revision: c("revision"), date: c("date"), estimate: c("estimate"),
+		awardRule: c("award_rule"), buyer: c("buyer"), title: c("title"), category: c("category"), region: c("region"),
+		currency: readWords(from, "currency", "a currency", parseCurrency),
+		winner:   readTruths(from, "winner"),
+		member:   readTruths(from, "cartel_member"),
+		status:   readWords(from, "bid_status", "valid, pending, disqualified, withdrawn or invited", spelling.BidStatus),
+		standing: readWords(from, "tender_status", "active or cancelled", spelling.Standing),
+		label:    readWords(from, "label", "collusive, competitive, inconclusive or empty", parseLabel),
+	}
+	if t.status.Column != nil && spelling.Fold(t.status.Header) == "status" && r.Columns["bid_status"] == "" {
+		clear(t.status.flaws) // a column so named may be about anything, so only the words that we know are heeded
+	}
+	if err := cmp.Or(t.group(), t.checkRows(r)); err != nil {
+		return nil, err
+	}
+	var opening tender.Opening
+	warn := r.Report.Warnings.add
+	for group := range t.len() {
+		if p := t.facts(group, &opening, warn); p != nil {
+			r.reject(p, true)
+		}
+		t.labelOf(group, warn)
+	}
+	t.outline = t.withoutNames()
+	return t, nil
+}
+
+// withoutNames leaves out the columns of free text, which take most of the time of making an opening. Where a row has a
+// fault they stay, since they may be its cause.
+func (t *bidTable) withoutNames() *bidTable {
+	bare := *t
+	if !t.faulty {
+		bare.bidderID, bare.bidderName, bare.members = nil, nil, nil
+	}
+	bare.buyer, bare.title, bare.category, bare.region = nil, nil, nil, nil
+	return &bare
+}
+
+func (t *bidTable) len() int { return len(t.groups.starts) - 1 }
+
+// checkRows reports each row that cannot be read in full.
+func (t *bidTable) checkRows(r *reading) error {
+	truths := []flawed{t.label.flawed(), t.member.flawed()}
+	t.details = append(flawedColumns(t.Table, t.amount), t.winner.flawed())
+	for row := range t.Len() {
+		if p := firstFlaw(t.Table, row, truths); p != nil && t.Ragged(row) == nil {
+			return p // a model must not learn from, or be judged by, a guess
+		}
+		if p := t.fault(row); p != nil {
+			t.faulty = true
+			r.reject(p, true)
+		}
+	}
+	return nil
+}
+
+func (t *bidTable) counts(row int) bool { return (&tender.Bid{Status: t.status.at(row)}).Counts() }
+
+func (t *bidTable) bidderOf(row int) string {
+	if id := t.bidderID.Text(row); id != "" {
+		return id
+	}
+	return t.bidderName.Text(row)
+}
+
+// fault is what keeps a row from being a bid that can be screened, or nil.
+func (t *bidTable) fault(row int) *input.Problem {
+	if p := t.Ragged(row); p != nil {
+		return p
+	}
+	if flaw := t.standing.Flaw(row); flaw != "" {
+		return t.Problem(row, t.standing.Column, flaw)
+	}
+	if flaw := t.status.Flaw(row); flaw != "" {
+		return t.Problem(row, t.status.Column, flaw)
+	}
+	if len(t.bidderOf(row)) > tender.MaxIDBytes {
+		return cmp.Or(tooLong(t.Table, row, t.bidderID), tooLong(t.Table, row, t.bidderName))
+	}
+	if flaw := t.amount.Flaw(row); flaw != "" && t.counts(row) && t.standing.at(row) != tender.Cancelled {
+		return t.Problem(row, t.amount, flaw)
+	}
+	if stated := t.currency.at(row); stated != "" {
+		_, written := t.amount.Number(row)
+		if _, same := spelling.SameCurrency(stated, written); !same {
+			return t.Problem(row, t.amount, fmt.Sprintf("the amount is in %s, but the row's currency is %s", written, input.Quote(stated)))
+		}
+	}
+	return firstFlaw(t.Table, row, t.details)
+}
+
+func (t *bidTable) bid(row int) tender.Bid {
+	b := tender.Bid{BidderID: t.bidderOf(row), BidderName: t.bidderName.Text(row), Winner: t.winner.at(row), Status: t.status.at(row),
+		Fault: t.statedFault.Text(row)}
+	if members := t.members.List(row); len(members) > 1 { // one value is no consortium, and may be a count
+		b.Members = members
+	}
+	if b.Amount, b.Currency = t.amount.Number(row); t.currency.Column != nil {
+		b.Currency, _ = spelling.SameCurrency(t.currency.at(row), b.Currency)
+	}
+	if !t.faulty {
+		return b
+	}
+	if p := t.fault(row); p != nil {
+		b.Amount, b.Fault = math.NaN(), p.Error()
+		if len(b.BidderID) > tender.MaxIDBytes {
+			b.BidderID, b.BidderName = "", ""
+		}
+		if t.standing.Flaw(row) != "" || t.Ragged(row) != nil {
+			b.Status = "" // whatever the row seems to say, its fault must count
+		}
+	}
+	return b
+}
+
+// warmedGroups is how many tenders have their bidders brought into the cache together. Tenders are mostly read in order.
+const warmedGroups = 6
+
+func (t *bidTable) opening(group int, into *tender.Opening) (position int64) {
+	first := t.groups.first(group)
+	if group%warmedGroups == 0 && t.groups.order == nil {
+		end := int(t.groups.starts[min(group+warmedGroups, t.len())])
+		t.bidderID.Warm(first, end)
+		t.bidderName.Warm(first, end)
+	}
+	*into = tender.Opening{Key: t.keys.at(first), Bids: into.Bids[:0]}
+	if t.revision != nil && t.revisionOf(first) != unnumbered {
+		into.Revision = new(t.revisionOf(first))
+	}
+	doubt := t.facts(group, into, nil)
+	for row := range t.groups.rows(group) {
+		b := t.bid(row)
+		// A row that only cancels, like an event without bids, is no bid.
+		if t.Hollow(row) || into.Standing == tender.Cancelled && math.IsNaN(b.Amount) && b.BidderID == "" && b.Fault == "" {
+			into.Currency = max(into.Currency, b.Currency)
+			continue
+		}
+		if doubt != nil && b.Fault == "" {
+			b.Fault = doubt.Error()
+		}
+		into.Bids = append(into.Bids, b)
+	}
+	_ = into.Normalize() // cannot fail: ids, revisions and words were all checked when the table was read
+	if t.revised {
+		return t.position + int64(t.Event(first))
+	}
+	return t.position
+}

@@ -1,0 +1,180 @@
+package ocds
+
+import (
+	"cmp"
+	"math"
+	"strings"
+
+	"github.com/bidscreen/bidscreen/internal/read/spelling"
+	"github.com/bidscreen/bidscreen/pkg/tender"
+)
+
+func (p *Process) key(lots []string) tender.Key {
+	return tender.Key{Market: p.last.file.market, TenderID: p.ocid, LotID: shorten(strings.Join(lots, lotJoin))}
+}
+
+// lot is the terms of one lot, with the tender's where it has none. Several lots, or none, have the tender's.
+// Its estimate is never that of more than the lots named.
+func (p *Process) lot(lots []string) lot {
+	whole := p.call.lot
+	if len(lots) == 0 {
+		return whole
+	}
+	own := p.lots.find(lots[0])
+	if len(lots) > 1 || own == nil {
+		if len(lots) != len(p.lots.items) {
+			whole.value = money{}
+		}
+		return whole
+	}
+	if len(p.lots.items) > 1 {
+		whole.value = money{}
+	}
+	whole.revise(own)
+	return whole
+}
+
+func (p *Process) buyerParty() party {
+	o := cmp.Or(p.buyer[0], p.buyer[1])
+	buyer := party{org: o}
+	if y := p.directory.find(o, nil); y != nil {
+		buyer = *y
+	}
+	buyer.name = cmp.Or(buyer.name, o.name, o.global)
+	return buyer
+}
+
+// day is the first of the texts that is a date, as its day was written.
+func day(texts ...string) tender.Date {
+	for _, text := range texts {
+		if text == "" {
+			continue
+		}
+		if t, ok := spelling.ParseDate(text).Certain(); ok {
+			return tender.NewDate(t.Date())
+		}
+	}
+	return 0
+}
+
+func number(text string) float64 {
+	x, _ := spelling.ParseExact(text).In("")
+	return x
+}
+
+func (y *party) place() tender.Place {
+	return tender.Place{Province: y.region, Municipality: y.locality, Latitude: math.NaN(), Longitude: math.NaN()}
+}
+
+func (p *Process) notice(lots []string) tender.Notice {
+	l, buyer := p.lot(lots), p.buyerParty()
+	estimate, _, _ := l.value.read()
+	return tender.Notice{Key: p.key(lots), Date: day(p.call.published, p.call.start, p.begun), Buyer: buyer.name, Title: l.title,
+		Procedure: p.call.method, Type: p.call.category, Subtype: p.call.methodDetails, Category: l.class,
+		Region: buyer.region, Place: buyer.place(), Estimate: estimate, DurationDays: number(l.days)}
+}
+
+// Notices gives a notice for each lot that is not cancelled. A process that is only planned has none.
+func (p *Process) Notices() (notices []tender.Notice) {
+	c := &p.call
+	if cancelled(c.status) || c.lot == (lot{}) && c.method == "" && len(p.lots.items) == 0 {
+		return nil
+	}
+	if !p.lots.named {
+		return append(notices, p.notice(nil))
+	}
+	for _, l := range p.lots.items {
+		if !cancelled(l.status) {
+			notices = append(notices, p.notice([]string{l.id}))
+		}
+	}
+	return notices
+}
+
+// Awards gives an award for each supplier and lot of the awards that stand. An amount that covers several
+// lots is unknown for each.
+func (p *Process) Awards() (awards []tender.Award) {
+	offers, lent := map[string]float64{}, map[*bid]bool{}
+	for i := range p.bids.items {
+		b := &p.bids.items[i]
+		if b.counts() {
+			offers[strings.Join(p.lotsOf(b.lots), lotJoin)]++
+		}
+	}
+	for i := range p.awards.items {
+		a := &p.awards.items[i]
+		if !a.stands() {
+			continue
+		}
+		suppliers, lots := p.awarded(a, lent)
+		amount, _, _ := a.value.read()
+		if len(lots) > 1 {
+			amount = math.NaN()
+		}
+		for j := range max(len(lots), 1) {
+			made := tender.Award{Notice: p.notice(lots[j:min(j+1, len(lots))]), AwardAmount: amount}
+			made.Date = cmp.Or(day(p.call.published, p.call.start, a.date), made.Date)
+			if made.Offers = offers[made.LotID]; made.Offers == 0 && len(p.lots.items) <= 1 {
+				made.Offers = number(p.call.offers)
+			} else if made.Offers == 0 {
+				made.Offers = math.NaN()
+			}
+			for _, supplier := range suppliers {
+				made.WinnerID, _ = p.firmID(supplier)
+				made.WinnerName = supplier.name
+				awards = append(awards, made)
+			}
+		}
+	}
+	return awards
+}
+
+// awarded gives an award's suppliers and lots, which it may leave to the bid that it names. A bid
+// lends them once.
+func (p *Process) awarded(a *award, lent map[*bid]bool) (suppliers []org, lots []string) {
+	suppliers, lots = a.suppliers, a.lots
+	if len(a.bids) == 1 {
+		if named := p.bids.find(a.bids[0]); named != nil && !lent[named] {
+			lent[named] = true
+			b := *named
+			takeList(&b.tenderers, suppliers)
+			takeList(&b.lots, lots)
+			suppliers, lots = b.tenderers, b.lots
+		}
+	}
+	return suppliers, p.lotsWon(suppliers, lots)
+}
+
+// Companies gives the tenderers and suppliers that can be known again in another process, each time that
+// they are named.
+func (p *Process) Companies() (companies []tender.Company) {
+	add := func(y party) {
+		if id, lasting := p.firmID(y.org); lasting {
+			companies = append(companies, tender.Company{Market: p.last.file.market, CompanyID: id, Name: y.name, Active: true,
+				Employees: math.NaN(), SizeClass: y.scale, Place: y.place()})
+		}
+	}
+	addAll := func(orgs []org) {
+		for _, o := range orgs {
+			y := party{}
+			if listed := p.directory.find(o, nil); listed != nil && listed.global == o.global {
+				y = *listed
+			}
+			y.org = o
+			add(y)
+		}
+	}
+	for _, y := range p.directory.parties {
+		if y.supplies {
+			add(y)
+		}
+	}
+	addAll(p.call.tenderers)
+	for i := range p.bids.items {
+		addAll(p.bids.items[i].tenderers)
+	}
+	for i := range p.awards.items {
+		addAll(p.awards.items[i].suppliers)
+	}
+	return companies
+}

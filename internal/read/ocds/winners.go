@@ -1,0 +1,86 @@
+package ocds
+
+import (
+	"slices"
+
+	"github.com/bidscreen/bidscreen/internal/read/spelling"
+	"github.com/bidscreen/bidscreen/pkg/tender"
+)
+
+// stands reports whether an award was made and not undone. A pending one is not yet made.
+func (a *award) stands() bool {
+	switch spelling.Fold(a.status) {
+	case "pending", "unsuccessful", "pendiente", "desierta", "desierto":
+		return false
+	}
+	return !cancelled(a.status)
+}
+
+// lotsWon gives an award's lots. Where it names very many firms and very many lots, it cannot mean that each
+// won each, and is taken to be of the tender as a whole.
+func (p *Process) lotsWon(suppliers []org, named []string) []string {
+	if len(suppliers) > 1 && len(named) > 1 && len(suppliers)*len(named) > MaxRelated {
+		return nil
+	}
+	return p.lotsOf(named)
+}
+
+// win is a way in which an award points to a bid.
+type win struct {
+	bid, firm, lot string
+	amount         float64
+	anywhere       bool // the firm won something
+}
+
+type winners map[win]bool
+
+func (p *Process) winners() winners {
+	w := p.wins
+	clear(w)
+	for i := range p.awards.items {
+		a := &p.awards.items[i]
+		if !a.stands() {
+			continue
+		}
+		lots := p.lotsWon(a.suppliers, a.lots)
+		if len(lots) == 0 {
+			lots = []string{""}
+		}
+		named := slices.ContainsFunc(a.bids, func(id string) bool { return p.bids.find(id) != nil })
+		for _, id := range a.bids {
+			w[win{bid: id}] = named || w[win{bid: id}]
+		}
+		amount, _, _ := a.value.read()
+		for _, supplier := range a.suppliers {
+			firm, _ := p.firmID(supplier)
+			w[win{firm: firm, anywhere: true}] = true
+			for _, lot := range lots {
+				if !named {
+					w[win{firm: firm, lot: lot}] = true
+				}
+			}
+			if !named && lots[0] == "" && tender.Positive(amount) {
+				w[win{firm: firm, amount: amount}] = true
+			}
+		}
+	}
+	return w
+}
+
+// include reports whether a bid won. An award that names neither bid nor lot goes to its supplier's only
+// bid, or else to that of its amount.
+func (w winners) include(b *bid, made *tender.Bid, lots []string, pl plan) bool {
+	if len(w) == 0 || !made.Counts() {
+		return false
+	}
+	if b.id != "" && w[win{bid: b.id}] {
+		return true
+	}
+	won := func(firm string) bool {
+		if len(lots) > 0 && w[win{firm: firm, lot: lots[0]}] || len(lots) == 0 && pl.offers[firm] <= 1 && w[win{firm: firm, anywhere: true}] {
+			return true
+		}
+		return w[win{firm: firm}] && pl.offers[firm] <= 1 || tender.Positive(made.Amount) && w[win{firm: firm, amount: made.Amount}]
+	}
+	return won(made.BidderID) || slices.ContainsFunc(made.Members, won)
+}

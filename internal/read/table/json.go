@@ -1,0 +1,207 @@
+package table
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-faster/jx"
+
+	"github.com/bidscreen/bidscreen/internal/read/input"
+)
+
+// maxKeys bounds the distinct keys that are remembered. Later ones are still read if they name a field.
+const maxKeys = 1000
+
+// records fills a table from JSON objects. Any record may bring a new key, so each key that could be a field
+// gets a column, and the fields choose among them at the end.
+type records struct {
+	*input.Walker
+	table   *Table
+	matcher *matcher
+	places  map[string]int // of each key in columns; -1 for a key that names no field
+	folded  map[string]int
+	columns []*Column
+	inner   []bool // of each column
+	ignored []string
+	row     []cell
+	count   int
+	events  int
+	hollow  int
+}
+
+// entry is the value of a key in a record.
+type entry struct {
+	place int
+	value cell
+}
+
+func readJSON(t *Table, in *input.Stream, m *matcher) error {
+	r := &records{Walker: input.NewWalker(in), table: t, matcher: m, places: map[string]int{}, folded: map[string]int{}}
+	if err := r.Values(func() { r.Each(r.record) }); err != nil || r.count == 0 {
+		return err
+	}
+	var headers []string
+	for _, c := range r.columns {
+		headers = append(headers, c.Header)
+	}
+	found := m.match(append(headers, r.ignored...))
+	// Events that are all without bids, such as cancellations, rightly lack the keys of a bid.
+	if found.err != nil && (!found.lacking || r.hollow < t.Len() || len(r.columns) == 0) {
+		return found.err
+	}
+	t.adopt(m, &found, func(_ Field, index int) *Column { return r.columns[index] })
+	return nil
+}
+
+func (r *records) record() {
+	if kind := r.Next(); kind != jx.Object && kind != jx.Invalid {
+		r.Fail(input.At(r.table.name, r.table.unit, r.count+1, fmt.Errorf("expected an object with named values, found a JSON %s", kind)))
+	}
+	var own, nested []entry
+	var ends []int
+	var isEvent, isWrapper bool
+	r.Object(func(key []byte) {
+		switch kind := r.Next(); {
+		case r.matcher.Nested != "" && strings.EqualFold(string(key), r.matcher.Nested) && (kind == jx.Array || kind == jx.Null):
+			isEvent = true
+			r.Each(func() {
+				r.Object(func(key []byte) { nested = r.entries(nested, key, true) })
+				ends = append(ends, len(nested))
+			})
+		case kind == jx.Array && (input.Wraps(key) || string(key) == "awards") && !r.keyed(own):
+			isWrapper = true
+			r.Each(r.record)
+		default:
+			own = r.entries(own, key, true)
+		}
+	})
+	if isWrapper {
+		return
+	}
+	isInner := func(e entry) bool { return r.inner[e.place] }
+	if r.count++; !isEvent && (slices.ContainsFunc(own, isInner) || !slices.ContainsFunc(own, r.closes)) {
+		r.add(own, nil, 0, false)
+		return
+	}
+	own = latest(slices.DeleteFunc(own, isInner))
+	if r.events++; len(ends) == 0 {
+		r.hollow++
+		r.add(own, nil, r.events, true)
+	}
+	start := 0
+	for _, end := range ends {
+		r.add(own, nested[start:end], r.events, false)
+		start = end
+	}
+}
+
+func (r *records) closes(e entry) bool {
+	return r.columns[e.place].Header == r.matcher.Closing[0] && strings.EqualFold(e.value.text, r.matcher.Closing[1])
+}
+
+// keyed reports whether a record has said what it is about, and so is no mere wrapper of a list.
+func (r *records) keyed(entries []entry) bool {
+	return slices.ContainsFunc(entries, func(e entry) bool { return r.columns[e.place].kind == Key })
+}
+
+// entries appends the value of a key. An object's members are read as "key.member", if deep is true.
+func (r *records) entries(list []entry, key []byte, deep bool) []entry {
+	kind := r.Next()
+	if kind == jx.Object && deep {
+		r.Object(func(member []byte) {
+			if len(key) > 256 {
+				r.Skip()
+				return
+			}
+			list = r.entries(list, slices.Concat(key, []byte("."), member), false)
+		})
+		return list
+	}
+	place := r.place(key)
+	if place < 0 {
+		r.Skip()
+		return list
+	}
+	if kind != jx.Array {
+		return append(list, entry{place, cell{r.Text(), kind == jx.Number}})
+	}
+	var items strings.Builder
+	r.Each(func() {
+		if item := r.Text(); items.Len() <= input.MaxCellBytes { // past it, the column refuses the cell
+			items.WriteString(listMark + item)
+		}
+	})
+	return append(list, entry{place, cell{text: items.String()}})
+}
+
+// place finds or makes the column of a key. Keys that differ only in case or spacing share one.
+func (r *records) place(key []byte) int {
+	if place, seen := r.places[string(key)]; seen {
+		return place
+	}
+	h := newHeading(string(key))
+	place, seen := r.folded[h.folded]
+	if !seen || h.folded == "" {
+		place = r.newColumn(h)
+	}
+	if len(r.places) < maxKeys {
+		if r.places[string(key)] = place; place < 0 {
+			r.ignored = append(r.ignored, h.text)
+		}
+	}
+	return place
+}
+
+func (r *records) newColumn(h heading) (place int) {
+	best, fitting := unrelated, Field{}
+	for f, field := range r.matcher.Fields {
+		if rank := r.matcher.rank(f, h); rank < best {
+			best, fitting = rank, field
+		}
+	}
+	if best == unrelated {
+		return -1
+	}
+	if most := 4 * len(r.matcher.Fields); len(r.columns) == most {
+		r.Fail(&input.LimitError{What: "the number of keys that could be fields", Limit: int64(most), Unit: "keys"})
+		return -1
+	}
+	c := newColumn(h.text, fitting.Kind, &r.table.options)
+	for range r.table.Len() {
+		c.codes.add(0)
+	}
+	r.inner = append(r.inner, fitting.Inner)
+	r.folded[h.folded], r.columns, r.row = len(r.columns), append(r.columns, c), append(r.row, cell{})
+	return len(r.columns) - 1
+}
+
+// add makes a row of a record's values, and over them those of an element of its nested array.
+func (r *records) add(own, nested []entry, event int, hollow bool) {
+	t := r.table
+	row := t.begin(r.count)
+	t.events.add(uint32(event))
+	if hollow {
+		t.hollow.add(1)
+	} else {
+		t.hollow.add(0)
+	}
+	clear(r.row)
+	for _, entries := range [...][]entry{own, nested} {
+		for _, e := range entries {
+			if e.value.text != "" {
+				r.row[e.place] = e.value
+			}
+		}
+	}
+	for place, c := range r.columns {
+		r.Fail(t.add(c, r.row[place], row))
+	}
+}
+
+// latest keeps the last value of a key that is repeated, so that the work for each nested row stays bounded.
+func latest(entries []entry) []entry {
+	slices.Reverse(entries)
+	slices.SortStableFunc(entries, func(a, b entry) int { return a.place - b.place })
+	return slices.CompactFunc(entries, func(a, b entry) bool { return a.place == b.place })
+}

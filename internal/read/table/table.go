@@ -1,0 +1,179 @@
+package table
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/bidscreen/bidscreen/internal/read/input"
+)
+
+// Options settle what a file cannot say for itself. Each may be left out.
+type Options struct {
+	// Columns gives a field its header. An empty header leaves the field unread.
+	Columns   map[string]string
+	Sheet     string
+	Decimal   string // spelling.Point or spelling.Comma
+	DateOrder string // one of spelling.DateOrders
+	// Progress is called now and then, with the number of rows read so far.
+	Progress func(rows int)
+}
+
+// Layout says how a table was understood.
+type Layout struct {
+	Sheet     string    `json:"sheet,omitempty"`
+	Separator string    `json:"separator,omitempty"`
+	HeaderRow int       `json:"header_row,omitempty"`
+	Columns   []Meaning `json:"columns,omitempty"`
+	Ignored   []string  `json:"ignored_columns,omitempty"`
+	// Skipped counts the rows that hold no data, by what they are.
+	Skipped map[string]int `json:"skipped_rows,omitempty"`
+}
+
+// Meaning says how a column was understood.
+type Meaning struct {
+	Header    string `json:"header"`
+	Field     string `json:"field"`
+	Decimal   string `json:"decimal,omitempty"`
+	DateOrder string `json:"date_order,omitempty"`
+}
+
+// Table is the cells of a schema's fields. Its rows count from 0. It is safe for concurrent use.
+type Table struct {
+	Layout
+	name    string
+	unit    string
+	columns map[string]*Column
+	places  packed // each row's number in its file, less its index: nearly constant, so nearly free
+	events  packed
+	hollow  packed
+	widths  widths
+	options Options
+}
+
+// Read reads a whole table. Its errors are of type *input.Problem.
+func Read(in *input.Stream, schema *Schema, o Options) (*Table, error) {
+	t := &Table{name: in.Name, unit: "row", options: o, columns: map[string]*Column{}, Skipped: map[string]int{}}
+	read := readDelimited
+	switch in.Format {
+	case input.Workbook:
+		read = readWorkbook
+	case input.JSON:
+		read, t.unit = readJSON, "record"
+	}
+	err := read(t, in, newMatcher(schema, o.Columns))
+	if err == nil {
+		err = t.settle()
+	}
+	if err != nil {
+		return nil, input.At(in.Name, "", 0, err)
+	}
+	return t, nil
+}
+
+// Len counts the rows.
+func (t *Table) Len() int { return t.places.len() }
+
+// Column is the column of a field, or nil.
+func (t *Table) Column(field string) *Column { return t.columns[field] }
+
+// Row is the number by which a person finds a row in its file.
+func (t *Table) Row(row int) int { return int(t.places.at(row) + uint32(row)) }
+
+// Events counts the JSON records that had the schema's nested array.
+func (t *Table) Events() (n int) {
+	for row := range t.events.len() {
+		n = max(n, t.Event(row))
+	}
+	return n
+}
+
+// Event tells which of those records a row comes from, counting from 1. It is 0 for any other row.
+func (t *Table) Event(row int) int {
+	if t.events.len() == 0 {
+		return 0
+	}
+	return int(t.events.at(row))
+}
+
+// Hollow reports whether a row stands for a record whose nested array is empty.
+func (t *Table) Hollow(row int) bool { return t.hollow.len() > 0 && t.hollow.at(row) == 1 }
+
+// Ragged is the problem of a row whose cells do not line up with the header, or nil. Only its Key
+// fields can be trusted.
+func (t *Table) Ragged(row int) *input.Problem {
+	if flaw := t.widths.flaw(row); flaw != "" {
+		return t.Problem(row, nil, flaw)
+	}
+	return nil
+}
+
+// Problem places a cause at a row and, unless c is nil, at a column.
+func (t *Table) Problem(row int, c *Column, cause string) *input.Problem {
+	p := &input.Problem{File: t.name, Unit: t.unit, Row: t.Row(row), Cause: cause}
+	if c != nil {
+		p.Column = c.Header
+	}
+	return p
+}
+
+// begin starts a row that has the given number in its file, and returns its index.
+func (t *Table) begin(number int) (row int) {
+	row = t.Len()
+	t.places.add(uint32(number - row))
+	if t.options.Progress != nil && row%(1<<16) == 0 && row > 0 {
+		t.options.Progress(row)
+	}
+	return row
+}
+
+func (t *Table) add(c *Column, value cell, row int) error {
+	if err := c.add(value, row); err != nil {
+		p := t.Problem(row, c, err.Error())
+		p.Err = err
+		return p
+	}
+	return nil
+}
+
+// adopt takes the columns that a match gives the fields, and notes the rest as ignored.
+func (t *Table) adopt(m *matcher, r *match, column func(field Field, index int) *Column) {
+	for index, h := range r.headings {
+		if f := slices.Index(r.columns, index); f >= 0 {
+			field := m.Fields[f]
+			t.columns[field.Name] = column(field, index)
+			t.Columns = append(t.Columns, Meaning{Header: h.text, Field: field.Name})
+		} else if h.text != "" {
+			t.Ignored = append(t.Ignored, h.text)
+		}
+	}
+}
+
+func (t *Table) settle() error {
+	var marks []string
+	for _, c := range t.columns {
+		c.encode()
+		if mark := c.numbers.tally.Mark(); mark != "" && c.kind != Coordinate && !slices.Contains(marks, mark) {
+			marks = append(marks, mark)
+		}
+	}
+	if len(marks) > 1 {
+		marks = nil
+	}
+	for i := range t.Columns {
+		meaning := &t.Columns[i]
+		c := t.columns[meaning.Field]
+		c.texts.Seal()
+		var err error
+		switch {
+		case c.kind.numeric():
+			err = c.numbers.settle(t, c, cmp.Or(marks...))
+		case c.kind == Day || c.kind == Moment:
+			err = c.dates.settle(t, c, t.options.DateOrder)
+		}
+		if err != nil {
+			return err
+		}
+		meaning.Decimal, meaning.DateOrder = c.numbers.mark, c.dates.order
+	}
+	return nil
+}

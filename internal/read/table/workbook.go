@@ -1,0 +1,100 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bidscreen/bidscreen/internal/read/input"
+	"github.com/bidscreen/bidscreen/internal/read/xlsx"
+)
+
+// sheetHeader is where the header of a sheet was found.
+type sheetHeader struct {
+	candidate
+	sheet       xlsx.Sheet
+	row, titles int
+}
+
+var errEnough = errors.New("enough rows were seen")
+
+func findSheetHeader(book *xlsx.Book, sheet xlsx.Sheet, m *matcher) (sheetHeader, error) {
+	best, tried := sheetHeader{sheet: sheet}, 0
+	err := book.Rows(sheet, func(number int, cells []xlsx.Cell) error {
+		var texts []string
+		for _, c := range cells {
+			texts = append(texts, c.Text)
+		}
+		if c := m.candidate(texts); c.beats(&best.candidate) {
+			best.candidate, best.row, best.titles = c, number, tried
+		}
+		if tried++; tried > maxTitleRows || best.found > 1 && !best.lacking {
+			return errEnough
+		}
+		return nil
+	})
+	if errors.Is(err, errEnough) {
+		err = nil
+	}
+	return best, err
+}
+
+// chooseSheet takes the named sheet, or else the only visible one that has the required columns.
+func chooseSheet(book *xlsx.Book, name string, m *matcher) (best sheetHeader, err error) {
+	var all, fitting []string
+	for _, sheet := range book.Sheets {
+		all = append(all, input.Quote(sheet.Name))
+		if name == "" && sheet.Hidden || name != "" && !strings.EqualFold(strings.TrimSpace(sheet.Name), strings.TrimSpace(name)) {
+			continue
+		}
+		header, err := findSheetHeader(book, sheet, m)
+		if err != nil {
+			return best, err
+		}
+		if header.filled > 0 && !header.lacking {
+			fitting = append(fitting, input.Quote(sheet.Name))
+		}
+		if best.sheet.Name == "" || header.beats(&best.candidate) {
+			best = header
+		}
+	}
+	switch {
+	case len(fitting) > 1:
+		return best, fmt.Errorf("the sheets %s all have the columns; choose one with --sheet", strings.Join(fitting, ", "))
+	case best.sheet.Name == "":
+		return best, fmt.Errorf("there is no sheet %s; --sheet takes one of %s", input.Quote(name), strings.Join(all, ", "))
+	case best.lacking && len(all) > 1:
+		best.err = fmt.Errorf("in sheet %s, %w, or choose among %s with --sheet", input.Quote(best.sheet.Name), best.err, strings.Join(all, ", "))
+	}
+	return best, nil
+}
+
+func readWorkbook(t *Table, in *input.Stream, m *matcher) error {
+	book, err := xlsx.Open(in, in.MaxBytes)
+	if err != nil {
+		return err
+	}
+	header, err := chooseSheet(book, t.options.Sheet, m)
+	if err != nil {
+		return err
+	}
+	if err := checkHeader(t, &header.candidate, header.row); err != nil {
+		return err
+	}
+	if t.Sheet = header.sheet.Name; header.titles > 0 {
+		t.Skipped["title"] = header.titles
+	}
+	g := newGrid(t, m, &header.match, header.row)
+	var row []cell
+	return book.Rows(header.sheet, func(number int, cells []xlsx.Cell) error {
+		if number <= header.row {
+			return nil
+		}
+		row = slices.Grow(row[:0], len(cells))
+		for _, c := range cells {
+			row = append(row, cell{c.Text, c.Number})
+		}
+		return g.add(number, row, true)
+	})
+}

@@ -1,0 +1,86 @@
+package chart
+
+import (
+	"fmt"
+	"html/template"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/bidscreen/bidscreen/internal/wording"
+	"github.com/bidscreen/bidscreen/pkg/tender"
+)
+
+// Bids draws a tender's bids on a line, by how far each is above the lowest. The subgroup's are diamonds, and bids
+// that would overlap are stacked. It is empty without two amounts to draw.
+func Bids(o *tender.Opening, subgroup []int) template.HTML {
+	const width, mostRows, farthest = 960, 12, 100
+	var drawn []int
+	for i := range o.Bids {
+		if b := &o.Bids[i]; b.Counts() && tender.Positive(b.Amount) && b.Currency == "" {
+			drawn = append(drawn, i)
+		}
+	}
+	if len(drawn) < 2 {
+		return ""
+	}
+	above := func(amount float64) float64 { return min(amount/o.Bids[drawn[0]].Amount-1, farthest) }
+	// A scale of at least 10% keeps bids that are close looking close.
+	x := scale{0, max(above(o.Bids[drawn[len(drawn)-1]].Amount), 0.1), 48, width - 48}
+	estimate := above(o.Estimate)
+	estimated := estimate > -x.high && estimate < 2*x.high
+	if estimated {
+		x.low, x.high = min(x.low, estimate), max(x.high, estimate)
+	}
+	radius := 11.0
+	if len(drawn) > 24 {
+		radius = 5
+	}
+	pitch := 2*radius + 4
+	rows, ends := make([]int, len(drawn)), []float64{}
+	for n, i := range drawn {
+		at := x.at(above(o.Bids[i].Amount))
+		row := slices.IndexFunc(ends, func(end float64) bool { return at-end >= pitch })
+		if row < 0 && len(ends) < mostRows {
+			row, ends = len(ends), append(ends, 0)
+		} else if row < 0 {
+			row = n % mostRows
+		}
+		rows[n], ends[row] = row, at
+	}
+
+	axis := 44 + float64(len(ends))*pitch
+	c := newCanvas("chart wide", width, axis+46, fmt.Sprintf("%d bids on a line, of which %d are marked as a subgroup", len(drawn), len(subgroup)))
+	for _, tick := range x.ticks(9) {
+		c.line("grid", x.at(tick), 28, x.at(tick), axis+5)
+		label := Percent(tick)
+		if tick == 0 {
+			label = "lowest"
+		} else if tick > 0 {
+			label = "+" + label
+		}
+		c.text("tick middle", x.at(tick), axis+20, label)
+	}
+	c.line("axis", 16, axis, width-16, axis)
+	c.text("note middle", width/2, axis+40, "distance from the lowest bid, "+wording.Money(o.Bids[drawn[0]].Amount, o.Currency))
+	if estimated {
+		c.line("dashed", x.at(estimate), 20, x.at(estimate), axis)
+		c.text("note middle", x.at(estimate), 14, "estimate")
+	}
+	for n, i := range drawn {
+		b := &o.Bids[i]
+		at, y, class := x.at(above(b.Amount)), axis-4-pitch/2-float64(rows[n])*pitch, "number middle"
+		c.titled(b.Bidder()+" "+wording.Money(b.Amount, o.Currency), "", func() {
+			if slices.Contains(subgroup, i) {
+				c.diamond("marked", at, y, math.Round(radius*1.2))
+				class += " reversed"
+			} else {
+				c.dot("hollow", at, y, radius-1)
+			}
+			if radius > 5 {
+				c.text(class, at, y+4, strconv.Itoa(i+1))
+			}
+		})
+	}
+	return c.done()
+}

@@ -1,0 +1,128 @@
+package tables
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/bidscreen/bidscreen/internal/jsontext"
+)
+
+// Format is a way to write results.
+type Format string
+
+// A table is short and for people. The others hold every row at full precision.
+const (
+	Table Format = "table"
+	CSV   Format = "csv"
+	JSONL Format = "jsonl"
+)
+
+// Layout is the columns of CSV or JSON Lines.
+type Layout struct {
+	json    bool
+	columns []string
+	leads   []string // what goes before each value
+}
+
+// NewLayout returns a layout that writes JSON Lines for JSONL, and otherwise CSV.
+func NewLayout(format Format, columns ...string) *Layout {
+	l := &Layout{json: format == JSONL, columns: columns, leads: make([]string, len(columns))}
+	for i, name := range columns {
+		if i > 0 {
+			l.leads[i] = ","
+		} else if l.json {
+			l.leads[i] = "{"
+		}
+		if l.json {
+			l.leads[i] += string(jsontext.AppendString(nil, name)) + ":"
+		}
+	}
+	return l
+}
+
+// Header returns what goes before the first row.
+func (l *Layout) Header() []byte {
+	if l.json {
+		return nil
+	}
+	row := l.Row(nil)
+	for _, name := range l.columns {
+		row.Text(name)
+	}
+	return row.End()
+}
+
+// Row starts a row at the end of buf. Give it a value for each column, in order, then call End.
+func (l *Layout) Row(buf []byte) Row { return Row{layout: l, buf: buf} }
+
+// Row is a row being written.
+type Row struct {
+	layout *Layout
+	buf    []byte
+	column int
+}
+
+func (r *Row) next() {
+	r.buf = append(r.buf, r.layout.leads[r.column]...)
+	r.column++
+}
+
+// Text adds text. In CSV, text that a spreadsheet would run as a formula gets an apostrophe before it.
+func (r *Row) Text(s string) *Row {
+	r.next()
+	if r.layout.json {
+		r.buf = jsontext.AppendString(r.buf, s)
+		return r
+	}
+	if bare := strings.TrimLeft(s, " \t\r\n"); bare != "" && strings.IndexByte("=+-@", bare[0]) >= 0 {
+		s = "'" + s
+	}
+	// A semicolon or a tab is quoted too, for spreadsheets that would start a new cell there.
+	if strings.ContainsAny(s, ",;\t\"\r\n") {
+		s = `"` + strings.ReplaceAll(s, `"`, `""`) + `"`
+	}
+	r.buf = append(r.buf, s...)
+	return r
+}
+
+// Number adds a number at full precision. One that is undefined is empty, or null.
+func (r *Row) Number(x float64) *Row {
+	r.next()
+	if r.layout.json || !math.IsNaN(x) && !math.IsInf(x, 0) {
+		r.buf = jsontext.AppendNumber(r.buf, x)
+	}
+	return r
+}
+
+// Bool adds true or false.
+func (r *Row) Bool(b bool) *Row {
+	r.next()
+	r.buf = strconv.AppendBool(r.buf, b)
+	return r
+}
+
+// List adds texts: an array in JSON, and in CSV one cell with a bar between them.
+func (r *Row) List(items []string) *Row {
+	if !r.layout.json {
+		return r.Text(strings.Join(items, " | "))
+	}
+	r.next()
+	r.buf = append(r.buf, '[')
+	for i, item := range items {
+		if i > 0 {
+			r.buf = append(r.buf, ',')
+		}
+		r.buf = jsontext.AppendString(r.buf, item)
+	}
+	r.buf = append(r.buf, ']')
+	return r
+}
+
+// End finishes the row and returns the extended buffer.
+func (r *Row) End() []byte {
+	if r.layout.json {
+		r.buf = append(r.buf, '}')
+	}
+	return append(r.buf, '\n')
+}

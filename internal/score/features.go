@@ -1,0 +1,123 @@
+package score
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bidscreen/bidscreen/pkg/screens"
+	"github.com/bidscreen/bidscreen/pkg/tender"
+)
+
+// Extractor computes records. The zero value is ready. It is not for concurrent use.
+type Extractor struct {
+	calculator screens.Calculator
+	amounts    []float64
+	bidders    []string
+}
+
+// Extract fills r from a normalized opening, whose bids it shares. Position is the opening's place in its
+// input, which stands in for a missing revision.
+func (e *Extractor) Extract(o *tender.Opening, position int64, r *tender.Features) {
+	e.Screen(o, r)
+	r.Version = o.Version(position)
+}
+
+// Screen is Extract without the version, whose hash takes longer than a small tender's predictors.
+func (e *Extractor) Screen(o *tender.Opening, r *tender.Features) {
+	*r = tender.Features{Opening: *o, Obstacle: e.collect(o)}
+	if len(o.Bids) > screens.MaxBids && !r.Assessable() {
+		r.Bids = nil // a refused tender's bids might not fit in an event
+	}
+	if r.Assessable() {
+		if err := e.calculator.Compute(e.amounts, &r.Predictors); err != nil {
+			r.Obstacle = err.Error()
+		}
+	}
+	if !r.Assessable() {
+		for i := range r.Predictors {
+			r.Predictors[i] = math.NaN()
+		}
+		return
+	}
+	if len(e.amounts) == 1 {
+		r.Obstacle = "only one bid: there is nothing to compare it with"
+		return
+	}
+	r.Sampled = len(e.amounts) > screens.MaxExactBids
+	r.Notes = e.notes(o)
+}
+
+// collect gathers the amounts that count, or says why they cannot be screened.
+func (e *Extractor) collect(o *tender.Opening) (obstacle string) {
+	e.amounts, e.bidders = e.amounts[:0], e.bidders[:0]
+	if o.Standing == tender.Cancelled {
+		return "the tender was cancelled"
+	}
+	var currency string
+	for i := range o.Bids {
+		b := &o.Bids[i]
+		if !b.Counts() {
+			continue
+		}
+		if fault := amountFault(b); fault != "" {
+			return fault
+		}
+		own := cmp.Or(b.Currency, o.Currency)
+		if len(e.amounts) > 0 && own != currency {
+			return fmt.Sprintf("the bids are in more than one currency (%s and %s)", min(own, currency), max(own, currency))
+		}
+		currency = own
+		e.amounts = append(e.amounts, b.Amount)
+		if b.BidderID != "" {
+			e.bidders = append(e.bidders, b.BidderID)
+		}
+	}
+	switch n := len(e.amounts); {
+	case n == 0:
+		return "no bids"
+	case n > screens.MaxBids:
+		return fmt.Sprintf("%d bids: the limit is %d", n, screens.MaxBids)
+	}
+	return ""
+}
+
+func amountFault(b *tender.Bid) string {
+	if b.Fault != "" {
+		return "a bid could not be read: " + b.Fault
+	}
+	if tender.Positive(b.Amount) {
+		return ""
+	}
+	whose := "a bid"
+	if b.Bidder() != "" {
+		whose = "the bid of " + b.Bidder()
+	}
+	if math.IsNaN(b.Amount) {
+		return whose + " has no amount"
+	}
+	return fmt.Sprintf("%s has the amount %s, which is not a positive, finite number", whose, strconv.FormatFloat(b.Amount, 'g', 12, 64))
+}
+
+func (e *Extractor) notes(o *tender.Opening) (notes []string) {
+	if len(e.amounts) > screens.MaxExactBids {
+		notes = append(notes, fmt.Sprintf("subgroups were drawn from %d of the %d bids, evenly spaced by rank", screens.MaxExactBids, len(e.amounts)))
+	}
+	if left := len(o.Bids) - len(e.amounts); left > 0 {
+		notes = append(notes, fmt.Sprintf("left out as withdrawn or only invited: %d of %d bids", left, len(o.Bids)))
+	}
+	slices.Sort(e.bidders)
+	var repeated []string
+	for i := 1; i < len(e.bidders); i++ {
+		if e.bidders[i] == e.bidders[i-1] {
+			repeated = append(repeated, e.bidders[i])
+		}
+	}
+	if len(repeated) > 0 {
+		notes = append(notes, "more than one bid from bidder "+strings.Join(slices.Compact(repeated), ", ")+": all of them count")
+	}
+	return notes
+}

@@ -1,0 +1,176 @@
+package score_test
+
+import (
+	"bytes"
+	"flag"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/internal/stats"
+	"github.com/bidscreen/bidscreen/pkg/screens"
+	"github.com/bidscreen/bidscreen/pkg/tender"
+)
+
+// These tests log the figures of docs/model-card.md: go test ./internal/score -run Public -v
+
+var update = flag.Bool("update", false, "rewrite starter.model from the public data")
+
+func fitOn(t *testing.T, names ...string) *score.Model {
+	t.Helper()
+	var all market
+	for _, name := range names {
+		all = append(all, public(t, name)...)
+	}
+	return must(t)(score.FitStarter(all.examples(), all.baselines()))
+}
+
+// sample keeps the tenders on which markets are compared: labelled, with four bids or more, and on Swiss a collusive
+// one only where all bidders or at least four are members.
+func sample(k known) bool {
+	bids := int(k.Predictors[screens.NbrBids])
+	return k.Assessable() && bids >= 4 && (competitive(k) || collusive(k) && (k.Market != "swiss" || k.members == bids || k.members >= 4))
+}
+
+func TestPublicDataGivesTheEmbeddedStarter(t *testing.T) {
+	fitted := fitOn(t, "swiss", "okinawa")
+	if *update {
+		if err := os.WriteFile("starter.model", fitted.Bytes(), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		return
+	}
+	if !bytes.Equal(fitted.Bytes(), score.Starter().Bytes()) {
+		t.Errorf("the embedded starter is %s, but the data gives %s", score.Starter().ID(), fitted.ID())
+	}
+	t.Log("\n", score.Starter().Card())
+}
+
+func TestPublicMarketLeftOut(t *testing.T) {
+	for _, c := range []struct {
+		name, other string
+		auc         float64
+	}{{"swiss", "okinawa", 0.74}, {"okinawa", "swiss", 0.90}} {
+		t.Run(c.name, func(t *testing.T) {
+			starter, all := fitOn(t, c.other), public(t, c.name).where(assessable)
+			compared := all.where(sample)
+			auc := compared.auc(compared.assess(starter, all, score.DefaultBudget))
+			lowCV := compared.aucOf(func(i int) float64 { return -compared[i].Predictors[screens.CV] })
+			t.Logf("AUC %.3f, low CV %.3f, on %d tenders", auc, lowCV, len(compared))
+			if !(auc >= c.auc && auc > lowCV) {
+				t.Errorf("AUC is %.3f; want at least %.2f, and above low CV's %.3f", auc, c.auc, lowCV)
+			}
+			for name, tenders := range map[string]market{"the sample": compared, "all labelled": all} {
+				clean, rigged := tenders.where(competitive), tenders.where(collusive)
+				alarms, alone := flaggedShare(clean.assess(starter, all, score.DefaultBudget)), flaggedShare(clean.screen(starter))
+				caught, wholly := flaggedShare(rigged.assess(starter, all, score.DefaultBudget)), flaggedShare(rigged.screen(starter))
+				t.Logf("%s: false alarms %.3f, given alone %.3f; caught %.3f, given alone %.3f", name, alarms, alone, caught, wholly)
+				if !(alarms <= 0.10 && alone <= 0.10 && caught >= 0.15 && wholly >= 0.10) {
+					t.Errorf("%s: want at most 10%% of false alarms and at least 15%% caught", name)
+				}
+			}
+			previous := 0.0
+			for _, budget := range []float64{0.01, 0.02, 0.05, 0.1, 0.2} {
+				caught := flaggedShare(compared.where(collusive).assess(starter, all, budget))
+				t.Logf("budget %.2f: caught %.3f, false alarms %.3f", budget, caught, flaggedShare(compared.where(competitive).assess(starter, all, budget)))
+				if caught < previous {
+					t.Errorf("a budget of %v catches fewer than a smaller one", budget)
+				}
+				previous = caught
+			}
+		})
+	}
+}
+
+func TestPublicMichiganIsFlaggedSparingly(t *testing.T) {
+	all := public(t, "michigan").where(assessable)
+	share := flaggedShare(all.screen(score.Starter()))
+	t.Logf("flagged %.4f of %d assessable tenders", share, len(all))
+	if !(share >= 0.005 && share <= 0.05) {
+		t.Errorf("want between 0.5%% and 5%%")
+	}
+	for bids := 2; bids <= 4; bids++ {
+		some := all.where(func(k known) bool { return min(len(k.Bids), 4) == bids })
+		share := flaggedShare(some.assess(score.Starter(), all, score.DefaultBudget))
+		t.Logf("%d bids (4 stands for more too): flagged %.4f of %d", bids, share, len(some))
+		if share > 0.05 || bids == 2 && share > 0 {
+			t.Errorf("too many tenders of %d bids are flagged", bids)
+		}
+	}
+}
+
+func TestPublicOhioIsALimitButStaysWithinTheBudget(t *testing.T) {
+	all := public(t, "ohio").where(assessable)
+	compared := all.where(sample)
+	alarms := flaggedShare(all.where(competitive).assess(score.Starter(), all, score.DefaultBudget))
+	t.Logf("AUC %.3f on %d tenders of four bids or more, %.3f on all; false alarms %.3f, caught %.3f",
+		compared.auc(compared.assess(score.Starter(), all, score.DefaultBudget)), len(compared), all.auc(all.screen(score.Starter())),
+		alarms, flaggedShare(all.where(collusive).assess(score.Starter(), all, score.DefaultBudget)))
+	if alarms > score.DefaultBudget {
+		t.Error("the false alarms exceed the budget")
+	}
+}
+
+func TestPublicTurinIsDeclinedUntilTrainedOn(t *testing.T) {
+	if testing.Short() {
+		t.Skip("Turin has 1.2 billion subgroups")
+	}
+	turin := public(t, "turin")
+	for _, a := range turin.screen(score.Starter()) {
+		if a.Status != tender.NotAssessable || !strings.Contains(a.Reasons[0], "average-bid") {
+			t.Fatalf("the starter says %+v", a)
+		}
+	}
+	d := challenge(t, score.Starter(), turin)
+	t.Logf("low CV has AUC %.3f; promoted %v: %s", turin.aucOf(func(i int) float64 { return -turin[i].Predictors[screens.CV] }), d.Promote, d.Why)
+	declined := slices.DeleteFunc(turin.screen(d.Candidate), func(a tender.Assessment) bool { return a.Status != tender.NotAssessable })
+	if len(declined) > len(turin)/50 {
+		t.Errorf("the trained model declines %d tenders, one because %v", len(declined), declined[0].Reasons)
+	}
+}
+
+func TestPublicVerdictsPassTheGate(t *testing.T) {
+	if testing.Short() {
+		t.Skip("trains on three whole markets")
+	}
+	for _, name := range []string{"okinawa", "swiss", "ohio"} {
+		d := challenge(t, score.Starter(), public(t, name))
+		t.Log(name, d.Promote, d.Why)
+		if name == "okinawa" && !d.Promote {
+			t.Errorf("%s is not promoted", name)
+		}
+	}
+}
+
+func TestPublicScrambledVerdictsFailTheGate(t *testing.T) {
+	scrambledFail(t, public(t, "okinawa"))
+}
+
+func TestPublicScoresAreInvariant(t *testing.T) {
+	if testing.Short() {
+		t.Skip("screens three whole markets three times")
+	}
+	for _, name := range []string{"swiss", "okinawa", "michigan"} {
+		invariant(t, public(t, name))
+	}
+}
+
+func TestPublicShippedStarter(t *testing.T) {
+	for _, name := range []string{"swiss", "okinawa"} {
+		all := public(t, name).where(assessable)
+		compared := all.where(sample)
+		out := compared.assess(score.Starter(), all, score.DefaultBudget)
+		var tally stats.Tally
+		for i, k := range compared {
+			tally.Add(collusive(k), out[i].Status == tender.Flagged)
+		}
+		alone, wholly := flaggedShare(all.where(competitive).screen(score.Starter())), flaggedShare(all.where(collusive).screen(score.Starter()))
+		t.Logf("%s: AUC %.3f, false alarms %.3f, caught %.3f, precision at 2%% %.3f; all labelled, given alone: false alarms %.3f, caught %.3f",
+			name, compared.auc(out), tally.FalseAlarmRate(), tally.CatchRate(), tally.Precision(0.02), alone, wholly)
+		if !(max(tally.FalseAlarmRate(), alone) <= 0.10 && min(tally.CatchRate(), wholly) >= 0.15) {
+			t.Errorf("%s: want at most 10%% of false alarms and at least 15%% caught", name)
+		}
+	}
+}

@@ -1,0 +1,130 @@
+package score
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/bidscreen/bidscreen/pkg/forest"
+	"github.com/bidscreen/bidscreen/pkg/screens"
+)
+
+// DefaultTrees is the size of a forest, unless Options say otherwise.
+const DefaultTrees = 300
+
+// minLeaf keeps one wrong verdict from making a leaf of its own.
+const minLeaf = 5
+
+// Options say how to train. The zero value of each is its default.
+type Options struct {
+	Trees      int         // DefaultTrees
+	Predictors screens.Set // M4, which leaves out amounts of money and the number of bids
+	Seed       uint64
+	Threads    int                   // every core; the model does not depend on it
+	Progress   func(done, total int) // called after each tree
+	// Starter gives the model its starter, which scores the tenders that its forests know nothing about. The default
+	// is the embedded one for Train, and the incumbent's for Challenge.
+	Starter *Model
+}
+
+// Train grows a forest for each market that has labels enough, on that market's examples alone and never on the
+// held-back quarter. It fails with a *LabelsError where no market has.
+func Train(ctx context.Context, examples []Example, baselineOf func(market string) *Baseline, o Options) (*Model, error) {
+	o.Trees, o.Predictors, o.Starter = cmp.Or(o.Trees, DefaultTrees), cmp.Or(o.Predictors, screens.M4), cmp.Or(o.Starter, Starter())
+	if _, err := o.Predictors.MarshalText(); err != nil {
+		return nil, err
+	}
+	markets, leftOut, err := sufficient(byMarket(examples))
+	if err != nil {
+		return nil, err
+	}
+	c := content{Starter: o.Starter.content.Starter, Card: Card{Kind: KindForest, Trees: o.Trees, LeftOut: leftOut}}
+	for _, column := range o.Predictors.Columns() {
+		c.Card.Predictors = append(c.Card.Predictors, screens.Name(column))
+	}
+	for i, market := range markets {
+		config := forest.Config{Trees: o.Trees, MinLeaf: minLeaf, Seed: o.Seed, Threads: o.Threads, OutOfBag: true}
+		if o.Progress != nil {
+			config.Progress = func(done, total int) { o.Progress(i*total+done, len(markets)*total) }
+		}
+		l := &learned{Market: market.market, Predictors: o.Predictors, columns: o.Predictors.Columns()}
+		report, err := l.grow(ctx, market.training, config)
+		if err != nil {
+			return nil, fmt.Errorf("training on market %q: %w", market.market, err)
+		}
+		l.survey(market.training)
+		l.calibrate(market, report.Scores)
+		c.Forests, c.Card.Markets = append(c.Forests, l), append(c.Card.Markets, l.card(report.Importances))
+	}
+	return (&Model{content: c}).finish(markets, baselineOf)
+}
+
+// grow weighs the two labels the same, since their shares reflect what was reviewed and not the market.
+func (l *learned) grow(ctx context.Context, training []Example, config forest.Config) (report *forest.Report, err error) {
+	data := forest.Data{Width: len(l.columns), Classes: 2, Labels: make([]int32, len(training)), Rows: make([]float32, 0, len(training)*len(l.columns))}
+	for i, e := range training {
+		data.Rows = l.appendRow(data.Rows, e.Record)
+		if e.Collusive {
+			data.Labels[i] = 1
+		}
+	}
+	counts := count(training)
+	config.ClassWeights = []float64{1, float64(counts.Competitive) / float64(counts.Collusive)}
+	if l.forest, report, err = forest.Train(ctx, data, config); err != nil {
+		return nil, err
+	}
+	l.Forest, err = l.forest.MarshalBinary()
+	return report, err
+}
+
+// survey notes what kinds of tender the forest has seen.
+func (l *learned) survey(training []Example) {
+	rules := map[string]int{}
+	l.LeastSpread = math.Inf(1)
+	for _, e := range training {
+		rules[awardRule(e.Record)]++
+		l.Sizes[sizeBand(&e.Record.Predictors)]++
+		spread := spreadOf(&e.Record.Predictors)
+		l.LeastSpread, l.MostSpread = min(l.LeastSpread, spread), max(l.MostSpread, spread)
+	}
+	maps.DeleteFunc(rules, func(_ string, tenders int) bool { return tenders < minAlike })
+	l.AwardRules = slices.Sorted(maps.Keys(rules))
+}
+
+// calibrate keeps the votes for the competitive tenders that the forest would be asked about.
+func (l *learned) calibrate(market labelled, outOfBag []float64) {
+	keep := func(e Example, vote float64) bool {
+		if e.Collusive || math.IsNaN(vote) || l.unlike(e.Record) != 0 {
+			return false
+		}
+		l.Competitive = append(l.Competitive, vote)
+		if e.Audited {
+			l.Audited = append(l.Audited, vote)
+		}
+		return true
+	}
+	for i, e := range market.training {
+		keep(e, outOfBag[i])
+	}
+	for _, e := range market.heldBack {
+		if vote := l.forest.Score(l.appendRow(nil, e.Record)); keep(e, vote) {
+			l.HeldBack = append(l.HeldBack, vote)
+		}
+	}
+	slices.Sort(l.Competitive)
+	slices.Sort(l.HeldBack)
+	slices.Sort(l.Audited)
+}
+
+func (l *learned) card(importances []float64) MarketCard {
+	card := MarketCard{Market: l.Market, AwardRules: l.AwardRules, Audited: len(l.Audited)}
+	_, card.Verified = l.threshold(DefaultBudget)
+	for i, column := range l.columns {
+		card.Importances = append(card.Importances, Importance{screens.Name(column), tidy(importances[i])})
+	}
+	slices.SortStableFunc(card.Importances, func(a, b Importance) int { return cmp.Compare(b.Share, a.Share) })
+	return card
+}

@@ -1,0 +1,94 @@
+// Package wording spells numbers, counts and money for people, and makes users' text safe to print.
+package wording
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Printable replaces the characters that would move a terminal's cursor or reorder its text.
+func Printable(s string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n' || r == '\r' || r == '\t':
+			return ' '
+		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
+			return utf8.RuneError
+		}
+		return r
+	}, s)
+}
+
+// PrintableLines is Printable for text whose line breaks are meant.
+func PrintableLines(s string) string {
+	lines := strings.Split(s, "\n")
+	for i := range lines {
+		lines[i] = Printable(lines[i])
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Fixed spells a number with so many decimals. One that is undefined is empty.
+func Fixed(x float64, decimals int) string {
+	if math.IsNaN(x) {
+		return ""
+	}
+	return strconv.FormatFloat(x, 'f', decimals, 64)
+}
+
+// Count spells a whole number with its thousands set apart.
+func Count(n int) string { return grouped(strconv.Itoa(n)) }
+
+// Plural spells a count and its noun, as in "1 tender" and "1,200 tenders".
+func Plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Count(n) + " " + noun
+}
+
+// Money spells an amount, whole from 1,000 up, and its currency if known. One that is undefined is empty.
+func Money(amount float64, currency string) string {
+	if math.IsNaN(amount) {
+		return ""
+	}
+	figure := strconv.FormatFloat(amount, 'g', 5, 64)
+	if amount >= 1000 && amount < 1e18 {
+		figure = grouped(Fixed(amount, 0))
+	}
+	return strings.TrimSpace(figure + " " + currency)
+}
+
+func grouped(digits string) string {
+	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+// Percent spells a share with so many decimals, as in "12.5%". One that is undefined is empty.
+func Percent(share float64, decimals int) string {
+	if math.IsNaN(share) {
+		return ""
+	}
+	return Fixed(100*share, decimals) + "%"
+}
+
+// ShortPercent spells a share as Short does, as in "0.35%" and "12%".
+func ShortPercent(share float64) string { return Short(100*share) + "%" }
+
+// Short spells a number with two significant digits, and all that stand before the point.
+func Short(x float64) string {
+	if x == 0 {
+		return "0"
+	}
+	decimals := max(1-int(math.Floor(math.Log10(math.Abs(x)))), 0)
+	text := Fixed(x, decimals)
+	if decimals > 0 {
+		text = strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
+	}
+	return text
+}

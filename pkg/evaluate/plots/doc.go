@@ -1,2 +1,0 @@
-// Package plots draws an evaluation's ROC curves and importances as PNG files.
-package plots

@@ -1,0 +1,32 @@
+package raster
+
+import (
+	"sync"
+
+	"github.com/bidscreen/bidscreen/pkg/simulate"
+	"github.com/bidscreen/bidscreen/pkg/tender"
+)
+
+// TypicalTitle is the title for a picture of Typical.
+const TypicalTitle = "A typical competitive firm (simulated)"
+
+// Typical is the plot of a simulated firm that competes, to show beside a real one's. The caller must not change it.
+func Typical() *View { return typical() }
+
+var typical = sync.OnceValue(func() *View {
+	const tenders = 30
+	market, err := simulate.New(simulate.Config{Seed: 1, Tenders: 10 * tenders, MeanBids: 6})
+	if err != nil {
+		panic(err) // the settings are constants
+	}
+	var (
+		view  View
+		field tender.Lineup
+	)
+	for t := range market.Tenders() {
+		if field.Set(&t.Opening); len(field.Amounts) > 3 && view.Tenders < tenders {
+			view.Add(field.Amounts, view.Tenders%len(field.Amounts))
+		}
+	}
+	return &view
+})

@@ -1,2 +1,0 @@
-// Package metrics measures how well scores and flags tell collusive tenders from competitive ones.
-package metrics

@@ -1,3 +1,0 @@
-// Package telemetry holds what one process tells its operators: Prometheus metrics, and whether it is ready.
-// No metric names a tender or a firm.
-package telemetry
