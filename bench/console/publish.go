@@ -18,11 +18,12 @@ import (
 func publish(ctx context.Context, bus *kafka.Bus, tenders int) map[string]float64 {
 	simulated, err := simulate.New(simulate.Config{Seed: 1, Tenders: tenders, Cartels: tenders / 1000})
 	measure.Check(err)
+	scorer := score.Scorer{Model: score.Starter(), Budget: score.DefaultBudget}
 	var (
 		book      market.Book
 		extractor score.Extractor
 		record    tender.Features
-		assessed  [1]tender.Assessment
+		scores    []tender.Score
 		n         int64
 	)
 	out, figures := bus.NewOutbox("bench"), map[string]float64{}
@@ -32,8 +33,8 @@ func publish(ctx context.Context, bus *kafka.Bus, tenders int) map[string]float6
 	}
 	for t := range simulated.Tenders() {
 		extractor.Extract(&t.Opening, 0, &record)
-		score.Starter().Assess([]*tender.Features{&record}, nil, score.DefaultBudget, assessed[:])
-		score := tender.Score{Opening: record.Opening, Assessment: assessed[0], Version: record.Version}
+		scores = scorer.Append(scores[:0], &record)
+		score := scores[0]
 		sent(kafka.Put(ctx, out, wire.Scores, &score))
 		if flag, _ := book.Add(&score); flag != nil {
 			figures["flagged"]++

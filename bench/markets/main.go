@@ -22,18 +22,19 @@ func main() {
 	simulated, err := simulate.New(simulate.Config{Seed: 1, Tenders: tenders, Firms: tenders / 10, Cartels: tenders / 5000})
 	measure.Check(err)
 
+	scorer := score.Scorer{Model: score.Starter(), Budget: score.DefaultBudget}
 	var (
 		book      market.Book
 		extractor score.Extractor
 		record    tender.Features
-		assessed  [1]tender.Assessment
+		scores    []tender.Score
 		adding    time.Duration
 	)
 	for t := range simulated.Tenders() {
 		extractor.Extract(&t.Opening, 0, &record)
-		score.Starter().Assess([]*tender.Features{&record}, nil, score.DefaultBudget, assessed[:])
+		scores = scorer.Append(scores[:0], &record)
 		start := time.Now()
-		book.Add(&tender.Score{Opening: record.Opening, Assessment: assessed[0], Version: record.Version})
+		book.Add(&scores[0])
 		adding += time.Since(start)
 	}
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/bidscreen/bidscreen/internal/market"
+	"github.com/bidscreen/bidscreen/internal/market/history"
 	"github.com/bidscreen/bidscreen/internal/report/tables"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/internal/wording"
@@ -46,7 +47,7 @@ func (c *screenCommand) Run(ctx context.Context, t *terminal) error {
 		"tender_id", "status", "score", "priority", "reasons", "market", "lot_id", "subgroup", "notes", "threshold", "calibrated", "model")
 	return writeRows(t, layout, func(w io.Writer) error {
 		var buf []byte
-		return market.Prioritize(ctx, run, m, c.Judging.Budget, func(_ int, s *tender.Score, r market.Priority) error {
+		return market.Prioritize(ctx, run, m, c.Judging.Budget, func(_ int, s *tender.Score, r history.Priority) error {
 			row := layout.Row(buf[:0])
 			buf = row.Text(s.TenderID).Text(string(s.Status)).Number(s.Score).Number(r.Value).List(s.Reasons).Text(s.Market).Text(s.LotID).
 				List(s.SubgroupBidders()).List(s.Notes).Number(s.Threshold).Bool(s.Calibrated).Text(s.Model).End()
@@ -60,13 +61,13 @@ func (c *screenCommand) table(ctx context.Context, t *terminal, run *score.Run, 
 	var tally score.Tally
 	type ranked struct {
 		tender.Score
-		market.Priority
+		history.Priority
 	}
 	top := tables.Top[ranked]{Limit: c.Printing.Rows, Compare: func(a, b *ranked) int {
 		return cmp.Or(-cmp.Compare(a.Status, b.Status), cmp.Compare(b.Value, a.Value), a.Key.Compare(b.Key)) // flagged, then clear
 	}}
 	var offered ranked
-	if err := market.Prioritize(ctx, run, m, c.Judging.Budget, func(i int, s *tender.Score, r market.Priority) error {
+	if err := market.Prioritize(ctx, run, m, c.Judging.Budget, func(i int, s *tender.Score, r history.Priority) error {
 		if tally.Add(s); s.Status != tender.NotAssessable {
 			offered = ranked{*s, r}
 			if kept := top.Offer(&offered); kept != nil {

@@ -131,9 +131,8 @@ func (s *study) tryStarter(ctx context.Context, section, sweep *Section, starter
 
 // assess scores tenders as `screen` does, and gives the reason for each that it declines.
 func assess(m *score.Model, records []*tender.Features, baseline *score.Baseline, budget float64) (j judgement, declined []string) {
-	assessments := make([]tender.Assessment, len(records))
-	m.Assess(records, func(string) *score.Baseline { return baseline }, budget, assessments)
-	for _, a := range assessments {
+	scorer := score.Scorer{Model: m, BaselineOf: func(string) *score.Baseline { return baseline }, Budget: budget}
+	for _, a := range scorer.Append(nil, records...) {
 		j.scores, j.flagged = append(j.scores, a.Score), append(j.flagged, a.Status == tender.Flagged)
 		if a.Status == tender.NotAssessable {
 			declined = append(declined, strings.Join(a.Reasons, "; "))

@@ -13,7 +13,7 @@ type Arrivals struct {
 	board    Board
 }
 
-// Arrivals returns an empty annex. It is valid until the book's next Add.
+// Arrivals returns an empty set of arrivals. It is valid until the book's next Add.
 func (b *Book) Arrivals() *Arrivals {
 	return &Arrivals{book: b, versions: map[tender.Key]tender.Version{}}
 }
@@ -28,6 +28,7 @@ func (a *Arrivals) Add(s *tender.Score) *tender.Flag {
 	if known && s.Version.Compare(version) <= 0 {
 		return nil
 	}
-	a.Scores, a.versions[s.Key] = append(a.Scores, *s), s.Version
+	a.Scores = append(a.Scores, *s)
+	a.versions[s.Key] = s.Version
 	return a.board.Apply(s)
 }

@@ -31,7 +31,9 @@ func (b *Board) Apply(s *tender.Score) *tender.Flag {
 		Date: s.Date, Buyer: s.Buyer, Title: s.Title, Model: s.Model, Version: tender.Edition{Of: s.Version},
 	}
 	if s.Status != tender.Flagged {
-		flag.Status, flag.Reasons, flag.Bidders = tender.Withdrawn, []string{withdrawal(s, before.Version.Of)}, nil
+		flag.Status = tender.Withdrawn
+		flag.Reasons = []string{withdrawal(s, before.Version.Of)}
+		flag.Bidders = nil
 		delete(b.standing, s.Key)
 		return &flag
 	}

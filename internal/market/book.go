@@ -31,7 +31,8 @@ type marketState struct {
 func (b *Book) Add(s *tender.Score) (flag *tender.Flag, latest bool) {
 	m := b.markets[s.Market]
 	if m == nil {
-		if m = new(marketState); b.markets == nil {
+		m = new(marketState)
+		if b.markets == nil {
 			b.markets = map[string]*marketState{}
 		}
 		b.markets[s.Market] = m

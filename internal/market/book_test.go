@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/bidscreen/bidscreen/internal/market"
+	"github.com/bidscreen/bidscreen/internal/market/history"
 	"github.com/bidscreen/bidscreen/internal/market/markettest"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/interaction"
@@ -57,10 +58,13 @@ func untidy(t *testing.T) score.Openings {
 
 // jumbled returns each score twice and a draft of some, with another tender's bids, all in random order.
 func jumbled(scores []tender.Score) []tender.Score {
-	random, all := rand.New(rand.NewPCG(1, 0)), slices.Concat(scores, scores)
+	random := rand.New(rand.NewPCG(1, 0))
+	all := slices.Concat(scores, scores)
 	for i := 0; i < len(scores); i += 3 {
 		draft := scores[random.IntN(len(scores))]
-		draft.Key, draft.Version.Revision, draft.Bids = scores[i].Key, -1, slices.Clone(draft.Bids)
+		draft.Key = scores[i].Key
+		draft.Version.Revision = -1
+		draft.Bids = slices.Clone(draft.Bids)
 		draft.Bids[0].BidderID = "only in drafts"
 		all = append(all, draft)
 	}
@@ -75,7 +79,8 @@ func TestOrderDuplicatesDraftsAndEarlierReviewsChangeNothing(t *testing.T) {
 		t.Fatal("no group is flagged")
 	}
 	for i, s := range jumbled(scores) {
-		if book.Add(&s); i%800 == 400 {
+		book.Add(&s)
+		if i%800 == 400 {
 			outcomeOf(t, &book)
 		}
 	}
@@ -84,21 +89,21 @@ func TestOrderDuplicatesDraftsAndEarlierReviewsChangeNothing(t *testing.T) {
 	}
 }
 
-func TestAnAnnexGivesTheFlagsThatItsBookWould(t *testing.T) {
+func TestArrivalsGiveTheFlagsThatTheirBookWould(t *testing.T) {
 	scores := jumbled(scored(t, untidy(t)))
 	early, late := scores[:len(scores)/3], scores[len(scores)/3:]
 	plain, held := bookOf(early), bookOf(early)
-	annex, withdrawals := held.Arrivals(), 0
+	arrivals, withdrawals := held.Arrivals(), 0
 	for i := range late {
 		want, _ := plain.Add(&late[i])
-		if diff := cmp.Diff(want, annex.Add(&late[i]), cmpopts.EquateNaNs()); diff != "" {
+		if diff := cmp.Diff(want, arrivals.Add(&late[i]), cmpopts.EquateNaNs()); diff != "" {
 			t.Fatal(diff)
 		} else if want != nil && want.Status == tender.Withdrawn {
 			withdrawals++
 		}
 	}
-	for i := range annex.Scores {
-		held.Add(&annex.Scores[i])
+	for i := range arrivals.Scores {
+		held.Add(&arrivals.Scores[i])
 	}
 	if diff := cmp.Diff(outcomeOf(t, plain), outcomeOf(t, held), cmpopts.EquateNaNs()); diff != "" || withdrawals == 0 {
 		t.Errorf("after %d withdrawals: %.3000s", withdrawals, diff)
@@ -107,11 +112,13 @@ func TestAnAnnexGivesTheFlagsThatItsBookWould(t *testing.T) {
 
 func TestPrioritizeGivesTheBooksPrioritiesAndTheModelsAssessments(t *testing.T) {
 	openings := untidy(t)
-	scores, want, moved := scored(t, openings), map[tender.Key]float64{}, 0
+	scores := scored(t, openings)
+	want := map[tender.Key]float64{}
+	moved := 0
 	for _, p := range outcomeOf(t, bookOf(scores))[tender.OfTender] {
 		want[p.Key] = p.Priority
 	}
-	check(t, market.Prioritize(t.Context(), &score.Run{Tenders: openings}, score.Starter(), score.DefaultBudget, func(i int, s *tender.Score, r market.Priority) error {
+	check(t, market.Prioritize(t.Context(), &score.Run{Tenders: openings}, score.Starter(), score.DefaultBudget, func(i int, s *tender.Score, r history.Priority) error {
 		if !cmp.Equal(r.Value, want[s.Key], cmpopts.EquateNaNs()) || !cmp.Equal(s.Assessment, scores[i].Assessment, cmpopts.EquateNaNs()) {
 			return fmt.Errorf("%v has the priority %v and %+v, want %v and %+v", s.Key, r.Value, s.Assessment, want[s.Key], scores[i].Assessment)
 		}

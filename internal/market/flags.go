@@ -16,10 +16,12 @@ func FlagOn(p *tender.Profile) *tender.Flag {
 		Score: p.Score, Priority: p.Priority, Reasons: p.Reasons, Notes: p.Notes, Stake: math.NaN(), Title: p.Name, Model: p.Model,
 	}
 	if len(p.Stakes) > 0 {
-		flag.Stake, flag.Currency = p.Stakes[0].Amount, p.Stakes[0].Currency
+		flag.Stake = p.Stakes[0].Amount
+		flag.Currency = p.Stakes[0].Currency
 	}
 	if p.Kind == tender.OfFirm {
-		flag.Date, flag.Bidders = p.Firm.To, []string{p.Name}
+		flag.Date = p.Firm.To
+		flag.Bidders = []string{p.Name}
 		return flag
 	}
 	flag.Date = p.Group.To
@@ -32,7 +34,11 @@ func FlagOn(p *tender.Profile) *tender.Flag {
 // Withdrawal takes back the flag on a firm or a group.
 func Withdrawal(standing *tender.Flag) *tender.Flag {
 	flag := *standing
-	flag.Status, flag.Score, flag.Priority, flag.Notes, flag.Bidders = tender.Withdrawn, math.NaN(), math.NaN(), nil, nil
+	flag.Status = tender.Withdrawn
+	flag.Score = math.NaN()
+	flag.Priority = math.NaN()
+	flag.Notes = nil
+	flag.Bidders = nil
 	flag.Reasons = []string{"withdrawn: with the market's tenders as they now stand, the evidence is no longer beyond chance"}
 	if flag.Kind == tender.OfGroup {
 		flag.Reasons[0] += ", or the group has other members"

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/market"
+	"github.com/bidscreen/bidscreen/internal/market/history"
 	"github.com/bidscreen/bidscreen/internal/read"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/internal/shareddata"
@@ -14,7 +15,7 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-// These tests log figures of docs/firms.md. Labels serve only to judge the results, and to fit a starter on another market.
+// These tests log figures of docs/results.md. Labels serve only to judge the results, and to fit a starter on another market.
 
 func public(t *testing.T, name string) (bids *read.Bids, members map[string]bool) {
 	t.Helper()
@@ -45,7 +46,7 @@ func TestPublicPriorityBeatsScoreInBothDirections(t *testing.T) {
 	for _, c := range []struct {
 		name, other string
 		auc         float64
-	}{{"swiss", "okinawa", 0.82}, {"okinawa", "swiss", 0.97}} {
+	}{{"swiss", "okinawa", 0.90}, {"okinawa", "swiss", 0.97}} {
 		t.Run(c.name, func(t *testing.T) {
 			other, _ := public(t, c.other)
 			training := &score.Run{Tenders: other}
@@ -70,10 +71,13 @@ func aucs(t *testing.T, tenders score.Tenders, truth *read.Bids, m *score.Model)
 	var scores, priorities []float64
 	var collusive []bool
 	var opening tender.Opening
-	check(t, market.Prioritize(t.Context(), &score.Run{Tenders: tenders}, m, score.DefaultBudget, func(i int, s *tender.Score, r market.Priority) error {
+	check(t, market.Prioritize(t.Context(), &score.Run{Tenders: tenders}, m, score.DefaultBudget, func(i int, s *tender.Score, r history.Priority) error {
 		rigged := truth.Label(i) == tender.Collusive && (s.Market != "swiss" || truth.Members(i) >= 4)
-		if tenders.Outline(i, &opening); len(opening.Bids) >= 4 && (rigged || truth.Label(i) == tender.Competitive) {
-			scores, priorities, collusive = append(scores, s.Score), append(priorities, r.Value), append(collusive, rigged)
+		tenders.Outline(i, &opening)
+		if len(opening.Bids) >= 4 && (rigged || truth.Label(i) == tender.Competitive) {
+			scores = append(scores, s.Score)
+			priorities = append(priorities, r.Value)
+			collusive = append(collusive, rigged)
 		}
 		return nil
 	}))
@@ -100,7 +104,8 @@ func TestPublicTurinMembersRankHighAndNoneIsFlagged(t *testing.T) {
 	// The starter declines average-bid auctions, so spare the test Turin's billion subgroups.
 	openings := edited(t, bids, func(*tender.Opening) {})
 	smallest := slices.MinFunc(openings, func(a, b tender.Opening) int { return len(a.Bids) - len(b.Bids) })
-	declined, book := scored(t, score.Openings{smallest})[0].Assessment, new(market.Book)
+	declined := scored(t, score.Openings{smallest})[0].Assessment
+	book := new(market.Book)
 	for _, opening := range openings {
 		if opening.AwardRule != smallest.AwardRule || len(smallest.Bids) < 2 || declined.Status != tender.NotAssessable {
 			t.Fatalf("%s might have a score", opening.TenderID)
@@ -112,7 +117,9 @@ func TestPublicTurinMembersRankHighAndNoneIsFlagged(t *testing.T) {
 	var member []bool
 	for _, p := range o[tender.OfFirm] {
 		if p.Firm.Tenders >= 5 {
-			scores, counts, member = append(scores, p.Score), append(counts, float64(p.Firm.Tenders)), append(member, members[p.BidderID])
+			scores = append(scores, p.Score)
+			counts = append(counts, float64(p.Firm.Tenders))
+			member = append(member, members[p.BidderID])
 		}
 	}
 	auc := stats.AUC(scores, member)
@@ -170,7 +177,9 @@ func TestPublicBusyCartelsPlantedInMichiganAreFound(t *testing.T) {
 		if misses > 0 || group.Group.Tenders > 300 && hits < 2 {
 			t.Error("want no other firm flagged, and a busy cartel found")
 		}
-		planted, caught, wronged = planted+len(members), caught+hits, wronged+misses
+		planted = planted + len(members)
+		caught = caught + hits
+		wronged = wronged + misses
 	}
 	t.Logf("flagged %d of %d members, and %d others", caught, planted, wronged)
 }

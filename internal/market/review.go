@@ -44,24 +44,14 @@ func (r *Review) All(ctx context.Context, cnn *interaction.Model, visit Visit) e
 // Tenders visits the tenders in the order of their dates.
 func (r *Review) Tenders(ctx context.Context, visit Visit) error {
 	m := r.history
-	var timeline Timeline
-	var bidders []uint32
-	for at := range m.Len() {
-		t := m.Tender(at)
-		bidders = bidders[:0]
-		for _, s := range m.Seats(t) {
-			bidders = append(bidders, s.Firm)
-		}
-		timeline.Add(t.Date, t.Score, bidders)
-	}
-	for at, result := range timeline.Results() {
+	for at, priority := range m.Priorities() {
 		t, tally := m.Tender(at), redflags.Tally{Fences: &m.Fences}
 		tally.Add(t.Facts, redflags.Anyone)
 		p := &tender.Profile{
-			Kind: tender.OfTender, Key: m.Key(at), Status: t.Status(), Score: t.Score, Priority: result.Value, Reasons: result.Reasons(),
+			Kind: tender.OfTender, Key: m.Key(at), Status: t.Status(), Score: t.Score, Priority: priority.Value, Reasons: priority.Reasons(),
 			RedFlags: tally.Flags(redflags.Record{}), Model: m.Model(t), Version: tender.Edition{Of: t.Version},
 		}
-		if err := cmp.Or(visit(p, r.board.Standing(p.Key, p.Priority)), ctx.Err()); err != nil {
+		if err := visit.unlessEnded(ctx, p, r.board.Standing(p.Key, p.Priority)); err != nil {
 			return err
 		}
 	}
@@ -78,7 +68,10 @@ func (r *Review) Groups(ctx context.Context, visit Visit) error {
 
 // Firms visits the firms, in the order in which they first bid.
 func (r *Review) Firms(ctx context.Context, cnn *interaction.Model, visit Visit) error {
-	if err := cmp.Or(r.connect(ctx), r.plots.Update(ctx, r.history, cnn)); err != nil {
+	if err := r.connect(ctx); err != nil {
+		return err
+	}
+	if err := r.plots.Update(ctx, r.history, cnn); err != nil {
 		return err
 	}
 	return visitEach(ctx, firms.Profiles(r.network, r.groups, &r.plots), visit)
@@ -92,15 +85,23 @@ func (r *Review) connect(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if r.groups, err = groups.Find(ctx, network); err == nil {
-		r.network = network
+	if r.groups, err = groups.Find(ctx, network); err != nil {
+		return err
 	}
-	return err
+	r.network = network
+	return nil
+}
+
+func (v Visit) unlessEnded(ctx context.Context, p *tender.Profile, flag *tender.Flag) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return v(p, flag)
 }
 
 func visitEach(ctx context.Context, profiles iter.Seq[*tender.Profile], visit Visit) error {
 	for p := range profiles {
-		if err := cmp.Or(visit(p, FlagOn(p)), ctx.Err()); err != nil {
+		if err := visit.unlessEnded(ctx, p, FlagOn(p)); err != nil {
 			return err
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-// These tests log figures of docs/firms.md.
+// These tests log figures of docs/results.md.
 
 var (
 	seeds     = flag.Uint64("seeds", 2, "how many markets of each kind to simulate")
@@ -27,7 +27,10 @@ func tally(t *testing.T, c simulate.Config, edits ...func(*tender.Opening)) (cau
 		}
 		o := analyse(t, openings)
 		hits, misses := o.flagged(truth)
-		members, found, honest, accused = members+len(truth), found+hits, honest+len(o[tender.OfFirm])-len(truth), accused+misses
+		members = members + len(truth)
+		found = found + hits
+		honest = honest + len(o[tender.OfFirm]) - len(truth)
+		accused = accused + misses
 	}
 	t.Logf("flagged %d of %d members, and %d of %d other firms", found, members, accused, honest)
 	return float64(found) / float64(members), float64(accused) / float64(honest)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"sync"
 
@@ -11,20 +12,37 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-// Assess writes the assessment of each record to out, which must be at least as long. A tender is flagged where its
-// score is above the threshold that the budget gives, which must pass CheckBudget. baselineOf may be nil, or return nil.
-//
-// An assessment does not depend on the other records. Its Notes may be shared: append to them, but do not change them.
-func (m *Model) Assess(records []*tender.Features, baselineOf func(market string) *Baseline, budget float64, out []tender.Assessment) {
-	for start := 0; start < len(records); {
-		name, end := records[start].Market, start+1
-		for end < min(len(records), start+batchSize) && records[end].Market == name {
-			end++
+// Scorer is all that a score depends on besides its tender.
+type Scorer struct {
+	Model *Model
+	// BaselineOf may be nil, or return nil.
+	BaselineOf func(market string) *Baseline
+	// Budget is the share of competitive tenders that may be flagged. It must pass CheckBudget.
+	Budget float64
+	// Activation numbers the last change to any of these on the models topic. It is 0 for files.
+	Activation int64
+}
+
+// Append appends each record's score. A score shares its record's bids, and does not depend on the other records.
+// Its Notes may be shared: append to them, but do not change them.
+func (s Scorer) Append(scores []tender.Score, records ...*tender.Features) []tender.Score {
+	scores = slices.Grow(scores, len(records))
+	for len(records) > 0 {
+		market := records[0].Market
+		n := 1
+		for n < min(len(records), batchSize) && records[n].Market == market {
+			n++
 		}
-		j := m.judge(name, lookUp(baselineOf, name), budget)
-		j.assess(records[start:end], out[start:end])
-		start = end
+		start := len(scores)
+		for _, r := range records[:n] {
+			scores = append(scores, tender.Score{Opening: r.Opening, Version: r.Version})
+			scores[len(scores)-1].Version.Activation = s.Activation
+		}
+		j := s.Model.judge(market, lookUp(s.BaselineOf, market), s.Budget)
+		j.assess(records[:n], scores[start:])
+		records = records[n:]
 	}
+	return scores
 }
 
 func lookUp(baselineOf func(string) *Baseline, market string) *Baseline {
@@ -58,12 +76,14 @@ func (m *Model) judge(market string, baseline *Baseline, budget float64) judge {
 	}
 	// A file that names no market may well be the one that the model was trained on.
 	if j.learned == nil && len(m.content.Forests) == 1 {
-		j.learned, j.forestNotes = m.content.Forests[0], assumedMarket
+		j.learned = m.content.Forests[0]
+		j.forestNotes = assumedMarket
 		j.foreign = market != tender.DefaultMarket && j.learned.Market != tender.DefaultMarket
 	}
 	if j.learned != nil {
 		var verified bool
-		if j.threshold, verified = j.learned.threshold(budget); !verified || j.forestNotes != 0 {
+		j.threshold, verified = j.learned.threshold(budget)
+		if !verified || j.forestNotes != 0 {
 			j.forestNotes |= unverifiedForest
 		}
 	}
@@ -81,21 +101,22 @@ type batch struct {
 
 var batches = sync.Pool{New: func() any { return new(batch) }}
 
-func (j *judge) assess(records []*tender.Features, out []tender.Assessment) {
+func (j *judge) assess(records []*tender.Features, out []tender.Score) {
 	b := batches.Get().(*batch)
 	defer batches.Put(b)
 	b.places, b.rows = b.places[:0], b.rows[:0]
 	for i, r := range records {
-		out[i] = tender.Assessment{Status: tender.NotAssessable, Score: math.NaN(), Threshold: math.NaN(), Notes: r.Notes, Model: j.id}
+		out[i].Assessment = tender.Assessment{Status: tender.NotAssessable, Score: math.NaN(), Threshold: math.NaN(), Notes: r.Notes, Model: j.id}
 		if !r.Assessable() {
 			out[i].Reasons = []string{r.Obstacle}
 			continue
 		}
 		switch why, byForest := j.route(r); {
 		case byForest:
-			b.places, b.rows = append(b.places, i), j.learned.appendRow(b.rows, r)
+			b.places = append(b.places, i)
+			b.rows = j.learned.appendRow(b.rows, r)
 		case awardRule(r) == tender.LowestPrice:
-			j.byStarter(r, why, &out[i])
+			j.byStarter(r, why, &out[i].Assessment)
 		default:
 			out[i].Reasons = []string{declined(r, why)}
 		}
@@ -105,7 +126,7 @@ func (j *judge) assess(records []*tender.Features, out []tender.Assessment) {
 	}
 	j.learned.forest.ScoreBatch(b.rows, b.votes[:len(b.places)])
 	for k, i := range b.places {
-		r, a := records[i], &out[i]
+		r, a := records[i], &out[i].Assessment
 		a.Notes = j.forestNotes.after(r.Notes)
 		if decide(a, j.learned.score(b.votes[k]), j.threshold) {
 			j.explainForest(r, a)
@@ -144,7 +165,9 @@ func (j *judge) byStarter(r *tender.Features, notes note, a *tender.Assessment) 
 }
 
 func decide(a *tender.Assessment, score, threshold float64) (flagged bool) {
-	a.Status, a.Score, a.Threshold = tender.Clear, score, threshold
+	a.Status = tender.Clear
+	a.Score = score
+	a.Threshold = threshold
 	if score > threshold {
 		a.Status = tender.Flagged
 	}

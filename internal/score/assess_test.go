@@ -104,8 +104,7 @@ func TestExtremeAmountsGiveAScore(t *testing.T) {
 
 func TestASmallBaselineIsLikeNoneAndTheNotesSaySo(t *testing.T) {
 	m := scattered(score.MinBaselineTenders, 4, 0.01)
-	without := make([]tender.Assessment, len(m))
-	score.Starter().Assess(m.records(), nil, score.DefaultBudget, without)
+	without := m.against(score.Starter(), nil)
 	if small := m.assess(score.Starter(), m[1:], score.DefaultBudget); fmt.Sprint(small) != fmt.Sprint(without) || !mentions(small[0].Notes, "no market baseline") {
 		t.Errorf("a small baseline gives %+v, and none %+v", small[0], without[0])
 	}
@@ -116,15 +115,19 @@ func TestASmallBaselineIsLikeNoneAndTheNotesSaySo(t *testing.T) {
 
 func TestResultsDoNotDependOnBatchesOrGoroutines(t *testing.T) {
 	a := withCartels(t, "a", 1)
-	all, with := slices.Concat(a, slices.Concat(withCartels(t, "b", 2), a).shuffled(1)), train(t, a)
-	want, records, baselines := all.screen(with), all.records(), all.baselines()
+	all := slices.Concat(a, slices.Concat(withCartels(t, "b", 2), a).shuffled(1))
+	with := train(t, a)
+	scorer := score.Scorer{Model: with, BaselineOf: all.baselines(), Budget: score.DefaultBudget}
+	records := all.records()
+	want := scorer.Append(nil, records...)
 	var group sync.WaitGroup
 	for _, size := range []int{1, 7, 600} {
 		group.Go(func() {
 			got := slices.Clone(want)
 			slices.Reverse(got) // nothing of an earlier assessment may remain
-			for i := 0; i < len(all); i += size {
-				with.Assess(records[i:min(i+size, len(all))], baselines, score.DefaultBudget, got[i:])
+			got = got[:0]
+			for batch := range slices.Chunk(records, size) {
+				got = scorer.Append(got, batch...)
 			}
 			if fmt.Sprint(got) != fmt.Sprint(want) {
 				t.Errorf("batches of %d give other results", size)
@@ -146,8 +149,10 @@ func TestClearTendersCostNoAllocation(t *testing.T) {
 			}
 		}
 		records := quiet.records()
+		scorer := score.Scorer{Model: with, BaselineOf: baselines, Budget: score.DefaultBudget}
+		room := make([]tender.Score, 0, len(records))
 		// The race detector empties pools at random, so a call may have to grow its batch anew.
-		if allocations := testing.AllocsPerRun(20, func() { with.Assess(records, baselines, score.DefaultBudget, out) }); allocations > float64(len(records))/10 {
+		if allocations := testing.AllocsPerRun(20, func() { scorer.Append(room, records...) }); allocations > float64(len(records))/10 {
 			t.Errorf("%s allocates %v times for %d clear tenders", with.ID(), allocations, len(records))
 		}
 	}
@@ -163,11 +168,13 @@ func TestCheckBudget(t *testing.T) {
 
 func BenchmarkAssess(b *testing.B) {
 	m := simulated(b, simulate.Config{Seed: 1, Tenders: 10_000, Cartels: 8})
-	records, baselines, out := m.records(), m.baselines(), make([]tender.Assessment, len(m))
+	records := m.records()
+	baselines := m.baselines()
+	room := make([]tender.Score, 0, len(m))
 	for _, with := range []*score.Model{score.Starter(), must(b)(score.Train(b.Context(), m.examples(), baselines, score.Options{}))} {
 		b.Run(with.Card().Kind, func(b *testing.B) {
 			for b.Loop() {
-				with.Assess(records, baselines, score.DefaultBudget, out)
+				score.Scorer{Model: with, BaselineOf: baselines, Budget: score.DefaultBudget}.Append(room, records...)
 			}
 			b.ReportMetric(float64(b.N*len(m))/b.Elapsed().Seconds(), "tenders/s")
 		})

@@ -33,7 +33,9 @@ func TestBaselineMediansAreThoseOfSorting(t *testing.T) {
 			}
 		}
 		slices.Sort(values)
-		low, high, got := values[(len(values)-1)/2], values[len(values)/2], baseline.Median(predictor)
+		low := values[(len(values)-1)/2]
+		high := values[len(values)/2]
+		got := baseline.Median(predictor)
 		money := predictor == screens.MeanBids || predictor == screens.StdBids || predictor == screens.D
 		if money != math.IsNaN(got) || math.Abs(got-(low+high)/2) > 0.004*max(-low, high)+1e-6 {
 			t.Errorf("the median of %s is %v; sorting gives %v", screens.Name(predictor), got, (low+high)/2)
@@ -48,7 +50,8 @@ func TestABaselineIgnoresOrderCurrencyAndWhatIsNotAssessable(t *testing.T) {
 			o.Bids[i].Amount *= 1.1
 		}
 	})
-	want, got := m.baselines()(tender.DefaultMarket), other.baselines()(tender.DefaultMarket)
+	want := m.baselines()(tender.DefaultMarket)
+	got := other.baselines()(tender.DefaultMarket)
 	if got.Tenders() != len(m) || !bytes.Equal(stored(t, got), stored(t, want)) {
 		t.Errorf("the baseline of %d tenders differs from that of the same %d", got.Tenders(), want.Tenders())
 	}

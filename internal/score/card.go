@@ -15,7 +15,7 @@ const (
 const publicCredit = `The starter was fitted on Swiss and Okinawan tenders from the supplement of García Rodríguez et al., ` +
 	`"Collusion detection in public procurement auctions with machine learning algorithms", Automation in Construction ` +
 	`133 (2022) 104047. The article is CC BY-NC-ND 4.0, and the starter stands outside the licence of the code. ` +
-	`docs/model-card.md says how to replace it.`
+	`docs/reference/model-card.md says how to replace it.`
 
 var publicMarkets = []string{"okinawa", "swiss"}
 

@@ -11,7 +11,7 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-// Tenders is the latest revision of each tender in some input, such as an *ingest.Bids.
+// Tenders is the latest revision of each tender in some input, such as an *read.Bids.
 type Tenders interface {
 	Len() int
 	Key(i int) tender.Key
@@ -59,20 +59,24 @@ const (
 
 // chunk is a run of tenders on its way through the workers. Chunks are reused.
 type chunk struct {
-	first       int
-	openings    []tender.Opening
-	positions   []int64
-	records     []*tender.Features
-	assessments []tender.Assessment
-	output      []byte
-	done        chan struct{}
+	first     int
+	openings  []tender.Opening
+	positions []int64
+	records   []*tender.Features
+	scores    []tender.Score
+	output    []byte
+	done      chan struct{}
 }
 
 func (c *chunk) fill(from Tenders, first int) {
-	c.first, c.openings, c.positions, c.output = first, c.openings[:0], c.positions[:0], c.output[:0]
+	c.first = first
+	c.openings = c.openings[:0]
+	c.positions = c.positions[:0]
+	c.output = c.output[:0]
 	for cost := 0; len(c.openings) < chunkTenders && cost < chunkSubgroups && first+len(c.openings) < from.Len(); {
 		i := len(c.openings)
-		if c.openings = slices.Grow(c.openings, 1)[:i+1]; i == len(c.records) {
+		c.openings = slices.Grow(c.openings, 1)[:i+1]
+		if i == len(c.records) {
 			c.records = append(c.records, new(tender.Features))
 		}
 		c.positions = append(c.positions, from.Opening(first+i, &c.openings[i]))
@@ -85,7 +89,9 @@ func (c *chunk) fill(from Tenders, first int) {
 func eachChunk(ctx context.Context, from Tenders, work func(*Extractor, *chunk), consume func(*chunk) error) error {
 	workers := runtime.GOMAXPROCS(0)
 	room := 2*workers + 1
-	free, todo, ordered := make(chan *chunk, room), make(chan *chunk, room), make(chan *chunk, room)
+	free := make(chan *chunk, room)
+	todo := make(chan *chunk, room)
+	ordered := make(chan *chunk, room)
 	for range room {
 		free <- &chunk{done: make(chan struct{}, 1)}
 	}

@@ -17,8 +17,8 @@ func Example() {
 	var record tender.Features
 	new(score.Extractor).Extract(&opening, 0, &record)
 
-	out := make([]tender.Assessment, 1)
-	score.Starter().Assess([]*tender.Features{&record}, nil, score.DefaultBudget, out)
+	scorer := score.Scorer{Model: score.Starter(), Budget: score.DefaultBudget}
+	out := scorer.Append(nil, &record)
 	fmt.Println(out[0].Status)
 	for _, reason := range out[0].Reasons {
 		fmt.Println("-", reason)

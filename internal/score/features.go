@@ -53,7 +53,8 @@ func (e *Extractor) Screen(o *tender.Opening, r *tender.Features) {
 
 // collect gathers the amounts that count, or says why they cannot be screened.
 func (e *Extractor) collect(o *tender.Opening) (obstacle string) {
-	e.amounts, e.bidders = e.amounts[:0], e.bidders[:0]
+	e.amounts = e.amounts[:0]
+	e.bidders = e.bidders[:0]
 	if o.Standing == tender.Cancelled {
 		return "the tender was cancelled"
 	}

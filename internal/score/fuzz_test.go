@@ -24,9 +24,7 @@ func fuzzPayload(f *testing.F, path string, check func(t *testing.T, file []byte
 
 func scoresAreInRange(t *testing.T, m *score.Model, b *score.Baseline) {
 	tenders := market{bidding(100, 103, 104, 106), bidding(100, 101, 101, 101, 101), bidding(100, 103, 104), bidding(100, 150)}
-	out := make([]tender.Assessment, len(tenders))
-	m.Assess(tenders.records(), func(string) *score.Baseline { return b }, score.DefaultBudget, out)
-	for _, a := range out {
+	for _, a := range tenders.against(m, b) {
 		if a.Status != tender.NotAssessable && !(a.Score >= 0 && a.Score <= 1) || a.Status != tender.Clear && len(a.Reasons) == 0 {
 			t.Errorf("got %+v", a)
 		}

@@ -37,7 +37,8 @@ func (h *histogram) add(x float64) {
 		h.first = bin
 	}
 	if bin < h.first {
-		h.counts, h.first = slices.Insert(h.counts, 0, make([]uint32, h.first-bin)...), bin
+		h.counts = slices.Insert(h.counts, 0, make([]uint32, h.first-bin)...)
+		h.first = bin
 	}
 	if missing := bin - h.first + 1 - len(h.counts); missing > 0 {
 		h.counts = append(h.counts, make([]uint32, missing)...)
@@ -60,7 +61,8 @@ func (h *histogram) quantile(p float64) float32 {
 func (h *histogram) at(rank int) float64 {
 	bin := h.first
 	for _, count := range h.counts {
-		if rank -= int(count); rank < 0 {
+		rank -= int(count)
+		if rank < 0 {
 			break
 		}
 		bin++

@@ -101,7 +101,8 @@ func Shortage(market string, training, heldBack Counts) error {
 func sufficient(markets []labelled) (kept []labelled, leftOut []string, err error) {
 	for _, l := range markets {
 		if shortage := Shortage(l.market, count(l.training), count(l.heldBack)); shortage != nil {
-			leftOut, err = append(leftOut, shortage.Error()), cmp.Or(err, shortage)
+			leftOut = append(leftOut, shortage.Error())
+			err = cmp.Or(err, shortage)
 		} else {
 			kept = append(kept, l)
 		}
@@ -126,12 +127,13 @@ func (r Result) String() string {
 
 // try assesses examples of both labels, and returns the result with the scores behind it.
 func (m *Model) try(examples []Example, baselineOf func(string) *Baseline, budget float64) (Result, []float64) {
-	records, out := make([]*tender.Features, len(examples)), make([]tender.Assessment, len(examples))
+	records := make([]*tender.Features, len(examples))
 	for i, e := range examples {
 		records[i] = e.Record
 	}
-	m.Assess(records, baselineOf, budget, out)
-	result, scores := Result{Budget: budget}, make([]float64, len(examples))
+	out := Scorer{Model: m, BaselineOf: baselineOf, Budget: budget}.Append(nil, records...)
+	result := Result{Budget: budget}
+	scores := make([]float64, len(examples))
 	for i, e := range examples {
 		scores[i] = out[i].Score
 		result.Add(e.Collusive, out[i].Status == tender.Flagged)

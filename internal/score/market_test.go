@@ -138,7 +138,8 @@ func (m market) records() (records []*tender.Features) {
 }
 
 func (m market) baselines() func(string) *score.Baseline {
-	builders, baselines := map[string]*score.BaselineBuilder{}, map[string]*score.Baseline{}
+	builders := map[string]*score.BaselineBuilder{}
+	baselines := map[string]*score.Baseline{}
 	for _, k := range m {
 		if builders[k.Market] == nil {
 			builders[k.Market] = new(score.BaselineBuilder)
@@ -153,8 +154,18 @@ func (m market) baselines() func(string) *score.Baseline {
 
 // assess judges the tenders against the baselines of within.
 func (m market) assess(with *score.Model, within market, budget float64) []tender.Assessment {
-	out := make([]tender.Assessment, len(m))
-	with.Assess(m.records(), within.baselines(), budget, out)
+	return m.assessedBy(score.Scorer{Model: with, BaselineOf: within.baselines(), Budget: budget})
+}
+
+// against judges the tenders against one baseline, which may be nil.
+func (m market) against(with *score.Model, baseline *score.Baseline) []tender.Assessment {
+	return m.assessedBy(score.Scorer{Model: with, BaselineOf: func(string) *score.Baseline { return baseline }, Budget: score.DefaultBudget})
+}
+
+func (m market) assessedBy(scorer score.Scorer) (out []tender.Assessment) {
+	for _, s := range scorer.Append(nil, m.records()...) {
+		out = append(out, s.Assessment)
+	}
 	return out
 }
 

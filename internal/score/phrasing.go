@@ -1,10 +1,9 @@
 package score
 
 import (
-	"math"
-	"strconv"
 	"strings"
 
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/screens"
 )
 
@@ -36,25 +35,15 @@ var phrasings = func() (all [screens.Count]phrasing) {
 	for i := range all {
 		name, scope := screens.Name(i), ""
 		if at := strings.IndexAny(name, "34"); at >= 0 {
-			name, scope = name[at+1:], summaries[name[:at]]+sizes[name[at]]
+			scope = summaries[name[:at]] + sizes[name[at]]
+			name = name[at+1:]
 		}
 		all[i] = phrasing{plain[name].aspect, scope + plain[name].subject, plain[name].format}
 	}
 	return all
 }()
 
+// percent and number round first, so that the last bits of a currency's conversion cannot change a digit.
 func percent(share float64) string { return number(100*share) + "%" }
 
-// number keeps two significant digits, and all that stand before the point.
-func number(x float64) string {
-	x = rounded(x)
-	if x == 0 {
-		return "0"
-	}
-	decimals := max(1-int(math.Floor(math.Log10(math.Abs(x)))), 0)
-	text := strconv.FormatFloat(x, 'f', decimals, 64)
-	if decimals > 0 {
-		text = strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
-	}
-	return text
-}
+func number(x float64) string { return wording.Short(rounded(x)) }

@@ -14,7 +14,7 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-// These tests log the figures of docs/model-card.md: go test ./internal/score -run Public -v
+// These tests log the figures of docs/results.md: go test ./internal/score -run Public -v
 
 var update = flag.Bool("update", false, "rewrite starter.model from the public data")
 
@@ -54,7 +54,8 @@ func TestPublicMarketLeftOut(t *testing.T) {
 		auc         float64
 	}{{"swiss", "okinawa", 0.74}, {"okinawa", "swiss", 0.90}} {
 		t.Run(c.name, func(t *testing.T) {
-			starter, all := fitOn(t, c.other), public(t, c.name).where(assessable)
+			starter := fitOn(t, c.other)
+			all := public(t, c.name).where(assessable)
 			compared := all.where(sample)
 			auc := compared.auc(compared.assess(starter, all, score.DefaultBudget))
 			lowCV := compared.aucOf(func(i int) float64 { return -compared[i].Predictors[screens.CV] })
@@ -64,8 +65,10 @@ func TestPublicMarketLeftOut(t *testing.T) {
 			}
 			for name, tenders := range map[string]market{"the sample": compared, "all labelled": all} {
 				clean, rigged := tenders.where(competitive), tenders.where(collusive)
-				alarms, alone := flaggedShare(clean.assess(starter, all, score.DefaultBudget)), flaggedShare(clean.screen(starter))
-				caught, wholly := flaggedShare(rigged.assess(starter, all, score.DefaultBudget)), flaggedShare(rigged.screen(starter))
+				alarms := flaggedShare(clean.assess(starter, all, score.DefaultBudget))
+				alone := flaggedShare(clean.screen(starter))
+				caught := flaggedShare(rigged.assess(starter, all, score.DefaultBudget))
+				wholly := flaggedShare(rigged.screen(starter))
 				t.Logf("%s: false alarms %.3f, given alone %.3f; caught %.3f, given alone %.3f", name, alarms, alone, caught, wholly)
 				if !(alarms <= 0.10 && alone <= 0.10 && caught >= 0.15 && wholly >= 0.10) {
 					t.Errorf("%s: want at most 10%% of false alarms and at least 15%% caught", name)
@@ -166,7 +169,8 @@ func TestPublicShippedStarter(t *testing.T) {
 		for i, k := range compared {
 			tally.Add(collusive(k), out[i].Status == tender.Flagged)
 		}
-		alone, wholly := flaggedShare(all.where(competitive).screen(score.Starter())), flaggedShare(all.where(collusive).screen(score.Starter()))
+		alone := flaggedShare(all.where(competitive).screen(score.Starter()))
+		wholly := flaggedShare(all.where(collusive).screen(score.Starter()))
 		t.Logf("%s: AUC %.3f, false alarms %.3f, caught %.3f, precision at 2%% %.3f; all labelled, given alone: false alarms %.3f, caught %.3f",
 			name, compared.auc(out), tally.FalseAlarmRate(), tally.CatchRate(), tally.Precision(0.02), alone, wholly)
 		if !(max(tally.FalseAlarmRate(), alone) <= 0.10 && min(tally.CatchRate(), wholly) >= 0.15) {

@@ -22,7 +22,8 @@ func (j *judge) explainStarter(r *tender.Features, a *tender.Assessment) {
 	closeness := func(predictor int) float64 {
 		return (-math.Log(rounded(p[predictor])+leastCV) - j.tightness - s.Centre) / s.Scale
 	}
-	a.Reasons, a.Drivers = make([]string, 0, 5), make([]tender.Driver, 0, mostDrivers)
+	a.Reasons = make([]string, 0, 5)
+	a.Drivers = make([]tender.Driver, 0, mostDrivers)
 	a.Reasons = append(a.Reasons, j.rangeReason(p))
 	if p[screens.NbrBids] < 4 {
 		j.drive(a, p, screens.CV, closeness(screens.CV))
@@ -81,7 +82,8 @@ func (j *judge) drive(a *tender.Assessment, p *screens.Predictors, predictor int
 
 func conclude(r *tender.Features, a *tender.Assessment) {
 	var sentence string
-	if a.Subgroup, sentence = subgroup(r); sentence != "" {
+	a.Subgroup, sentence = subgroup(r)
+	if sentence != "" {
 		a.Reasons = append(a.Reasons, sentence)
 	}
 	a.Reasons = append(a.Reasons, onlyALead)

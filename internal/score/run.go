@@ -67,7 +67,8 @@ func (r *Run) WriteFeatures(ctx context.Context, w io.Writer, row func([]byte, *
 
 // Survey computes each market's baseline, for BaselineOf and Scores. It calls each, if set, as Features does.
 func (r *Run) Survey(ctx context.Context, each func(i int, record *tender.Features)) error {
-	builders, kept := map[string]*BaselineBuilder{}, map[int]*tender.Features{}
+	builders := map[string]*BaselineBuilder{}
+	kept := map[int]*tender.Features{}
 	surveyed := *r
 	if each == nil {
 		surveyed.Tenders = outlines{r.Tenders}
@@ -89,7 +90,8 @@ func (r *Run) Survey(ctx context.Context, each func(i int, record *tender.Featur
 	if err != nil {
 		return err
 	}
-	r.kept, r.baselines = kept, make(map[string]*Baseline, len(builders))
+	r.kept = kept
+	r.baselines = make(map[string]*Baseline, len(builders))
 	for market, builder := range builders {
 		r.baselines[market] = builder.Baseline()
 	}
@@ -127,17 +129,17 @@ func (r *Run) score(ctx context.Context, m *Model, budget float64, versioned boo
 			return err
 		}
 	}
-	var score tender.Score
+	scorer := Scorer{Model: m, BaselineOf: r.BaselineOf, Budget: budget}
 	return r.pass(ctx, "scoring", func(c *chunk, records []*tender.Features) {
-		c.assessments = append(c.assessments[:0], make([]tender.Assessment, len(records))...)
-		m.Assess(records, r.BaselineOf, budget, c.assessments)
-		for i := 0; versioned && i < len(records); i++ {
-			records[i].Version = c.openings[i].Version(c.positions[i])
+		if versioned {
+			for i, record := range records {
+				record.Version = record.Opening.Version(c.positions[i])
+			}
 		}
+		c.scores = scorer.Append(c.scores[:0], records...)
 	}, func(c *chunk) error {
-		for i, assessment := range c.assessments {
-			score = tender.Score{Opening: c.records[i].Opening, Assessment: assessment, Version: c.records[i].Version}
-			if err := each(c.first+i, &score); err != nil {
+		for i := range c.scores {
+			if err := each(c.first+i, &c.scores[i]); err != nil {
 				return err
 			}
 		}

@@ -28,22 +28,24 @@ func simulatedOpenings(c simulate.Config) (openings score.Openings) {
 func TestParallelPassesGiveWhatOneTenderAtATimeGives(t *testing.T) {
 	// The second market's tenders are large enough to be kept between passes.
 	openings := append(simulatedOpenings(simulate.Config{Market: "a", Tenders: 1500, Cartels: 2}), simulatedOpenings(simulate.Config{Market: "b", Tenders: 300, MeanBids: 11})...)
-	records, builders := make([]*tender.Features, len(openings)), map[string]*score.BaselineBuilder{"a": {}, "b": {}}
+	records := make([]*tender.Features, len(openings))
+	builders := map[string]*score.BaselineBuilder{"a": {}, "b": {}}
 	for i := range openings {
 		records[i] = new(tender.Features)
 		new(score.Extractor).Extract(&openings[i], 0, records[i])
 		builders[openings[i].Market].Add(records[i])
 	}
 	baselines := map[string]*score.Baseline{"a": builders["a"].Baseline(), "b": builders["b"].Baseline()}
-	want := make([]tender.Assessment, len(records))
-	score.Starter().Assess(records, func(market string) *score.Baseline { return baselines[market] }, 0.1, want)
+	scorer := score.Scorer{Model: score.Starter(), BaselineOf: func(market string) *score.Baseline { return baselines[market] }, Budget: 0.1}
+	want := scorer.Append(nil, records...)
 
 	next := 0
 	err := (&score.Run{Tenders: openings}).Scores(t.Context(), score.Starter(), 0.1, func(i int, s *tender.Score) error {
-		if next++; i != next-1 || s.Version != records[i].Version || s.Key != openings[i].Key || len(s.Bids) != len(openings[i].Bids) {
+		next++
+		if i != next-1 || s.Version != records[i].Version || s.Key != openings[i].Key || len(s.Bids) != len(openings[i].Bids) {
 			return fmt.Errorf("call %d has tender %d, %v", next, i, s.Key)
 		}
-		if diff := cmp.Diff(want[i], s.Assessment, cmpopts.EquateNaNs()); diff != "" {
+		if diff := cmp.Diff(want[i].Assessment, s.Assessment, cmpopts.EquateNaNs()); diff != "" {
 			return errors.New(diff)
 		}
 		return nil

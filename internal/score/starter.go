@@ -3,6 +3,7 @@ package score
 import (
 	"math"
 
+	"github.com/bidscreen/bidscreen/internal/stats"
 	"github.com/bidscreen/bidscreen/pkg/screens"
 )
 
@@ -111,11 +112,9 @@ func (s starter) score(p *screens.Predictors, tightness float64) float64 {
 	excess := s.suspicion(p, tightness) - s.Centre
 	switch p[screens.NbrBids] {
 	case 2:
-		return 0.5 + twoBidsReach*(2*logistic((excess-twoBidsOffset)/(s.Scale*twoBidsWidening))-1)
+		return 0.5 + twoBidsReach*(2*stats.Logistic((excess-twoBidsOffset)/(s.Scale*twoBidsWidening))-1)
 	case 3:
-		return logistic((excess - threeBidsOffset) / (s.Scale * threeBidsWidening))
+		return stats.Logistic((excess - threeBidsOffset) / (s.Scale * threeBidsWidening))
 	}
-	return logistic(excess / s.Scale)
+	return stats.Logistic(excess / s.Scale)
 }
-
-func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }

@@ -62,7 +62,8 @@ func TestAWhollyRiggedMarketIsNotMissed(t *testing.T) {
 }
 
 func TestAStarterCarriesOverToAMarketItNeverSaw(t *testing.T) {
-	seen, unseen := withCartels(t, "seen", 3), withCartels(t, "unseen", 4)
+	seen := withCartels(t, "seen", 3)
+	unseen := withCartels(t, "unseen", 4)
 	lowCV := unseen.aucOf(func(i int) float64 { return -unseen[i].Predictors[screens.CV] })
 	for _, starter := range []*score.Model{score.Starter(), must(t)(score.FitStarter(seen.examples(), seen.baselines()))} {
 		auc := unseen.auc(unseen.screen(starter))
@@ -127,7 +128,8 @@ func TestIdenticalBidsAreFlagged(t *testing.T) {
 }
 
 func TestTwoBidsAreRankedButNotFlaggedForCloseness(t *testing.T) {
-	near, far := bidding(100, 100.01).alone(score.Starter()), bidding(100, 130).alone(score.Starter())
+	near := bidding(100, 100.01).alone(score.Starter())
+	far := bidding(100, 130).alone(score.Starter())
 	if near.Status != tender.Clear || !(near.Score > far.Score) || !mentions(near.Notes, "only two bids") {
 		t.Errorf("near: %+v; far: %+v", near, far)
 	}

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/score"
-	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 // The files are of format 1, made from a simulated market. They must never be made anew.
@@ -22,10 +21,9 @@ func TestStoredFilesKeepTheirScores(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	out := make([]tender.Assessment, 2)
 	// The forest scores the first, and its starter the second, since it learned from no tender of three bids.
 	tenders := market{bidding(100, 103, 104, 106), bidding(100, 103, 104)}
-	must(t)(score.Load(read("v1.model"))).Assess(tenders.records(), func(string) *score.Baseline { return baseline }, score.DefaultBudget, out)
+	out := tenders.against(must(t)(score.Load(read("v1.model"))), baseline)
 	for i, want := range []float64{0.9737013071, 0.9508347435} {
 		if !(math.Abs(out[i].Score-want) < 1e-9) {
 			t.Errorf("%s scores %.10f, and was %v", tenders[i].TenderID, out[i].Score, want)

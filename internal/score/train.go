@@ -33,7 +33,9 @@ type Options struct {
 // Train grows a forest for each market that has labels enough, on that market's examples alone and never on the
 // held-back quarter. It fails with a *LabelsError where no market has.
 func Train(ctx context.Context, examples []Example, baselineOf func(market string) *Baseline, o Options) (*Model, error) {
-	o.Trees, o.Predictors, o.Starter = cmp.Or(o.Trees, DefaultTrees), cmp.Or(o.Predictors, screens.M4), cmp.Or(o.Starter, Starter())
+	o.Trees = cmp.Or(o.Trees, DefaultTrees)
+	o.Predictors = cmp.Or(o.Predictors, screens.M4)
+	o.Starter = cmp.Or(o.Starter, Starter())
 	if _, err := o.Predictors.MarshalText(); err != nil {
 		return nil, err
 	}
@@ -57,7 +59,8 @@ func Train(ctx context.Context, examples []Example, baselineOf func(market strin
 		}
 		l.survey(market.training)
 		l.calibrate(market, report.Scores)
-		c.Forests, c.Card.Markets = append(c.Forests, l), append(c.Card.Markets, l.card(report.Importances))
+		c.Forests = append(c.Forests, l)
+		c.Card.Markets = append(c.Card.Markets, l.card(report.Importances))
 	}
 	return (&Model{content: c}).finish(markets, baselineOf)
 }
@@ -88,7 +91,8 @@ func (l *learned) survey(training []Example) {
 		rules[awardRule(e.Record)]++
 		l.Sizes[sizeBand(&e.Record.Predictors)]++
 		spread := spreadOf(&e.Record.Predictors)
-		l.LeastSpread, l.MostSpread = min(l.LeastSpread, spread), max(l.MostSpread, spread)
+		l.LeastSpread = min(l.LeastSpread, spread)
+		l.MostSpread = max(l.MostSpread, spread)
 	}
 	maps.DeleteFunc(rules, func(_ string, tenders int) bool { return tenders < minAlike })
 	l.AwardRules = slices.Sorted(maps.Keys(rules))

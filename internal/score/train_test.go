@@ -86,8 +86,11 @@ func TestTrainingStopsOnBadOptionsOrWhenCancelled(t *testing.T) {
 }
 
 func TestOneMarketsLabelsDoNotTouchAnothersScores(t *testing.T) {
-	a, b, few := withCartels(t, "a", 1), withCartels(t, "b", 2), withCartels(t, "few", 3)[:40]
-	onlyA, all := train(t, a), train(t, slices.Concat(a, scrambled(b, 1), few))
+	a := withCartels(t, "a", 1)
+	b := withCartels(t, "b", 2)
+	few := withCartels(t, "few", 3)[:40]
+	onlyA := train(t, a)
+	all := train(t, slices.Concat(a, scrambled(b, 1), few))
 	if !slices.Equal(scores(a.screen(all)), scores(a.screen(onlyA))) {
 		t.Error("b's labels change a's scores")
 	}

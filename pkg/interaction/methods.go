@@ -161,8 +161,7 @@ func scoreTenders(ctx context.Context, d *draw, abroad bool, seed uint64) (map[*
 			return false, err
 		}
 		for _, r := range rounds {
-			var a [1]tender.Assessment
-			m.Assess([]*tender.Features{records[r]}, baselineOf, score.DefaultBudget, a[:])
+			a := score.Scorer{Model: m, BaselineOf: baselineOf, Budget: score.DefaultBudget}.Append(nil, records[r])
 			if scoreOf[r] = a[0].Score; math.IsNaN(a[0].Score) {
 				scoreOf[r] = 0.5 // an ordinary tender's
 			}

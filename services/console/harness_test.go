@@ -121,9 +121,7 @@ func (n names) score(id string, amounts ...float64) tender.Score {
 	_ = o.Normalize()
 	var record tender.Features
 	new(score.Extractor).Extract(&o, 0, &record)
-	assessments := make([]tender.Assessment, 1)
-	score.Starter().Assess([]*tender.Features{&record}, nil, score.DefaultBudget, assessments)
-	return tender.Score{Opening: o, Assessment: assessments[0], Version: record.Version}
+	return score.Scorer{Model: score.Starter(), Budget: score.DefaultBudget}.Append(nil, &record)[0]
 }
 
 // publish puts something on every topic that the console reads, as the services would.

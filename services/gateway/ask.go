@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/bidscreen/bidscreen/internal/kafka/registry"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/recommend"
 	"github.com/bidscreen/bidscreen/pkg/tender"
@@ -35,11 +34,11 @@ func only[T any](r *request, topic *wire.Topic[T]) (*T, error) {
 	return &event, err
 }
 
-func (g *Gateway) scoring(ctx context.Context, market string) (registry.Scoring, error) {
+func (g *Gateway) scorer(ctx context.Context, market string) (score.Scorer, error) {
 	if err := g.models.Sync(ctx); err != nil {
-		return registry.Scoring{}, err
+		return score.Scorer{}, err
 	}
-	return g.models.Scoring(ctx, market)
+	return g.models.Scorer(ctx, market)
 }
 
 // screen answers with the event that the scorer would write for the body's opening now.
@@ -53,7 +52,7 @@ func (g *Gateway) screen(r *request) ([]byte, error) {
 	}
 	ctx, stop := g.patience(r)
 	defer stop()
-	with, err := g.scoring(ctx, opening.Market)
+	scorer, err := g.scorer(ctx, opening.Market)
 	if err != nil {
 		return nil, err
 	}
@@ -61,10 +60,7 @@ func (g *Gateway) screen(r *request) ([]byte, error) {
 	extractor := extractors.Get().(*score.Extractor)
 	defer extractors.Put(extractor)
 	extractor.Extract(opening, 0, &record)
-	assessments := make([]tender.Assessment, 1)
-	with.Model.Assess([]*tender.Features{&record}, func(string) *score.Baseline { return with.Baseline }, with.Budget, assessments)
-	record.Version.Activation = with.Activation
-	return wire.Scores.AppendJSON(nil, &tender.Score{Opening: record.Opening, Assessment: assessments[0], Version: record.Version}), nil
+	return wire.Scores.AppendJSON(nil, &scorer.Append(nil, &record)[0]), nil
 }
 
 // recommend answers with the event that the recommender would write for the body's notice now.

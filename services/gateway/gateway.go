@@ -89,7 +89,7 @@ func (g *Gateway) Run(ctx context.Context) error {
 		_, err = g.journal.find(ctx, nil)
 	}
 	if err == nil {
-		_, err = g.scoring(ctx, registry.AllMarkets)
+		_, err = g.scorer(ctx, registry.AllMarkets)
 	}
 	return kafka.UnlessStopped(ctx, err)
 }

@@ -19,7 +19,7 @@ const Name = "scorer"
 
 // Run serves until ctx ends.
 func Run(ctx context.Context, bus *kafka.Bus) error {
-	s := scorer{registry.New(bus), bus.Monitor}
+	s := service{registry.New(bus), bus.Monitor}
 	return kafka.Service[tender.Features]{
 		Name:  Name,
 		Input: wire.Features,
@@ -30,13 +30,13 @@ func Run(ctx context.Context, bus *kafka.Bus) error {
 	}.Run(ctx, bus)
 }
 
-type scorer struct {
+type service struct {
 	models  *registry.Registry
 	monitor *serve.Monitor
 }
 
 // load fetches every model in use, so that a worker that says it is ready can score at once.
-func (s scorer) load(ctx context.Context) error {
+func (s service) load(ctx context.Context) error {
 	if err := s.models.Sync(ctx); err != nil {
 		return err
 	}
@@ -45,24 +45,25 @@ func (s scorer) load(ctx context.Context) error {
 		markets[change.Market] = true
 	}
 	for market := range markets {
-		if _, err := s.scoring(ctx, market); err != nil {
+		if _, err := s.scorer(ctx, market); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s scorer) scoring(ctx context.Context, market string) (registry.Scoring, error) {
-	scoring, err := s.models.Scoring(ctx, market)
-	if err == nil {
-		s.monitor.Using(registry.Screen, market, scoring.Model.ID())
+func (s service) scorer(ctx context.Context, market string) (score.Scorer, error) {
+	scorer, err := s.models.Scorer(ctx, market)
+	if err != nil {
+		return scorer, err
 	}
-	return scoring, err
+	s.monitor.Using(registry.Screen, market, scorer.Model.ID())
+	return scorer, nil
 }
 
 type event = kafka.Event[tender.Features]
 
-func (s scorer) handle(ctx context.Context, events []event, out *kafka.Outbox) error {
+func (s service) handle(ctx context.Context, events []event, out *kafka.Outbox) error {
 	// Looking at the models after the fetch means that whatever was activated before a record was written
 	// scores it. So no tender slips between an activation and the rescoring that follows.
 	if err := s.models.Sync(ctx); err != nil {
@@ -80,30 +81,29 @@ func (s scorer) handle(ctx context.Context, events []event, out *kafka.Outbox) e
 	return nil
 }
 
-func (s scorer) score(ctx context.Context, market string, events []*event, out *kafka.Outbox) error {
-	with, err := s.scoring(ctx, market)
+func (s service) score(ctx context.Context, market string, events []*event, out *kafka.Outbox) error {
+	scorer, err := s.scorer(ctx, market)
 	if err != nil {
 		return err
 	}
-	records, assessments := make([]*tender.Features, len(events)), make([]tender.Assessment, len(events))
+	records := make([]*tender.Features, len(events))
 	for i, e := range events {
 		records[i] = &e.Value
 	}
-	with.Model.Assess(records, func(string) *score.Baseline { return with.Baseline }, with.Budget, assessments)
-	arrived := assessments[:0] // those not sent again by the trainer
+	scores := scorer.Append(nil, records...)
+	arrived := make([]tender.Assessment, 0, len(events)) // those not sent again by the trainer
 	for i, e := range events {
-		if wanted := e.Value.Version.Activation; wanted > with.Activation {
-			err = out.Reject(ctx, e.Record, fmt.Errorf("it asks for activation %d, but this scorer can read the models topic only up to %d", wanted, with.Activation))
+		wanted := e.Value.Version.Activation
+		if wanted > scorer.Activation {
+			err = out.Reject(ctx, e.Record, fmt.Errorf("it asks for activation %d, but this scorer can read the models topic only up to %d", wanted, scorer.Activation))
 		} else {
-			score := tender.Score{Opening: e.Value.Opening, Assessment: assessments[i], Version: e.Value.Version}
-			score.Version.Activation = with.Activation
-			err = kafka.Derive(ctx, out, e.Record, wire.Scores, &score)
+			err = kafka.Derive(ctx, out, e.Record, wire.Scores, &scores[i])
 		}
 		if err != nil {
 			return err
 		}
-		if e.Value.Version.Activation == 0 {
-			arrived = append(arrived, assessments[i])
+		if wanted == 0 {
+			arrived = append(arrived, scores[i].Assessment)
 		}
 	}
 	s.monitor.Scored(market, arrived)

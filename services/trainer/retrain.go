@@ -137,7 +137,7 @@ func (t *trainer) rescore(ctx context.Context, markets map[*market]*work, out *k
 	}
 	activations := map[*work]int64{}
 	for _, w := range markets {
-		scoring, err := t.models.Scoring(ctx, w.name)
+		scoring, err := t.models.Scorer(ctx, w.name)
 		if err != nil {
 			return err
 		}

@@ -22,11 +22,11 @@ func (t *trainer) challengeScreen(ctx context.Context, w *work) ([]wire.Outcome,
 	if w.tenders == 0 {
 		return nil, nil
 	}
-	now, err := t.models.Scoring(ctx, w.name)
+	now, err := t.models.Scorer(ctx, w.name)
 	if err != nil {
 		return nil, err
 	}
-	decision, err := score.Challenge(ctx, now.Model, w.examples, func(string) *score.Baseline { return now.Baseline }, now.Budget, t.Options)
+	decision, err := score.Challenge(ctx, now.Model, w.examples, now.BaselineOf, now.Budget, t.Options)
 	if err != nil {
 		return nil, err
 	}

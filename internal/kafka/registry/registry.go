@@ -169,21 +169,16 @@ func (r *Registry) Budget() float64 {
 	return r.budget
 }
 
-// Scoring is all that a market's scores depend on besides the tenders.
-type Scoring struct {
-	Model    *score.Model
-	Baseline *score.Baseline // nil before the first
-	Budget   float64
-	// Activation is the number of the last event that changed any of these.
-	Activation int64
-}
-
-// Scoring returns what a market is scored with now.
-func (r *Registry) Scoring(ctx context.Context, market string) (Scoring, error) {
+// Scorer returns what a market is scored with now.
+func (r *Registry) Scorer(ctx context.Context, market string) (score.Scorer, error) {
 	r.mu.RLock()
 	baseline := r.baselines[market]
 	choices, number := r.choices(Screen, market)
-	s := Scoring{Baseline: baseline.Baseline, Budget: r.budget, Activation: max(number, baseline.Number, r.budgetNumber)}
+	s := score.Scorer{
+		BaselineOf: func(string) *score.Baseline { return baseline.Baseline },
+		Budget:     r.budget,
+		Activation: max(number, baseline.Number, r.budgetNumber),
+	}
 	r.mu.RUnlock()
 	var err error
 	s.Model, err = r.screens.first(ctx, market, choices)

@@ -118,7 +118,7 @@ func Example() {
 
 	models := registry.New(bus)
 	fmt.Println(models.SetBudget(ctx, 0.02))
-	scoring, err := models.Scoring(ctx, "roads")
+	scoring, err := models.Scorer(ctx, "roads")
 	fmt.Println(scoring.Model.Card().Kind, scoring.Budget, scoring.Activation, err)
 	// Output:
 	// <nil>

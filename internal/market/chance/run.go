@@ -14,7 +14,8 @@ type Run struct {
 func (r *Run) Add(day tender.Date, gain float64) {
 	if day != r.day || !r.begun {
 		r.best, r.from, r.to = r.Best()
-		if r.day, r.begun = day, true; r.sum <= 0 {
+		r.day, r.begun = day, true
+		if r.sum <= 0 {
 			r.sum, r.start = 0, day
 		}
 	}

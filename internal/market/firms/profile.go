@@ -50,13 +50,18 @@ func profile(n *groups.Network, firm uint32, group *groups.Group, plots *Plots) 
 	}
 	years := sumUp(n, firm, plots.scores[firm], p)
 	all, run := worst(years)
-	p.Firm.Tenders, p.Firm.Scored, p.Firm.Flagged, p.Firm.Wins = all.tenders, all.scores.count, all.flagged, all.wins
+	p.Firm.Tenders = all.tenders
+	p.Firm.Scored = all.scores.count
+	p.Firm.Flagged = all.flagged
+	p.Firm.Wins = all.wins
 	for _, y := range tender.Tail(p, "periods", years, tender.MaxPeriods) {
 		p.Firm.Periods = append(p.Firm.Periods, y.period(n.Score(firm)))
 	}
 	listCoBidders(n, firm, p)
 	if all.tenders < MinTenders {
-		p.Status, p.Score, p.Priority = tender.NotAssessable, math.NaN(), math.NaN()
+		p.Status = tender.NotAssessable
+		p.Score = math.NaN()
+		p.Priority = math.NaN()
 		p.Reasons = []string{fmt.Sprintf("too few tenders: it bid in %d, and a firm needs %d", all.tenders, MinTenders)}
 		return p
 	}
@@ -74,7 +79,8 @@ func profile(n *groups.Network, firm uint32, group *groups.Group, plots *Plots) 
 		weighFlags(p, &run, float64(len(n.Firms)*runs))
 	}
 	if group != nil {
-		if p.Firm.Groups = []string{group.ID}; group.Flagged {
+		p.Firm.Groups = []string{group.ID}
+		if group.Flagged {
 			p.Status = tender.Flagged
 			p.Reasons = append(append(p.Reasons, fmt.Sprintf("it is in a flagged group of %d firms: %s", len(group.Firms), group.Name(n.Market))), group.Reasons()...)
 		}
@@ -97,7 +103,9 @@ func sumUp(n *groups.Network, firm uint32, plots []plot, p *tender.Profile) (yea
 			t, seat := n.Open(b)
 			y.add(t, seat)
 			tally.Add(t.Facts, seat.Role)
-			if p.Firm.From, p.Firm.To = cmp.Or(p.Firm.From, t.Date), t.Date; seat.Wins() > 0 {
+			p.Firm.From = cmp.Or(p.Firm.From, t.Date)
+			p.Firm.To = t.Date
+			if seat.Wins() > 0 {
 				won.Add(t)
 			}
 			if groups.Crowded(n.Market, t) {
@@ -110,7 +118,8 @@ func sumUp(n *groups.Network, firm uint32, plots []plot, p *tender.Profile) (yea
 	if crowded > 0 {
 		p.Notes = append(p.Notes, fmt.Sprintf("co-bidding leaves out %s with more than %d bidders", wording.Plural(crowded, "tender"), groups.MaxBidders))
 	}
-	p.Stakes, p.RedFlags = tender.Head(p, "stakes", n.Money(won), tender.MaxListed), tally.Flags(n.Record(firm))
+	p.Stakes = tender.Head(p, "stakes", n.Money(won), tender.MaxListed)
+	p.RedFlags = tally.Flags(n.Record(firm))
 	return years
 }
 
@@ -155,7 +164,9 @@ func weighFlags(p *tender.Profile, run *stretch, comparisons float64) {
 		e.Significant = false
 		e.Text += fmt.Sprintf("; this is not held against it, since %d more flags point only to other bidders", run.flagged-run.suspect)
 	}
-	if p.Evidence = append(p.Evidence, e); e.Significant {
-		p.Status, p.Reasons = tender.Flagged, append(p.Reasons, e.Text)
+	p.Evidence = append(p.Evidence, e)
+	if e.Significant {
+		p.Status = tender.Flagged
+		p.Reasons = append(p.Reasons, e.Text)
 	}
 }

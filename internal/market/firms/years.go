@@ -19,13 +19,15 @@ type stretch struct {
 }
 
 func (s *stretch) add(t *history.Tender, seat *history.Seat) {
-	s.tenders, s.wins = s.tenders+1, s.wins+seat.Wins()
+	s.tenders = s.tenders + 1
+	s.wins = s.wins + seat.Wins()
 	if !math.IsNaN(t.Deviate) {
 		s.scores.add(t.Deviate)
 		s.budget += float64(t.Budget)
 	}
 	if t.Flagged {
-		if s.flagged++; seat.Suspect {
+		s.flagged++
+		if seat.Suspect {
 			s.suspect++
 		}
 	}
@@ -40,9 +42,14 @@ func (s *stretch) plot(score float64) {
 
 func (s *stretch) extend(next *stretch) {
 	s.last = next.last
-	s.tenders, s.wins, s.flagged, s.suspect = s.tenders+next.tenders, s.wins+next.wins, s.flagged+next.flagged, s.suspect+next.suspect
+	s.tenders = s.tenders + next.tenders
+	s.wins = s.wins + next.wins
+	s.flagged = s.flagged + next.flagged
+	s.suspect = s.suspect + next.suspect
 	s.scores = deviates{s.scores.sum + next.scores.sum, s.scores.count + next.scores.count}
-	s.budget, s.cnn, s.plotted = s.budget+next.budget, s.cnn+next.cnn, s.plotted+next.plotted
+	s.budget = s.budget + next.budget
+	s.cnn = s.cnn + next.cnn
+	s.plotted = s.plotted + next.plotted
 }
 
 // plotScore is NaN where no year has a plot.
@@ -55,7 +62,8 @@ func worst(years []stretch) (all, run stretch) {
 	for i := range years {
 		s := stretch{first: years[i].first}
 		for j := i; j < len(years); j++ {
-			if s.extend(&years[j]); s.scores.count >= MinTenders && (!found || s.scores.shrunk() > run.scores.shrunk()) {
+			s.extend(&years[j])
+			if s.scores.count >= MinTenders && (!found || s.scores.shrunk() > run.scores.shrunk()) {
 				run, found = s, true
 			}
 		}

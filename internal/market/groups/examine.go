@@ -49,7 +49,10 @@ func (e *examiner) convene(members []uint32) {
 	for _, firm := range e.members {
 		e.places[firm] = 0
 	}
-	e.members, e.rounds, e.ats, e.present = members, e.rounds[:0], e.ats[:0], e.present[:0]
+	e.members = members
+	e.rounds = e.rounds[:0]
+	e.ats = e.ats[:0]
+	e.present = e.present[:0]
 	e.shared = append(e.shared[:0], make([]int, len(members)*len(members))...)
 	for i, firm := range members {
 		e.places[firm] = i + 1
@@ -70,7 +73,9 @@ func (e *examiner) addRound(at int) {
 	if Crowded(e.Market, r.Tender) {
 		return
 	}
-	seats, amounts, start := e.Seats(r.Tender), e.Amounts(r.Tender), len(e.present)
+	seats := e.Seats(r.Tender)
+	amounts := e.Amounts(r.Tender)
+	start := len(e.present)
 	for i := range seats {
 		a := &seats[i]
 		if e.place(a) < 0 {
@@ -89,7 +94,8 @@ func (e *examiner) addRound(at int) {
 			}
 		}
 	}
-	if r.seats = e.present[start:]; r.inner.pairs > 0 {
+	r.seats = e.present[start:]
+	if r.inner.pairs > 0 {
 		e.rounds = append(e.rounds, r)
 	}
 }
@@ -146,7 +152,9 @@ func (e *examiner) test(members []uint32) *Group {
 			g.evidence = append(g.evidence, f.Evidence)
 		}
 		if f.Significant {
-			g.from, g.to, conduct = min(g.from, f.from), max(g.to, f.to), max(conduct, f.strength)
+			g.from = min(g.from, f.from)
+			g.to = max(g.to, f.to)
+			conduct = max(conduct, f.strength)
 		}
 	}
 	if !g.Flagged {
@@ -154,7 +162,8 @@ func (e *examiner) test(members []uint32) *Group {
 	}
 	// Each half of the scale is ordered by how loyal the members are to each other, and how marked their conduct is.
 	weight := math.Log1p(loyalty)/4 + conduct
-	if g.Score = weight / (1 + weight) / 2; g.Flagged {
+	g.Score = weight / (1 + weight) / 2
+	if g.Flagged {
 		g.Score += 0.5
 	}
 	g.Score = chance.Digits(g.Score, 4)

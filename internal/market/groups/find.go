@@ -110,7 +110,8 @@ func (s *search) gather(ctx context.Context, onlyFlagged bool, leastBond float64
 func (s *search) grow(a, b uint32, inner float64, bond bond) (members []uint32) {
 	pulls := map[uint32]pull{}
 	join := func(firm uint32) {
-		members, s.taken[firm] = append(members, firm), true
+		members = append(members, firm)
+		s.taken[firm] = true
 		for _, l := range s.Links(firm) {
 			if p := pulls[l.Rival]; l.Shared >= leastShared {
 				pulls[l.Rival] = pull{l.Rival, p.bond + bond(firm, l), p.tie + float64(l.Tie)}

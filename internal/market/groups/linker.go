@@ -34,9 +34,12 @@ type turns struct {
 
 func (t *turns) add(day tender.Date, winner int8) {
 	if day != t.day {
-		t.day, t.before, t.last = day, t.last, 0
+		t.day = day
+		t.before = t.last
+		t.last = 0
 	}
-	if t.last |= winner; t.before == 1 || t.before == 2 {
+	t.last |= winner
+	if t.before == 1 || t.before == 2 {
 		t.Add(day, TurnGain(winner != t.before, 0.5))
 	}
 }
@@ -88,7 +91,9 @@ func (l *linker) link(firm uint32) {
 }
 
 func (l *linker) meet(t *history.Tender, own *history.Seat) {
-	seats, amounts, showsCover := l.Seats(t), l.Amounts(t), ShowsCover(l.Market, t)
+	seats := l.Seats(t)
+	amounts := l.Amounts(t)
+	showsCover := ShowsCover(l.Market, t)
 	for i := range seats {
 		rival := &seats[i]
 		if !l.Rivals(own, rival) {
@@ -98,7 +103,8 @@ func (l *linker) meet(t *history.Tender, own *history.Seat) {
 			l.met = append(l.met, meeting{rival: rival.Firm})
 			l.places[rival.Firm] = int32(len(l.met))
 		}
-		m, closeness := &l.met[l.places[rival.Firm]-1], l.Closeness(amounts[own.Own], amounts[rival.Own])
+		m := &l.met[l.places[rival.Firm]-1]
+		closeness := l.Closeness(amounts[own.Own], amounts[rival.Own])
 		m.shared++
 		m.tie += closeness.Weight
 		if own.Wins() != rival.Wins() {

@@ -74,7 +74,8 @@ func NewNetwork(ctx context.Context, m *history.Market) (*Network, error) {
 			strengths = append(strengths, n.strength(firm))
 		}
 	}
-	if slices.Sort(strengths); len(strengths) > 0 {
+	slices.Sort(strengths)
+	if len(strengths) > 0 {
 		n.ordinary = chance.Digits(strengths[len(strengths)/2], 2)
 	}
 	return n, err
@@ -99,7 +100,9 @@ func (n *Network) countMeetings() {
 				}
 			}
 			last := &(*years)[len(*years)-1]
-			last.tenders, last.meetings, meetings = last.tenders+1, last.meetings+rivals, meetings+rivals
+			last.tenders = last.tenders + 1
+			last.meetings = last.meetings + rivals
+			meetings = meetings + rivals
 		}
 		n.meetings[int(t.Year)] += meetings
 		n.Meetings += meetings / 2

@@ -67,7 +67,8 @@ func (e *examiner) profile(g *Group) *tender.Profile {
 		Group: &tender.GroupProfile{Size: len(g.Firms)},
 	}
 	if g.Flagged {
-		p.Status, p.Notes = tender.Flagged, []string{innocent}
+		p.Status = tender.Flagged
+		p.Notes = []string{innocent}
 	}
 	if !slices.ContainsFunc(e.rounds, func(r round) bool { return !math.IsNaN(r.Score) }) {
 		p.Notes = append(p.Notes, unscored)
@@ -96,7 +97,9 @@ func (e *examiner) sumUp(p *tender.Profile, rounds []round) {
 	}
 	var stakes history.Stakes
 	for _, r := range rounds {
-		g.From, g.To, g.Tenders = cmp.Or(g.From, r.Date), r.Date, g.Tenders+1
+		g.From = cmp.Or(g.From, r.Date)
+		g.To = r.Date
+		g.Tenders = g.Tenders + 1
 		if r.Flagged {
 			g.Flagged++
 		}
@@ -105,13 +108,16 @@ func (e *examiner) sumUp(p *tender.Profile, rounds []round) {
 		var roles redflags.Role
 		for _, s := range r.seats {
 			member := &g.Firms[e.place(s)]
-			member.Tenders, member.Wins, roles = member.Tenders+1, member.Wins+s.Wins(), roles|s.Role
+			member.Tenders = member.Tenders + 1
+			member.Wins = member.Wins + s.Wins()
+			roles = roles | s.Role
 			member.ExpectedWins += float64(winners) / float64(len(r.seats))
 		}
 		stakes.Add(r.Tender)
 		tally.Add(r.Facts, roles)
 	}
-	p.Stakes, p.RedFlags = tender.Head(p, "stakes", e.Money(stakes), tender.MaxListed), tally.Flags(redflags.Record{})
+	p.Stakes = tender.Head(p, "stakes", e.Money(stakes), tender.MaxListed)
+	p.RedFlags = tally.Flags(redflags.Record{})
 }
 
 // pairs lists the members that met, those furthest beyond chance first.

@@ -22,7 +22,9 @@ func (e *examiner) rotation() finding {
 	var kept, expected, n float64
 	for _, t := range turns {
 		if evidence == 0 || from <= t.day && t.day <= to {
-			kept, expected, n = kept+t.kept, expected+t.chance, n+1
+			kept = kept + t.kept
+			expected = expected + t.chance
+			n = n + 1
 		}
 	}
 	if n == 0 {
@@ -96,7 +98,8 @@ func (e *examiner) leader(r *round) *history.Seat {
 // winner returns the first member that won, and how many did.
 func (r *round) winner() (first *history.Seat, winners int) {
 	for _, s := range r.seats {
-		if winners += s.Wins(); first == nil && winners > 0 {
+		winners += s.Wins()
+		if first == nil && winners > 0 {
 			first = s
 		}
 	}

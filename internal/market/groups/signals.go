@@ -29,7 +29,9 @@ type finding struct {
 func (e *examiner) coBidding() (tender.Evidence, float64) {
 	var shared, expected, loyal, pairs float64
 	e.eachPair(func(a, b, count int) {
-		shared, expected, pairs = shared+float64(count), expected+e.Expected(e.members[a], e.members[b]), pairs+1
+		shared = shared + float64(count)
+		expected = expected + e.Expected(e.members[a], e.members[b])
+		pairs = pairs + 1
 		loyal += float64(count) * loyalty(e.Network, e.members[a], e.members[b], float64(count))
 	})
 	shared, expected = shared/pairs, expected/pairs
@@ -69,7 +71,9 @@ func (e *examiner) tenderScores() finding {
 	}
 	var sum, flagged, budget float64
 	for _, r := range rounds {
-		if sum, budget = sum+r.Deviate, budget+float64(r.Budget); r.Flagged {
+		sum = sum + r.Deviate
+		budget = budget + float64(r.Budget)
+		if r.Flagged {
 			flagged++
 		}
 	}
@@ -129,19 +133,24 @@ func (e *examiner) closeBids() finding {
 	var outer closeness
 	var trios, apart int
 	for _, r := range rounds {
-		sum, near = sum+cover(r), near+r.inner.sum/r.inner.pairs
+		sum = sum + cover(r)
+		near = near + r.inner.sum/r.inner.pairs
 		variance += (1 + 2/r.inner.pairs) / 3 // the pairs of one tender have about a third of their variance in common
-		outer.sum, outer.pairs = outer.sum+r.outer.sum, outer.pairs+r.outer.pairs
+		outer.sum = outer.sum + r.outer.sum
+		outer.pairs = outer.pairs + r.outer.pairs
 		if margin, ok := e.margin(r); ok {
-			if variance, trios = variance+marginWeight*marginWeight, trios+1; margin > 0 {
+			variance = variance + marginWeight*marginWeight
+			trios = trios + 1
+			if margin > 0 {
 				apart++
 			}
 		}
 	}
-	n, usual := float64(len(rounds)), max(outer.sum/(outer.pairs+leastShared), 0)
+	n := float64(len(rounds))
+	usual := max(outer.sum/(outer.pairs+leastShared), 0)
 	f := finding{from: rounds[0].Date, to: rounds[len(rounds)-1].Date, strength: sum / n}
-	seen := fmt.Sprintf("in %s their bids typically lie closer together than %.0f%% of the market's rival bids, where %.0f%% would be ordinary",
-		which, 100*chance.Score(near/n), 100*chance.Score(usual))
+	seen := fmt.Sprintf("in %s their bids typically lie closer together than %s of the market's rival bids, where %s would be ordinary",
+		which, wording.Percent(chance.Score(near/n), 0), wording.Percent(chance.Score(usual), 0))
 	if trios > 0 {
 		seen += fmt.Sprintf(", and the lowest stands apart from the next two in %d of %d, where half would", apart, trios)
 	}

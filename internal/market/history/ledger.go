@@ -53,15 +53,15 @@ type Seat struct {
 
 // Ledger is one market's history. The zero value is ready.
 type Ledger struct {
-	keys, firms, words dictionary.Dictionary
-	tenders            []Tender // by the codes of their keys, less one
-	amounts            []float64
-	seats              []Seat
-	allies             [][]int
+	timeline    Timeline
+	keys, words dictionary.Dictionary
+	tenders     []Tender // by the codes of their keys, less one
+	amounts     []float64
+	seats       []Seat
+	allies      [][]int
 
-	field tender.Lineup
 	roles []redflags.Role
-	texts []string
+	names []string
 }
 
 // idEnd parts a tender's id from its lot's. It is not part of any UTF-8 text.
@@ -92,12 +92,13 @@ func (l *Ledger) Add(s *tender.Score) bool {
 	} else if s.Version.Compare(l.tenders[at].Version) <= 0 {
 		return false
 	}
-	l.warm(s.Bids)
-	l.field.Set(&s.Opening)
+	l.warmNames(s.Bids)
+	l.timeline.Set(at, s)
+	lineup := &l.timeline.lineup
 	t := &l.tenders[at]
 	*t = Tender{
 		Date: s.Date, Flagged: s.Status == tender.Flagged, Cancelled: s.Standing == tender.Cancelled, LowestPrice: s.AwardRule == tender.LowestPrice,
-		amounts: room(&l.amounts, t.amounts, len(l.field.Amounts)), seats: room(&l.seats, t.seats, len(l.field.Seats)),
+		amounts: room(&l.amounts, t.amounts, len(lineup.Amounts)), seats: room(&l.seats, t.seats, len(lineup.Seats)),
 		Score: s.Score, Deviate: chance.Deviate(s.Score), Budget: float32(1 - s.Threshold), Stake: s.Stake(),
 		currency: l.words.Code(s.Currency), model: l.words.Code(s.Model), Version: s.Version,
 	}
@@ -105,24 +106,22 @@ func (l *Ledger) Add(s *tender.Score) bool {
 		t.Year = int16(s.Date.Time().Year())
 	}
 	readable := &s.Opening
-	if len(l.field.Amounts) == 0 {
+	if len(lineup.Amounts) == 0 {
 		readable = &tender.Opening{}
 	}
 	t.Facts, l.roles = redflags.Read(readable, l.roles[:0])
-	copy(l.Amounts(t), l.field.Amounts)
-	l.seat(s, l.Seats(t))
+	copy(l.Amounts(t), lineup.Amounts)
+	l.seat(s, l.timeline.biddersOf(uint32(at)), l.Seats(t))
 	return true
 }
 
-// warm lets the look-ups of a tender's bidders wait for memory together.
-func (l *Ledger) warm(bids []tender.Bid) {
-	l.texts = append(l.texts[:0], make([]string, 2*len(bids))...)
-	ids, names := l.texts[:len(bids)], l.texts[len(bids):]
+// warmNames lets the look-ups of a tender's bidders wait for memory together.
+func (l *Ledger) warmNames(bids []tender.Bid) {
+	l.names = l.names[:0]
 	for i := range bids {
-		ids[i], names[i] = bids[i].BidderID, bids[i].BidderName
+		l.names = append(l.names, bids[i].BidderName)
 	}
-	l.firms.Warm(ids)
-	l.words.Warm(names)
+	l.words.Warm(l.names)
 }
 
 // room reuses the place of an earlier revision where that is large enough.
@@ -134,9 +133,10 @@ func room[T any](store *[]T, earlier span, count int) span {
 	return span{uint32(len(*store) - count), uint32(count)}
 }
 
-func (l *Ledger) seat(s *tender.Score, seats []Seat) {
-	for i, from := range l.field.Seats {
-		seats[i] = Seat{Firm: l.firms.Code(from.Firm), Own: uint32(from.Own)}
+func (l *Ledger) seat(s *tender.Score, firms []uint32, seats []Seat) {
+	lineup := &l.timeline.lineup
+	for i, from := range lineup.Seats {
+		seats[i] = Seat{Firm: firms[i], Own: uint32(from.Own)}
 		if len(from.Allies) > 0 {
 			l.allies = append(l.allies, slices.Clone(from.Allies))
 			seats[i].allies = uint32(len(l.allies))
@@ -145,7 +145,7 @@ func (l *Ledger) seat(s *tender.Score, seats []Seat) {
 	for place, role := range l.roles {
 		b := &s.Bids[place]
 		mark := func(firm, name string) {
-			i, seated := l.field.Find(firm)
+			i, seated := lineup.Find(firm)
 			if !seated || !b.Counts() {
 				return
 			}

@@ -37,7 +37,7 @@ type Bid struct {
 
 // Market lays the ledger out.
 func (l *Ledger) Market(name string) *Market {
-	firms := l.firms.Len()
+	firms := l.timeline.firms.Len()
 	m := &Market{Ledger: l, Name: name, rank: make([]uint32, firms), starts: make([]uint32, firms+1), records: make([]redflags.Record, firms)}
 	m.sort()
 	gaps := make([]float64, m.Len())
@@ -45,8 +45,10 @@ func (l *Ledger) Market(name string) *Market {
 		t := m.Tender(at)
 		gaps[at] = t.Facts.Gap
 		for _, s := range l.Seats(t) {
-			if m.starts[s.Firm+1]++; m.starts[s.Firm+1] == 1 {
-				m.rank[s.Firm], m.Firms = uint32(len(m.Firms)), append(m.Firms, s.Firm)
+			m.starts[s.Firm+1]++
+			if m.starts[s.Firm+1] == 1 {
+				m.rank[s.Firm] = uint32(len(m.Firms))
+				m.Firms = append(m.Firms, s.Firm)
 			}
 			if s.Role&redflags.Contender != 0 {
 				m.records[s.Firm].Bids++
@@ -79,7 +81,8 @@ func (m *Market) sort() {
 	slices.Sort(dated)
 	m.order = make([]uint32, len(dated))
 	for i, start := 0, 0; i < len(dated); i++ {
-		if m.order[i] = uint32(dated[i]); i+1 == len(dated) || dated[i+1]>>32 != dated[i]>>32 {
+		m.order[i] = uint32(dated[i])
+		if i+1 == len(dated) || dated[i+1]>>32 != dated[i]>>32 {
 			slices.SortFunc(m.order[start:i+1], func(a, b uint32) int { return strings.Compare(m.keys.Text(a+1), m.keys.Text(b+1)) })
 			start = i + 1
 		}
@@ -94,6 +97,16 @@ func (m *Market) Len() int { return len(m.order) }
 
 // Tender returns the tender at a place in the order of dates.
 func (m *Market) Tender(at int) *Tender { return &m.tenders[m.order[at]] }
+
+// Priorities gives the tenders' priorities in the order of dates.
+func (m *Market) Priorities() []Priority {
+	all := m.timeline.Priorities()
+	ordered := make([]Priority, len(all))
+	for at, place := range m.order {
+		ordered[at] = all[place]
+	}
+	return ordered
+}
 
 // Key is the identity of the tender at a place.
 func (m *Market) Key(at int) tender.Key {
@@ -111,11 +124,11 @@ func (m *Market) Numbers() int { return len(m.rank) }
 func (m *Market) Rank(firm uint32) int { return int(m.rank[firm]) }
 
 // ID is a firm's bidder id.
-func (m *Market) ID(firm uint32) string { return m.firms.Text(firm) }
+func (m *Market) ID(firm uint32) string { return m.timeline.firms.Text(firm) }
 
 // Find returns the number of a firm that has a tender.
 func (m *Market) Find(id string) (firm uint32, ok bool) {
-	firm = m.firms.Find(id)
+	firm = m.timeline.firms.Find(id)
 	return firm, len(m.Bids(firm)) > 0
 }
 

@@ -24,7 +24,8 @@ func (s *Stakes) Add(t *Tender) {
 	}
 	i := slices.IndexFunc(s.sums, func(s stake) bool { return s.currency == t.currency })
 	if i < 0 {
-		i, s.sums = len(s.sums), append(s.sums, stake{currency: t.currency})
+		i = len(s.sums)
+		s.sums = append(s.sums, stake{currency: t.currency})
 	}
 	s.sums[i].tenders++
 	s.sums[i].amount += t.Stake

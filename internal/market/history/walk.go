@@ -41,7 +41,8 @@ func (m *Market) byNeighbourhood() []uint32 {
 	listed, opened := make([]bool, m.Numbers()), make([]bool, m.Len())
 	list := func(firm uint32) {
 		if !listed[firm] {
-			listed[firm], m.walk = true, append(m.walk, firm)
+			listed[firm] = true
+			m.walk = append(m.walk, firm)
 		}
 	}
 	next := 0

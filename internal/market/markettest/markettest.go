@@ -22,18 +22,21 @@ func New(id string, day int, score float64, bids string) *tender.Score {
 		if err != nil {
 			panic(err)
 		}
-		if s.Bids = append(s.Bids, tender.Bid{BidderID: bidder, Amount: amount}); strings.Contains(bidder, "+") {
+		s.Bids = append(s.Bids, tender.Bid{BidderID: bidder, Amount: amount})
+		if strings.Contains(bidder, "+") {
 			s.Bids[len(s.Bids)-1].Members = strings.Split(bidder, "+")
 		}
 	}
 	if err := s.Normalize(); err != nil {
 		panic(err)
 	}
-	switch s.Version = s.Opening.Version(0); {
+	s.Version = s.Opening.Version(0)
+	switch {
 	case math.IsNaN(score):
 		s.Status = tender.NotAssessable
 	case score > s.Threshold:
-		s.Status, s.Reasons = tender.Flagged, []string{"its bids lie close"}
+		s.Status = tender.Flagged
+		s.Reasons = []string{"its bids lie close"}
 		for place := range s.Bids {
 			s.Subgroup = append(s.Subgroup, place)
 		}

@@ -3,6 +3,8 @@ package redflags
 import (
 	"math"
 	"slices"
+
+	"github.com/bidscreen/bidscreen/internal/stats"
 )
 
 // Record is how a firm fared as a contender.
@@ -20,21 +22,22 @@ func NewFences(gaps []float64, records []Record) Fences {
 	var bids, shares []float64
 	for _, r := range records {
 		if r.Bids > 0 {
-			bids, shares = append(bids, float64(r.Bids)), append(shares, float64(r.Wins)/float64(r.Bids))
+			bids = append(bids, float64(r.Bids))
+			shares = append(shares, float64(r.Wins)/float64(r.Bids))
 		}
 	}
 	var f Fences
 	f.Close, f.Discount = tukey(slices.DeleteFunc(gaps, math.IsNaN))
 	f.Losing, _ = tukey(shares)
 	slices.Sort(bids)
-	f.Busy = quantile(bids, 0.75)
+	f.Busy = stats.Quantile(bids, 0.75)
 	return f
 }
 
 // tukey drops a fence that is not above zero, which the values can never go below.
 func tukey(values []float64) (lower, upper float64) {
 	slices.Sort(values)
-	q1, q3 := quantile(values, 0.25), quantile(values, 0.75)
+	q1, q3 := stats.Quantile(values, 0.25), stats.Quantile(values, 0.75)
 	above := func(fence float64) float64 {
 		if fence > 0 {
 			return fence
@@ -42,20 +45,4 @@ func tukey(values []float64) (lower, upper float64) {
 		return math.NaN()
 	}
 	return above(math.FMA(q3-q1, -1.5, q1)), above(math.FMA(q3-q1, 1.5, q3))
-}
-
-// quantile is Hyndman and Fan's eighth definition, as in Cardinal.
-func quantile(sorted []float64, share float64) float64 {
-	n := len(sorted)
-	place := float64((float64(n)+1.0/3)*share) + 1.0/3
-	switch below := int(place); {
-	case n == 0:
-		return math.NaN()
-	case below < 1:
-		return sorted[0]
-	case below >= n:
-		return sorted[n-1]
-	default:
-		return sorted[below-1] + float64((place-float64(below))*(sorted[below]-sorted[below-1]))
-	}
 }
