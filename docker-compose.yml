@@ -1,4 +1,4 @@
-# Apache Kafka and every service, on one machine. docs/deployment.md has the rest.
+# Apache Kafka and every service, on one machine. docs/reference/deployment.md has the rest.
 #
 #   docker compose run --rm cli accounts add NAME --role administrator
 #   docker compose up --detach --wait

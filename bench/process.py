@@ -41,7 +41,7 @@ class Process:
         self.parent.terminate()
         return self.wait()
 
-    def __enter__(self) -> "Process":
+    def __enter__(self) -> Process:
         return self
 
     def __exit__(self, *_: object) -> None:

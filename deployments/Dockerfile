@@ -1,5 +1,5 @@
 # From the root of the checkout: docker build -f deployments/Dockerfile -t bidscreen .
-FROM golang:1.26 AS build
+FROM golang:1.27 AS build
 # A new volume takes the owner of the folder that it covers.
 RUN mkdir -p /folders/tmp /folders/etc/bidscreen /folders/var/lib/bidscreen
 WORKDIR /src

@@ -1,4 +1,7 @@
-"""Print what pkg/interaction/cnn's tests expect of it. In bench/: python -m cnn.expected > ../pkg/interaction/cnn/testdata/pytorch.json"""
+"""Print what pkg/interaction/cnn's tests expect of it.
+
+In bench/: python -m cnn.expected > ../pkg/interaction/cnn/testdata/pytorch.json
+"""
 
 import json
 

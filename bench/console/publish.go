@@ -35,22 +35,23 @@ func publish(ctx context.Context, bus *kafka.Bus, tenders int) map[string]float6
 		extractor.Extract(&t.Opening, 0, &record)
 		scores = scorer.Append(scores[:0], &record)
 		score := scores[0]
-		sent(kafka.Put(ctx, out, wire.Scores, &score))
+		sent(out.Put(ctx, wire.Scores, &score))
 		if flag, _ := book.Add(&score); flag != nil {
 			figures["flagged"]++
 		}
-		if n++; n%50 == 0 {
+		n++
+		if n%50 == 0 {
 			answer := tender.Recommendation{Notice: t.Notice, Status: tender.Recommended}
 			for i := range 30 {
 				answer.Companies = append(answer.Companies, tender.Candidate{Rank: i + 1, CompanyID: score.TenderID, Reasons: []string{"it won similar tenders"}})
 			}
-			sent(kafka.Put(ctx, out, wire.Recommendations, &answer))
-			sent(kafka.Put(ctx, out, wire.Verdicts, &tender.Verdict{Key: score.Key, Label: tender.Inconclusive}))
-			sent(kafka.Put(ctx, out, wire.DeadLetters, &wire.DeadLetter{Topic: wire.Openings.Name, Offset: n, Reason: "it has no bids"}))
+			sent(out.Put(ctx, wire.Recommendations, &answer))
+			sent(out.Put(ctx, wire.Verdicts, &tender.Verdict{Key: score.Key, Label: tender.Inconclusive}))
+			sent(out.Put(ctx, wire.DeadLetters, &wire.DeadLetter{Topic: wire.Openings.Name, Offset: n, Reason: "it has no bids"}))
 		}
 	}
 	measure.Check(book.All(ctx, interaction.Starter(), func(p *tender.Profile, _ *tender.Flag) error {
-		sent(kafka.Put(ctx, out, wire.Profiles, p))
+		sent(out.Put(ctx, wire.Profiles, p))
 		return nil
 	}))
 	measure.Check(out.Flush(ctx))

@@ -22,7 +22,8 @@ func main() {
 	trees, err := strconv.Atoi(os.Args[2])
 	measure.Check(err)
 	data := forest.Data{Rows: measure.Read[float32](path("rows")), Labels: measure.Read[int32](path("labels"))}
-	data.Width, data.Classes = len(data.Rows)/len(data.Labels), int(slices.Max(data.Labels))+1
+	data.Width = len(data.Rows) / len(data.Labels)
+	data.Classes = int(slices.Max(data.Labels)) + 1
 	queries := measure.Read[float32](path("queries"))
 	answers := make([]float64, len(queries)/data.Width)
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from frame import Bench, Row, bidscreen, cores, seconds
 from pipeline.deployment import Deployment
-from pipeline.rig import kafka
+from pipeline.feeder import kafka
 
 SIZES = 500, 5_000, 50_000  # tenders: small, usual, and ten times that
 BIDS = 5, 20, 200

@@ -25,7 +25,8 @@ func main() {
 		for i := range bids.Len() {
 			bids.Opening(i, &opening)
 			for _, bid := range opening.Bids {
-				if made++; !math.IsNaN(bid.Amount) {
+				made++
+				if !math.IsNaN(bid.Amount) {
 					priced++
 				}
 			}

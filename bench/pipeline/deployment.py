@@ -8,7 +8,7 @@ from pathlib import Path
 from confluent_kafka import Consumer, TopicPartition
 
 from frame import bidscreen, program
-from pipeline.rig import PARTITIONS
+from pipeline.feeder import PARTITIONS
 from process import Process, Usage
 
 INPUTS = {"featurizer": "tenders.opened", "scorer": "features", "markets": "scores"}

@@ -9,7 +9,7 @@ import numpy as np
 from frame import Bench, Row, agree, cores
 from pipeline.deployment import Deployment
 from pipeline.events import PACKED, SCORE
-from pipeline.rig import kafka, records
+from pipeline.feeder import kafka, records
 from pipeline.sides import FUSED, OURS, WORKERS, Market, deployed
 from screen import judge
 from screens.port import Floats
@@ -23,12 +23,12 @@ class Trial:
 
     def __init__(self, side: str, brokers: str, folder: Path, small: Market, large: Market) -> None:
         where, first, rest = Deployment(brokers), small.openings[:WARM_UP], small.openings[WARM_UP:]
-        with deployed(side, where, folder) as rig:
-            rig.backlog(first[: WARM_UP // 2], small.flagged)
-            rig.paced(first[WARM_UP // 2 :], small.flagged, RATE)
+        with deployed(side, where, folder) as feeder:
+            feeder.backlog(first[: WARM_UP // 2], small.flagged)
+            feeder.paced(first[WARM_UP // 2 :], small.flagged, RATE)
             self.predictors, self.scores, self.thresholds = results(brokers, where.prefix)
-            self.latencies = rig.paced(rest, small.flagged, RATE)
-            self.seconds = rig.backlog(large.openings, large.flagged)
+            self.latencies = feeder.paced(rest, small.flagged, RATE)
+            self.seconds = feeder.backlog(large.openings, large.flagged)
 
 
 def results(brokers: str, prefix: str) -> tuple[Floats, Floats, Floats]:
@@ -42,9 +42,9 @@ def run(bench: Bench) -> Iterator[Row]:
     with cores(2), kafka(bench.scratch / "kafka") as brokers:
         judge.train(bench.scratch)
         small, large = Market(brokers, bench.scratch, WARM_UP + PACED, 20), Market(brokers, bench.scratch, BACKLOG, 12)
-        with deployed(OURS, Deployment(brokers), bench.scratch) as rig:  # the broker's compiler needs this
-            rig.backlog(large.openings, large.flagged)
-            rig.paced(small.openings, small.flagged, 2 * RATE)
+        with deployed(OURS, Deployment(brokers), bench.scratch) as feeder:  # the broker's compiler needs this
+            feeder.backlog(large.openings, large.flagged)
+            feeder.paced(small.openings, small.flagged, 2 * RATE)
         trials = {side: Trial(side, brokers, bench.scratch, small, large) for side in (OURS, WORKERS, FUSED)}
     for side, trial in trials.items():
         p50, p99 = 1e3 * np.quantile(trial.latencies, [0.5, 0.99])

@@ -12,7 +12,7 @@ from confluent_kafka.cimpl import NewTopic
 
 from frame import ROOT, bidscreen
 from pipeline.deployment import Deployment
-from pipeline.rig import PARTITIONS, Rig, reading, records
+from pipeline.feeder import PARTITIONS, Feeder, reading, records
 from process import Process
 from screen import judge
 
@@ -41,7 +41,7 @@ class Market:
 
 
 @contextmanager
-def deployed(side: str, where: Deployment, folder: Path) -> Iterator[Rig]:
+def deployed(side: str, where: Deployment, folder: Path) -> Iterator[Feeder]:
     """One side's workers, with the model in the folder."""
     brokers, prefix = where.brokers, where.prefix
     admin = AdminClient({"bootstrap.servers": brokers})
@@ -57,4 +57,4 @@ def deployed(side: str, where: Deployment, folder: Path) -> Iterator[Rig]:
             os.environ["PYTHONPATH"] = str(ROOT / "bench")
             for role in ROLES[side]:
                 stack.enter_context(Process(sys.executable, "-m", "pipeline.peer", role, brokers, prefix, folder))
-        yield Rig(brokers, prefix, stack.enter_context(reading(brokers, prefix + "flags")))
+        yield Feeder(brokers, prefix, stack.enter_context(reading(brokers, prefix + "flags")))

@@ -79,12 +79,14 @@ func search(market *simulate.Market, open []simulate.Tender) map[string]float64 
 	places, bits := map[string]int32{}, map[string]int{}
 	for c := range market.Companies() {
 		builder.Add(&c)
-		places[c.CompanyID], rows = int32(len(rows)), append(rows, rowOf(&c, bits))
+		places[c.CompanyID] = int32(len(rows))
+		rows = append(rows, rowOf(&c, bits))
 	}
 	r := builder.Register()
 	asked, examples := make([]query, len(open)), make([]int, len(open))
 	for i, t := range open {
-		asked[i], examples[i] = query{places[t.Award.WinnerID], float32(t.Notice.Latitude), float32(t.Notice.Longitude)}, r.Find(t.Award.WinnerID)
+		asked[i] = query{places[t.Award.WinnerID], float32(t.Notice.Latitude), float32(t.Notice.Longitude)}
+		examples[i] = r.Find(t.Award.WinnerID)
 	}
 	measure.Write("rows", rows)
 	measure.Write("queries", asked)

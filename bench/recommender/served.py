@@ -11,7 +11,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from frame import DisagreementError, bidscreen, program
-from pipeline.rig import PATIENCE, records
+from pipeline.feeder import PATIENCE, records
 from process import Process
 
 REQUESTS = 300

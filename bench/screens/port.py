@@ -8,7 +8,7 @@ them, but brackets each median from a sample and collects only what falls inside
 import math
 import random
 from collections.abc import Callable
-from typing import TypeVar, cast
+from typing import cast
 
 import numba
 import numpy as np
@@ -16,7 +16,6 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Nine = tuple[float, float, float, float, float, float, float, float, float]
-F = TypeVar("F", bound=Callable[..., object])
 
 CV, KURTO, SPD, DIFFP, RD, RDNOR, RDALT, SKEW, KS = range(9)
 KEPT = 20_000
@@ -24,7 +23,7 @@ BLOCK = 512
 ROOT3 = math.sqrt(3)
 
 
-def jit(function: F) -> F:
+def jit[F: Callable[..., object]](function: F) -> F:
     fastmath = {"reassoc", "contract", "arcp", "nsz"}  # NaN must still be honoured
     return cast(F, numba.njit(cache=True, error_model="numpy", fastmath=fastmath, forceinline=True)(function))
 

@@ -12,7 +12,7 @@ from confluent_kafka.admin import AdminClient
 
 from frame import Bench, Row, bidscreen, cores
 from pipeline.deployment import INPUTS, Deployment
-from pipeline.rig import kafka
+from pipeline.feeder import kafka
 from process import Usage
 from screen import judge
 

@@ -1,4 +1,4 @@
-# What differs from one cluster to the next. docs/deployment.md lists the two secrets to make first.
+# What differs from one cluster to the next. docs/reference/deployment.md lists the two secrets to make first.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: bidscreen

@@ -52,7 +52,7 @@ def records(brokers: str, topic: str, count: int) -> list[Record]:
     return [found[tender] for tender in sorted(found)]
 
 
-class Rig:
+class Feeder:
     """A producer of one deployment's openings, and a consumer of its flags."""
 
     def __init__(self, brokers: str, prefix: str, flags: Any) -> None:  # noqa: ANN401
