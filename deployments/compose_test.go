@@ -39,7 +39,8 @@ func startComposeKafka(s *stack, service composeService, address string) {
 	}
 	jvm := func(args ...string) *exec.Cmd {
 		cmd := s.command(kafka, "java")
-		cmd.Args, cmd.Env = append(cmd.Args, java(t, args...)...), append(cmd.Env, "PATH="+os.Getenv("PATH"))
+		cmd.Args = append(cmd.Args, java(t, args...)...)
+		cmd.Env = append(cmd.Env, "PATH="+os.Getenv("PATH"))
 		return cmd
 	}
 	output(t, jvm("kafka.docker.KafkaDockerWrapper", "setup",

@@ -53,7 +53,7 @@ type deployment struct {
 	services map[string]service
 }
 
-// exercise does what docs/deployment.md tells an operator to do.
+// exercise does what docs/reference/deployment.md tells an operator to do.
 func (d *deployment) exercise() {
 	t := d.t
 	d.checkSettings()

@@ -80,12 +80,17 @@ func readManifests(t *testing.T, text []byte) map[string]map[string]object {
 	}
 }
 
-// startSecuredKafka starts a node with TLS and SCRAM, and fills the secret named kafka as docs/deployment.md says to.
+// startSecuredKafka starts a node with TLS and SCRAM, and fills the secret named kafka as docs/reference/deployment.md says to.
 func startSecuredKafka(s *stack, user string) (plain, secured string) {
 	const password = "only-for-this-test"
-	t, node, secret := s.t, s.volume("node"), s.volume("secret-kafka")
-	plain, secured = freeAddress(t), freeAddress(t)
-	controller, keystore, certificate := freeAddress(t), filepath.Join(node, "server.pem"), filepath.Join(secret, "ca.crt")
+	t := s.t
+	node := s.volume("node")
+	secret := s.volume("secret-kafka")
+	plain = freeAddress(t)
+	secured = freeAddress(t)
+	controller := freeAddress(t)
+	keystore := filepath.Join(node, "server.pem")
+	certificate := filepath.Join(secret, "ca.crt")
 	key := output(t, exec.Command("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=kafka",
 		"-addext", "subjectAltName=IP:127.0.0.1", "-keyout", "-", "-out", certificate))
 	kafkatest.Must(t, os.WriteFile(keystore, append([]byte(key+"\n"), read(t, certificate)...), 0o600))
@@ -137,7 +142,9 @@ func (p pod) service(s *stack, name string, configMaps map[string]object, broker
 
 // checkScaler holds what KEDA would watch to the groups and topics that the services really made.
 func (d *deployment) checkScaler(scaler object) {
-	t, client, watched := d.t, &kafkago.Client{Addr: kafkago.TCP(d.broker)}, scaler.Spec.Triggers[0].Metadata
+	t := d.t
+	client := &kafkago.Client{Addr: kafkago.TCP(d.broker)}
+	watched := scaler.Spec.Triggers[0].Metadata
 	name, group, topic := scaler.Spec.Target.Name, watched["consumerGroup"], watched["topic"]
 	if target, found := d.services[name]; !found || target.env[watched["bootstrapServersFromEnv"]] == "" || !strings.HasSuffix(group, "."+name) {
 		t.Errorf("the scaler of %s names another Deployment, group or variable", name)
@@ -156,7 +163,8 @@ func (d *deployment) checkScaler(scaler object) {
 
 func TestKubernetesCommandsMakeFlags(t *testing.T) {
 	objects := readManifests(t, rendered(t, "kubernetes.yaml"))
-	s, settings := newStack(t), slices.Collect(maps.Values(objects["ConfigMap"]))[0].Data
+	s := newStack(t)
+	settings := slices.Collect(maps.Values(objects["ConfigMap"]))[0].Data
 	if egress := fmt.Sprint(objects["NetworkPolicy"]["closed"].Spec.Egress); !strings.Contains(egress, "{"+port(settings["BIDSCREEN_BROKERS"])+"}") {
 		t.Errorf("the pods may reach only %s, and Kafka is at %s", egress, settings["BIDSCREEN_BROKERS"])
 	}

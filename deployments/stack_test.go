@@ -14,14 +14,12 @@ import (
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 // rendered reads a file that .ci/deployments has made.
 func rendered(t *testing.T, name string) []byte {
-	dir := os.Getenv("BIDSCREEN_TEST_RENDERED")
-	if dir == "" {
-		t.Skip("these tests are run by .ci/deployments")
-	}
+	dir := testenv.Variable(t, "BIDSCREEN_TEST_RENDERED", "the files that .ci/deployments renders")
 	t.Parallel()
 	return read(t, filepath.Join(dir, name))
 }
@@ -92,7 +90,8 @@ func newStack(t *testing.T) *stack {
 	dockerfile := string(read(t, "Dockerfile"))
 	s := &stack{t: t, dir: t.TempDir(), bin: t.TempDir(), entrypoint: capture(t, `ENTRYPOINT \["(.*)"\]`, dockerfile)}
 	build := exec.Command("sh", "-c", capture(t, `RUN (.*go install.*)`, dockerfile))
-	build.Dir, build.Env = "..", append(os.Environ(), "GOBIN="+s.bin)
+	build.Dir = ".."
+	build.Env = append(os.Environ(), "GOBIN="+s.bin)
 	building.Lock() // the second stack then finds all in Go's cache
 	defer building.Unlock()
 	output(t, build)
@@ -127,7 +126,8 @@ func (s *stack) command(c *container, argv ...string) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*kafkatest.Timeout)
 	s.t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
-	cmd.Dir, cmd.Env = s.dir, []string{"TMPDIR=" + s.volume("tmp")}
+	cmd.Dir = s.dir
+	cmd.Env = []string{"TMPDIR=" + s.volume("tmp")}
 	for name, value := range c.env {
 		cmd.Env = append(cmd.Env, name+"="+localize(value))
 	}
@@ -152,7 +152,8 @@ func start(t *testing.T, name string, cmd *exec.Cmd) (stop func() error) {
 		return cmd.Wait()
 	})
 	t.Cleanup(func() {
-		if _ = stop(); t.Failed() {
+		_ = stop()
+		if t.Failed() {
 			t.Logf("the end of the log of %s:\n%s", name, log.Bytes()[max(0, log.Len()-2000):])
 		}
 	})

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -14,6 +13,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 // tab is a page of headless Chromium, used by keyboard alone.
@@ -23,18 +23,10 @@ type tab struct {
 	downloads string
 }
 
-// chromium finds the browser, or skips the test.
+// chromium finds the browser.
 func chromium(t *testing.T) string {
-	if testing.Short() {
-		t.Skip("a browser is too slow for -short")
-	}
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	t.Skip("needs chromium on PATH")
-	return ""
+	slow(t)
+	return testenv.Program(t, "chromium", "chromium-browser", "google-chrome")
 }
 
 // browse opens an address. The test fails if any page logs an error, as on a breach of its security policy.

@@ -1,10 +1,7 @@
 package e2e
 
 import (
-	"cmp"
 	"fmt"
-	"io"
-	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -46,7 +43,7 @@ func (s *site) indexed(p *process) {
 		}
 	}
 	kafkatest.Eventually(s.t, "the queue has every flag", func() bool {
-		_, page := p.request(s.t, "", http.MethodGet, "/", "")
+		_, page := p.request(s.t, "GET /", "")
 		return strings.Contains(page, fmt.Sprintf(`data-flags="%d"`, flagged)) && !strings.Contains(page, "still being read")
 	})
 }
@@ -62,7 +59,7 @@ func TestAnInvestigatorGoesFromTheQueueToACaseFileByKeyboard(t *testing.T) {
 	s.drain()
 	s.indexed(p)
 
-	b := browse(t, program, "http://"+p.started.text("http"))
+	b := browse(t, program, "http://"+p.address())
 	for market := range files {
 		b.shows(market)
 	}
@@ -98,7 +95,7 @@ func TestAnInvestigatorGoesFromTheQueueToACaseFileByKeyboard(t *testing.T) {
 	}
 
 	// A tip names a firm, on a telephone.
-	b.do(chromedp.EmulateViewport(390, 800), chromedp.Navigate("http://"+p.started.text("http")))
+	b.do(chromedp.EmulateViewport(390, 800), chromedp.Navigate("http://"+p.address()))
 	b.shows("Queue")
 	b.reach("input[type=search]")
 	b.do(chromedp.KeyEvent(strings.TrimPrefix(firm, "Firm ")))
@@ -108,7 +105,7 @@ func TestAnInvestigatorGoesFromTheQueueToACaseFileByKeyboard(t *testing.T) {
 	b.follow("#groups a")
 	b.shows("Who won when", firm)
 
-	b.do(chromedp.Navigate("http://" + p.started.text("http") + "/?kind=tender&order=newest"))
+	b.do(chromedp.Navigate("http://" + p.address() + "/?kind=tender&order=newest"))
 	s.do("publish", s.write("late.csv", "tender_id,bidder_id,amount\nlate-1,<script>,100\nlate-1,=cmd(),104\nlate-1,C,104.1\nlate-1,D,104.2\n"))
 	kafkatest.Eventually(t, "the new flag appears by itself", func() bool {
 		return evaluate[bool](b, `document.querySelector('.fresh a[href*="late-1"]') != null`)
@@ -120,23 +117,10 @@ func TestAnInvestigatorGoesFromTheQueueToACaseFileByKeyboard(t *testing.T) {
 	b.shows(hash, note, firm, "starter-", "alarm budget")
 }
 
-// ask sends a request with the given headers, as pairs of name and value.
+// ask makes a call as the form for a verdict would.
 func (p *process) ask(t *testing.T, call string, headers ...string) (status int, answer string) {
 	t.Helper()
-	method, path, _ := strings.Cut(call, " ")
-	r, err := http.NewRequestWithContext(t.Context(), method, "http://"+p.started.text("http")+path, strings.NewReader("label=collusive"))
-	kafkatest.Must(t, err)
-	r.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	for i := 0; i < len(headers); i += 2 {
-		r.Header.Set(headers[i], headers[i+1])
-	}
-	r.Host = cmp.Or(r.Header.Get("Host"), r.Host)
-	response, err := http.DefaultTransport.RoundTrip(r)
-	kafkatest.Must(t, err)
-	defer response.Body.Close()
-	text, err := io.ReadAll(response.Body)
-	kafkatest.Must(t, err)
-	return response.StatusCode, string(text)
+	return p.request(t, call, "label=collusive", append(headers, "Content-Type", "application/x-www-form-urlencoded")...)
 }
 
 const giveVerdict = "POST /verdicts?kind=tender&market=default&id=secret-1"
@@ -153,10 +137,7 @@ func withAFlag(t *testing.T) *site {
 // console starts a console by itself, as the deployments do, and waits until it is ready.
 func (s *site) console(args ...string) *process {
 	p := s.run(append([]string{"console", "--index", "index/index.db"}, args...)...)
-	kafkatest.Eventually(s.t, "the console is ready", func() bool {
-		status, _ := p.ask(s.t, "GET /readyz")
-		return status == http.StatusOK
-	})
+	p.awaitReady(s.t)
 	return p
 }
 
@@ -188,9 +169,9 @@ func TestAnOpenConsoleServesOnlyThisMachineAndOutlivesItsIndex(t *testing.T) {
 
 func TestOnlyInvestigatorsReadTheConsole(t *testing.T) {
 	s := withAFlag(t)
-	callers := map[string][]string{"nobody": nil, "a guess": {"Authorization", "Bearer guess"}, "proxied": {"X-Forwarded-User", "investigator"}, "stranger": {"X-Forwarded-User", "stranger"}}
+	callers := map[string][]string{"nobody": nil, "a guess": bearer("guess"), "proxied": {"X-Forwarded-User", "investigator"}, "stranger": {"X-Forwarded-User", "stranger"}}
 	for _, role := range []string{"platform", "monitor", "investigator", "administrator"} {
-		callers[role] = []string{"Authorization", "Bearer " + strings.TrimSpace(s.do("accounts", "add", role, "--role", role, "--accounts", "accounts.json"))}
+		callers[role] = bearer(s.do("accounts", "add", role, "--role", role, "--accounts", "accounts.json"))
 	}
 	p := s.console("--accounts", "accounts.json", "--trusted-proxy", "127.0.0.1")
 	const tender = "market=default&id=secret-1"
@@ -203,7 +184,8 @@ func TestOnlyInvestigatorsReadTheConsole(t *testing.T) {
 		var got []int
 		for _, call := range calls {
 			status, answer := p.ask(t, call, callers[who]...)
-			if got = append(got, status); status != 303 && strings.Contains(answer, "secret-1") != (status == 200) {
+			got = append(got, status)
+			if status != 303 && strings.Contains(answer, "secret-1") != (status == 200) {
 				t.Errorf("%s by %s gives %d: %s", call, who, status, answer)
 			}
 		}

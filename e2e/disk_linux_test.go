@@ -42,7 +42,8 @@ func TestAFullDiskRefusesWritesAndLosesNothingAcknowledged(t *testing.T) {
 
 	kafkatest.Must(t, os.Remove(filler))
 	s.do("publish", "during.csv", "--market", "during") // with no restart
-	if first.kill(); !strings.Contains(first.log.String(), "no space left") {
+	first.kill()
+	if !strings.Contains(first.log.String(), "no space left") {
 		t.Error("the log does not name the cause")
 	}
 	s.brokers = ""

@@ -15,11 +15,12 @@ import (
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
-// blocksOf returns the code blocks in one language under a heading of docs/producers.md.
+// blocksOf returns the code blocks in one language under a heading of docs/guides/platform.md.
 func blocksOf(t *testing.T, heading, language string) (blocks []string) {
-	page, err := os.ReadFile("../docs/producers.md")
+	page, err := os.ReadFile("../docs/guides/platform.md")
 	kafkatest.Must(t, err)
 	_, section, _ := strings.Cut(string(page), "\n## "+heading+"\n")
 	section, _, _ = strings.Cut(section, "\n## ")
@@ -43,7 +44,8 @@ func shell(t *testing.T, script string, until *regexp.Regexp) {
 	kafkatest.Must(t, cmd.Start())
 	printed, found := "", false
 	for lines := bufio.NewScanner(out); !found && lines.Scan(); {
-		printed, found = printed+lines.Text()+"\n", until != nil && until.MatchString(lines.Text())
+		printed = printed + lines.Text() + "\n"
+		found = until != nil && until.MatchString(lines.Text())
 	}
 	if found {
 		cancel()
@@ -57,11 +59,13 @@ func TestTheExamplesInTheManualWork(t *testing.T) {
 	slow(t)
 	for _, client := range []string{"Go", "Python", "kcat", "curl"} {
 		t.Run(client, func(t *testing.T) {
-			name, output, python := strings.ToLower(client), "avro", ""
+			name := strings.ToLower(client)
+			output := "avro"
+			python := ""
 			if client == "Python" {
-				python = pythonOrSkip(t)
-			} else if _, err := exec.LookPath(name); err != nil {
-				t.Skipf("%s is not installed", name)
+				python = testenv.Python(t)
+			} else {
+				testenv.Program(t, name)
 			}
 			if client == "kcat" {
 				output = "json"
@@ -69,7 +73,7 @@ func TestTheExamplesInTheManualWork(t *testing.T) {
 			s := newSite(t)
 			p := s.run("gateway", "featurizer", "scorer", "markets", "--output", output)
 			broker, _, _ := strings.Cut(s.brokers, ",")
-			here := strings.NewReplacer("127.0.0.1:9092", broker, "127.0.0.1:8080", p.started.text("http"), " bidscreen.", " "+s.prefix, "python3 ", python+" ")
+			here := strings.NewReplacer("127.0.0.1:9092", broker, "127.0.0.1:8080", p.address(), " bidscreen.", " "+s.prefix, "python3 ", python+" ")
 			scripts := blocksOf(t, client, "sh")
 			if len(scripts) != 2 {
 				t.Fatalf("%d scripts, want a producer and a consumer", len(scripts))

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -20,7 +19,7 @@ func TestFaultsChangeNoOutput(t *testing.T) {
 	calm := newSite(t)
 	calm.hostBroker()
 	reference := calm.begin()
-	want := reference.endure(func(func()) {})
+	want := reference.publishWith(func(func()) {})
 	for _, p := range reference.services {
 		p.stop(t)
 	}
@@ -30,7 +29,7 @@ func TestFaultsChangeNoOutput(t *testing.T) {
 		s.hostBroker()
 		o := s.begin().throughSites()
 		all := slices.Sorted(maps.Keys(o.services))
-		want.check(t, o.endure(func(pause func()) {
+		want.check(t, o.publishWith(func(pause func()) {
 			for _, i := range o.random.Perm(len(all)) {
 				pause()
 				o.services[all[i]].kill()
@@ -44,7 +43,7 @@ func TestFaultsChangeNoOutput(t *testing.T) {
 		s := newSite(t)
 		s.hostBroker()
 		o := s.begin()
-		want.check(t, o.endure(func(pause func()) {
+		want.check(t, o.publishWith(func(pause func()) {
 			for _, name := range workers {
 				leaving := o.services[name]
 				o.start(name)
@@ -60,10 +59,14 @@ func TestFaultsChangeNoOutput(t *testing.T) {
 		if restart == nil {
 			needNodes(t)
 			n := startNodes(t, 1, "")[0]
-			s.brokers, restart = local(n.port), func(bool) { n.kill(); kafkatest.Must(t, n.start()) }
+			s.brokers = local(n.port)
+			restart = func(bool) {
+				n.kill()
+				kafkatest.Must(t, n.start())
+			}
 		}
 		o, round := s.begin(), 0
-		want.check(t, o.endure(func(pause func()) {
+		want.check(t, o.publishWith(func(pause func()) {
 			pause()
 			round++
 			restart(round%2 == 0) // a kill after a clean stop finds that stop's snapshot out of date
@@ -73,7 +76,7 @@ func TestFaultsChangeNoOutput(t *testing.T) {
 	t.Run("connections are cut", func(t *testing.T) {
 		s := newSite(t)
 		cutter := s.brokerBehindCutter()
-		want.check(t, s.begin().endure(func(pause func()) {
+		want.check(t, s.begin().publishWith(func(pause func()) {
 			for range 3 {
 				pause()
 				cutter.cut()
@@ -87,7 +90,7 @@ func TestFaultsChangeNoOutput(t *testing.T) {
 		nodes := startNodes(t, 3, "")
 		s.brokers = local(nodes[0].port) + "," + local(nodes[1].port) + "," + local(nodes[2].port)
 		lose := sync.OnceFunc(nodes[0].kill)
-		want.check(t, s.begin().endure(func(pause func()) {
+		want.check(t, s.begin().publishWith(func(pause func()) {
 			pause()
 			lose()
 		}))
@@ -96,26 +99,61 @@ func TestFaultsChangeNoOutput(t *testing.T) {
 
 func TestATrainerKilledWhileRescoringFinishesTheJob(t *testing.T) {
 	slow(t)
+	const tenders = 12_000 // enough that the trainer writes their features in several parts
 	s := newSite(t)
 	s.run("featurizer", "scorer", "markets")
-	file := s.simulated("bids.csv", "--tenders", "4000")
+	file := s.simulated("bids.csv", "--tenders", fmt.Sprint(tenders))
 	s.do("publish", file)
 	s.drain()
+	// The trainer can finish before the signal comes.
+	for attempt := 1; s.killTrainerOnceItRescores() >= tenders; attempt++ {
+		if attempt == 5 {
+			t.Fatal("no kill landed before the rescoring had ended")
+		}
+	}
+	s.run("trainer")
+	kafkatest.Must(t, s.bus().Await(t.Context(), "trainer", wire.Retrainings.Spec, nil))
+	s.drain()
+
+	// Each rescoring has an activation of its own, which its features name.
+	sent := map[int64]int{}
+	for _, f := range kafkatest.All(t, s.bus(), wire.Features) {
+		if f.Version.Activation > 0 {
+			sent[f.Version.Activation]++
+		}
+	}
+	t.Logf("of %d tenders, the rescorings sent, by activation: %v", tenders, sent)
+	if slices.Min(slices.Collect(maps.Values(sent))) >= tenders {
+		t.Error("no rescoring was cut short")
+	}
+	if last := slices.Max(slices.Collect(maps.Keys(sent))); sent[last] != tenders {
+		t.Error("the last rescoring is not whole")
+	}
+	s.sameAsScreen("simulated", file)
+}
+
+// killTrainerOnceItRescores asks a new trainer for a rescoring, and kills it as soon as it has written any features.
+// It returns how many it wrote.
+func (s *site) killTrainerOnceItRescores() int64 {
 	bus := s.bus()
-	before, err := bus.Ends(t.Context(), wire.Models.Spec)
-	kafkatest.Must(t, err)
-	kafkatest.Send(t, bus, wire.Retrainings, wire.Retraining{ID: "a request", Rescore: true})
+	features := func() (count int64) {
+		ends, err := bus.Ends(s.t.Context(), wire.Features.Spec)
+		kafkatest.Must(s.t, err)
+		for _, end := range ends {
+			count += end
+		}
+		return count
+	}
+	before := features()
+	kafkatest.Send(s.t, bus, wire.Retrainings, wire.Retraining{ID: "a request", Rescore: true})
 	trainer := s.run("trainer")
-	for deadline := time.Now().Add(kafkatest.Timeout); time.Now().Before(deadline); { // no pause: the rescoring follows the baseline at once
-		if now, err := bus.Ends(t.Context(), wire.Models.Spec); err == nil && !reflect.DeepEqual(now, before) {
-			break
+	for deadline := time.Now().Add(kafkatest.Timeout); features() == before; time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			s.t.Fatal("the trainer never began to rescore")
 		}
 	}
 	trainer.kill()
-	s.run("trainer")
-	kafkatest.Must(t, bus.Await(t.Context(), "trainer", wire.Retrainings.Spec, nil))
-	s.drain()
-	s.sameAsScreen("simulated", file)
+	return features() - before
 }
 
 func TestARunOfHugeTendersCostsNoMembership(t *testing.T) {
@@ -136,7 +174,8 @@ func TestARunOfHugeTendersCostsNoMembership(t *testing.T) {
 	kafkatest.SendBytes(t, s.bus(), wire.Openings.Spec, "one partition", events...)
 	kafkatest.Must(t, s.bus().Await(t.Context(), "featurizer", wire.Openings.Spec, nil))
 	written := len(kafkatest.All(t, s.bus(), wire.Features))
-	if worker.kill(); written != len(events) || strings.Count(worker.log.String(), "partitions assigned") != 1 {
+	worker.kill()
+	if written != len(events) || strings.Count(worker.log.String(), "partitions assigned") != 1 {
 		t.Errorf("%d features for %d tenders; the log:\n%s", written, len(events), worker.log.String())
 	}
 }

@@ -18,8 +18,10 @@ func disorder(market *simulate.Market) (drafts, events []tender.Opening) {
 	for t := range market.Tenders() {
 		o := t.Opening
 		o.Revision = new(int64(2))
-		if events = append(events, o, o); len(events)%20 == 0 {
-			o.Revision, o.Bids = new(int64(1)), nil
+		events = append(events, o, o)
+		if len(events)%20 == 0 {
+			o.Revision = new(int64(1))
+			o.Bids = nil
 			for place := range 3 {
 				o.Bids = append(o.Bids, tender.Bid{BidderID: fmt.Sprint("draft-", (len(drafts)+place)%3), Amount: float64(1000 + place*place)})
 			}
@@ -75,7 +77,8 @@ func TestFirmsAndGroupsAreThoseOfTheFileWhateverTheOrderAndDespiteAKill(t *testi
 	worker, bus := s.run("markets"), s.bus()
 
 	kafkatest.Send(t, bus, wire.Openings, drafts...)
-	if s.drain(); standing(s.tail("flags"), "firm")["draft-0"] == nil {
+	s.drain()
+	if standing(s.tail("flags"), "firm")["draft-0"] == nil {
 		t.Fatal("the drafts raised no flag")
 	}
 	kafkatest.Send(t, bus, wire.Openings, events[:len(events)/2]...)
@@ -95,7 +98,9 @@ func TestFirmsAndGroupsAreThoseOfTheFileWhateverTheOrderAndDespiteAKill(t *testi
 		{"firms", "firm", []string{"status", "score", "name", "reasons", "notes", "evidence", "tenders", "wins", "from", "to", "groups", "model"}},
 		{"groups", "group", []string{"status", "score", "members", "reasons", "notes", "evidence", "tenders", "wins", "from", "to"}},
 	} {
-		want, got, flagged := s.rows(c.command, file, "--format", "jsonl"), standing(profiles, c.kind), standing(flags, c.kind)
+		want := s.rows(c.command, file, "--format", "jsonl")
+		got := standing(profiles, c.kind)
+		flagged := standing(flags, c.kind)
 		if len(got) != len(want) || len(flagged) == 0 {
 			t.Fatalf("%s lists %d, and the stream has %d with %d flags", c.command, len(want), len(got), len(flagged))
 		}

@@ -3,41 +3,12 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
-	"io"
-	"net/http"
 	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 )
-
-// request calls a process's listener, with a secret unless that is empty.
-func (p *process) request(t *testing.T, secret, method, path, body string) (status int, answer string) {
-	t.Helper()
-	r, err := http.NewRequestWithContext(t.Context(), method, "http://"+p.started.text("http")+path, strings.NewReader(body))
-	kafkatest.Must(t, err)
-	if secret != "" {
-		r.Header.Set("Authorization", "Bearer "+secret)
-	}
-	response, err := http.DefaultClient.Do(r)
-	kafkatest.Must(t, err)
-	defer response.Body.Close()
-	text, err := io.ReadAll(response.Body)
-	kafkatest.Must(t, err)
-	return response.StatusCode, string(text)
-}
-
-// post sends what must be taken.
-func (p *process) post(t *testing.T, path, body string) (answer row) {
-	t.Helper()
-	status, text := p.request(t, "", http.MethodPost, path, body)
-	if status != http.StatusOK {
-		t.Fatalf("%s answered %d: %s", path, status, text)
-	}
-	kafkatest.Must(t, json.Unmarshal([]byte(text), &answer))
-	return answer
-}
 
 func TestTheGatewayAnswersAsTheStreamDoes(t *testing.T) {
 	s := newSite(t)
@@ -50,8 +21,10 @@ func TestTheGatewayAnswersAsTheStreamDoes(t *testing.T) {
 	for _, o := range s.tail("tenders.opened")[:300] {
 		body, err := json.Marshal(o)
 		kafkatest.Must(t, err)
-		got, want := p.post(t, "/v1/screen", string(body)), scores[o.text("tender_id")+o.text("lot_id")]
-		if got["version"] = want["version"]; !reflect.DeepEqual(got, want) { // the stream's holds an offset
+		got := p.post(t, "/v1/screen", string(body))
+		want := scores[o.text("tender_id")+o.text("lot_id")]
+		got["version"] = want["version"] // the stream's holds an offset
+		if !reflect.DeepEqual(got, want) {
 			t.Fatalf("got\n%v\nwant\n%v", got, want)
 		}
 		if got["status"] == "flagged" && strings.HasPrefix(got.text("model"), "forest-") {
@@ -83,8 +56,7 @@ func TestAccountsGuardEveryPathButTheProbes(t *testing.T) {
 	p := s.run("--accounts", "accounts.json")
 	statuses := func(role string) (all []int) {
 		for _, call := range []string{"GET /healthz", "GET /metrics", "POST /v1/openings", "POST /v1/screen", "POST /v1/verdicts"} {
-			method, path, _ := strings.Cut(call, " ")
-			status, _ := p.request(t, secrets[role], method, path, opening("t", `"label": "competitive",`, covered...))
+			status, _ := p.request(t, call, opening("t", `"label": "competitive",`, covered...), bearer(secrets[role])...)
 			all = append(all, status)
 		}
 		return all
@@ -99,10 +71,7 @@ func TestAccountsGuardEveryPathButTheProbes(t *testing.T) {
 	if verdicts := s.tail("verdicts"); len(verdicts) != 1 || verdicts[0]["decided_by"] != "the investigator" {
 		t.Errorf("verdicts: %v", verdicts)
 	}
-	kafkatest.Eventually(t, "the process is ready", func() bool {
-		status, _ := p.request(t, "", http.MethodGet, "/readyz", "")
-		return status == http.StatusOK
-	})
+	p.awaitReady(t)
 
 	s.do("accounts", "remove", "the platform", "--accounts", "accounts.json")
 	if got, listed := statuses("platform")[2], s.rows("accounts", "list", "--accounts", "accounts.json", "--format", "jsonl"); got != 401 || len(listed) != 2 {
@@ -128,8 +97,8 @@ func TestAWorkerListensOnlyIfToldWhere(t *testing.T) {
 		t.Errorf("it listens on %v", quiet.started["http"])
 	}
 	p := s.run("scorer")
-	metrics, _ := p.request(t, "", http.MethodGet, "/metrics", "")
-	if gateway, _ := p.request(t, "", http.MethodGet, "/v1/openapi.json", ""); metrics != 200 || gateway != 404 {
+	metrics, _ := p.request(t, "GET /metrics", "")
+	if gateway, _ := p.request(t, "GET /v1/openapi.json", ""); metrics != 200 || gateway != 404 {
 		t.Errorf("got %d and %d", metrics, gateway)
 	}
 }

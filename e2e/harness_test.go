@@ -132,7 +132,8 @@ func (s *site) run(args ...string) *process {
 		_ = p.cmd.Wait()
 	}()
 	s.t.Cleanup(func() {
-		if p.kill(); strings.Contains(p.log.String(), "WARNING: DATA RACE") {
+		p.kill()
+		if strings.Contains(p.log.String(), "WARNING: DATA RACE") {
 			s.t.Error("the race detector found a race")
 		}
 		if s.t.Failed() {
@@ -157,7 +158,8 @@ func (p *process) kill() {
 func (p *process) stop(t *testing.T) {
 	t.Helper()
 	kafkatest.Must(t, p.cmd.Process.Signal(syscall.SIGTERM))
-	if <-p.ended; !p.cmd.ProcessState.Success() {
+	<-p.ended
+	if !p.cmd.ProcessState.Success() {
 		t.Errorf("SIGTERM ended the process with %v", p.cmd.ProcessState)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 // node is an Apache Kafka node of a test's own, for the tests that secure it or kill it.
@@ -25,9 +26,7 @@ type node struct {
 }
 
 func needNodes(t *testing.T) {
-	if os.Getenv("BIDSCREEN_TEST_NODES") == "" {
-		t.Skip("starts Apache Kafka nodes, which needs Java and Maven: set BIDSCREEN_TEST_NODES=1")
-	}
+	testenv.Variable(t, "BIDSCREEN_TEST_NODES", "Java and Maven, to start Apache Kafka nodes")
 }
 
 // freePort picks from below the range that the system hands to outgoing connections, so that one is still
@@ -54,12 +53,14 @@ func local(port int) string { return fmt.Sprintf("127.0.0.1:%d", port) }
 func startNodes(t *testing.T, count int, listeners string, properties ...string) (nodes []*node) {
 	var voters []string
 	for id := 1; id <= count; id++ {
-		n, controller := &node{t: t, dir: t.TempDir(), port: freePort()}, local(freePort())
+		n := &node{t: t, dir: t.TempDir(), port: freePort()}
+		controller := local(freePort())
 		n.properties = append([]string{
 			fmt.Sprint("node.id=", id), fmt.Sprint("offsets.topic.replication.factor=", count),
 			fmt.Sprintf("listeners=PLAINTEXT://%s,CONTROLLER://%s%s", local(n.port), controller, listeners),
 		}, properties...)
-		nodes, voters = append(nodes, n), append(voters, fmt.Sprintf("%d@%s", id, controller))
+		nodes = append(nodes, n)
+		voters = append(voters, fmt.Sprintf("%d@%s", id, controller))
 		t.Cleanup(n.kill)
 	}
 	var starting errgroup.Group // none answers without a quorum

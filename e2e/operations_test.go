@@ -18,24 +18,10 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
-// awaitProbe waits until a probe gives a status, with an answer that holds a text.
-func awaitProbe(t *testing.T, address, path string, status int, says string) {
-	t.Helper()
-	kafkatest.Eventually(t, fmt.Sprintf("%s answers %d and %q", path, status, says), func() bool {
-		response, err := http.Get("http://" + address + path)
-		if err != nil {
-			return false
-		}
-		defer response.Body.Close()
-		text, _ := io.ReadAll(response.Body)
-		return response.StatusCode == status && strings.Contains(string(text), says)
-	})
-}
-
 // metric adds up the series of a metric that have all the labels. It is NaN where there is none.
 func (p *process) metric(t *testing.T, name string, labels ...string) float64 {
 	t.Helper()
-	_, text := p.request(t, "", http.MethodGet, "/metrics", "")
+	_, text := p.request(t, "GET /metrics", "")
 	sum, found := 0.0, false
 	for line := range strings.Lines(text) {
 		series, value, _ := strings.Cut(strings.TrimSpace(line), "} ")
@@ -93,7 +79,7 @@ func TestAWorkerHasItsModelsOnceItIsReady(t *testing.T) {
 
 	s.brokers = brokers
 	p := s.run("scorer", "recommender")
-	awaitProbe(t, p.started.text("http"), "/readyz", http.StatusOK, "ok")
+	p.awaitReady(t)
 	for _, kind := range []string{"screen", "recommender"} {
 		if active[kind] == "" || p.metric(t, "model_info", `market="simulated"`, fmt.Sprintf("model=%q", active[kind])) != 1 {
 			t.Errorf("the %s model %q is not loaded", kind, active[kind])
@@ -115,7 +101,7 @@ func TestMetricsCountWhatTheTopicsHold(t *testing.T) {
 	}
 	kafkatest.SendBytes(t, s.bus(), wire.Openings.Spec, "bad", "not an event", `{"bids": []}`, `{"bids": []}`, opening("alone", "", 100))
 	p.post(t, "/v1/openings", opening("by-http", "", spread...))
-	p.request(t, "", http.MethodPost, "/v1/nowhere", "")
+	p.request(t, "POST /v1/nowhere", "")
 	if steady, shifted := send("usual", 200, spread), send("rigged", 100, covered); steady != 0 || !(shifted > 0) {
 		t.Errorf("the drift is %v while scores are steady, and %v once they rise", steady, shifted)
 	}
@@ -148,7 +134,7 @@ func TestSIGTERMLetsARequestInHandFinish(t *testing.T) {
 	s := newSite(t)
 	brokers := s.brokers
 	p := s.run("gateway", "featurizer")
-	address, body := p.started.text("http"), opening("in-hand", "", spread...)
+	address, body := p.address(), opening("in-hand", "", spread...)
 	conn, err := net.Dial("tcp", address)
 	kafkatest.Must(t, err)
 	defer conn.Close()
@@ -158,7 +144,8 @@ func TestSIGTERMLetsARequestInHandFinish(t *testing.T) {
 		_, err := io.WriteString(conn, text)
 		kafkatest.Must(t, err)
 		response, err := http.ReadResponse(answers, nil)
-		if kafkatest.Must(t, err); response.Body.Close() != nil || response.StatusCode != want {
+		kafkatest.Must(t, err)
+		if response.Body.Close() != nil || response.StatusCode != want {
 			t.Fatalf("got %s, want %d", response.Status, want)
 		}
 	}
@@ -173,7 +160,8 @@ func TestSIGTERMLetsARequestInHandFinish(t *testing.T) {
 		return err != nil
 	})
 	exchange(body, http.StatusOK)
-	if <-p.ended; !p.cmd.ProcessState.Success() {
+	<-p.ended
+	if !p.cmd.ProcessState.Success() {
 		t.Errorf("the process ended with %v", p.cmd.ProcessState)
 	}
 

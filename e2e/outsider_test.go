@@ -17,17 +17,11 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
 const openingSchema, theirSchema = "../schemas/opening.avsc", "testdata/theirs.avsc"
-
-func pythonOrSkip(t *testing.T) string {
-	if os.Getenv("BIDSCREEN_PYTHON") == "" {
-		t.Skip("set BIDSCREEN_PYTHON to a Python with the packages of .ci/requirements.txt")
-	}
-	return os.Getenv("BIDSCREEN_PYTHON")
-}
 
 // outsider runs testdata/outsider.py on one of the site's topics.
 func (s *site) outsider(input, action, topic string, args ...string) string {
@@ -35,8 +29,10 @@ func (s *site) outsider(input, action, topic string, args ...string) string {
 	ctx, cancel := context.WithTimeout(s.t.Context(), kafkatest.Timeout)
 	defer cancel()
 	var errs strings.Builder
-	cmd := exec.CommandContext(ctx, pythonOrSkip(s.t), append([]string{"-B", "testdata/outsider.py", action, s.brokers, s.prefix + topic}, args...)...)
-	cmd.Env, cmd.Stdin, cmd.Stderr = append(os.Environ(), "PYTHONPATH=../examples/python"), strings.NewReader(input), &errs
+	cmd := exec.CommandContext(ctx, testenv.Python(s.t), append([]string{"-B", "testdata/outsider.py", action, s.brokers, s.prefix + topic}, args...)...)
+	cmd.Env = append(os.Environ(), "PYTHONPATH=../examples/python")
+	cmd.Stdin = strings.NewReader(input)
+	cmd.Stderr = &errs
 	out, err := cmd.Output()
 	if err != nil {
 		s.t.Fatalf("Python could not %s %s: %v\n%s", action, topic, err, &errs)
@@ -95,7 +91,7 @@ func (s *site) agreesWithPython(markets []string, registry string, topics ...wir
 
 func TestPythonProducesOpeningsAndDecodesFlagsFromTheSchemasAlone(t *testing.T) {
 	slow(t)
-	pythonOrSkip(t)
+	testenv.Python(t)
 	s := newSite(t)
 	theirs, err := filepath.Abs(theirSchema)
 	kafkatest.Must(t, err)
@@ -123,7 +119,7 @@ func TestPythonProducesOpeningsAndDecodesFlagsFromTheSchemasAlone(t *testing.T) 
 
 func TestConfluentsSerializersWorkInBothDirections(t *testing.T) {
 	slow(t)
-	pythonOrSkip(t)
+	testenv.Python(t)
 	s, registry := newSite(t), srfake.New()
 	t.Cleanup(registry.Close)
 	s.run("featurizer", "scorer", "markets", "--schema-registry", registry.URL(), "--output", "confluent")

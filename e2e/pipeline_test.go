@@ -15,7 +15,8 @@ import (
 func (s *site) sameAsScreen(market string, screen ...string) (tenders, flagged int) {
 	s.t.Helper()
 	want := latest(s.rows(append([]string{"screen", "--format", "jsonl", "--market", market}, screen...)...), market)
-	scores, flags := latest(s.tail("scores"), market), latest(s.tail("flags"), market)
+	scores := latest(s.tail("scores"), market)
+	flags := latest(s.tail("flags"), market)
 	if len(scores) != len(want) {
 		s.t.Fatalf("%d tenders have scores, want %d", len(scores), len(want))
 	}
@@ -33,7 +34,8 @@ func (s *site) sameAsScreen(market string, screen ...string) (tenders, flagged i
 			s.t.Fatalf("tender %s is %v, but its flag is %v", id, w["status"], flags[id])
 		}
 		if w["status"] == "flagged" {
-			if flagged++; !explained || !reflect.DeepEqual(flags[id]["reasons"], w["reasons"]) {
+			flagged++
+			if !explained || !reflect.DeepEqual(flags[id]["reasons"], w["reasons"]) {
 				s.t.Fatalf("tender %s is flagged for %v, want %v", id, flags[id]["reasons"], w["reasons"])
 			}
 		}
@@ -58,7 +60,8 @@ func TestStreamAndFileAgreeOnASimulatedMarket(t *testing.T) {
 }
 
 func TestRealMarketsGoFromOpeningsToFlagsAndLabelsBringAModel(t *testing.T) {
-	michigan, okinawa := shareddata.Path(t, "data/bids/michigan.csv"), shareddata.Path(t, "data/bids/okinawa.csv")
+	michigan := shareddata.Path(t, "data/bids/michigan.csv")
+	okinawa := shareddata.Path(t, "data/bids/okinawa.csv")
 	s := newSite(t)
 	s.run()
 	s.do("publish", michigan, "--market", "michigan")

@@ -53,7 +53,7 @@ func addScramUser(t *testing.T, admin *kafkago.Client, user, password string) {
 	}
 }
 
-// allow grants what docs/operations.md lists for a principal.
+// allow grants what docs/reference/security.md lists for a principal.
 func allow(t *testing.T, admin *kafkago.Client, user string, resource kafkago.ResourceType, pattern kafkago.PatternType, name string, operations ...kafkago.ACLOperationType) {
 	for _, operation := range operations {
 		response, err := admin.CreateACLs(t.Context(), &kafkago.CreateACLsRequest{ACLs: []kafkago.ACLEntry{{
@@ -69,7 +69,10 @@ func TestTLSAndSASLAndACLsOnApacheKafka(t *testing.T) {
 	needNodes(t)
 	s := newSite(t)
 	const password = "correct-horse-battery"
-	server, client, sasl, mutual := s.selfSigned("server"), s.selfSigned("client"), local(freePort()), local(freePort())
+	server := s.selfSigned("server")
+	client := s.selfSigned("client")
+	sasl := local(freePort())
+	mutual := local(freePort())
 	n := startNodes(t, 1, fmt.Sprintf(",SASL_SSL://%s,SSL://%s", sasl, mutual),
 		"ssl.keystore.type=PEM", "ssl.keystore.location="+server, "ssl.truststore.type=PEM", "ssl.truststore.location="+client,
 		"listener.name.ssl.ssl.client.auth=required", "sasl.enabled.mechanisms=PLAIN,SCRAM-SHA-256,SCRAM-SHA-512",
@@ -87,7 +90,8 @@ func TestTLSAndSASLAndACLsOnApacheKafka(t *testing.T) {
 	allow(t, admin, "platform", kafkago.ResourceTypeTopic, kafkago.PatternTypeLiteral, s.prefix+"recommendations", kafkago.ACLOperationTypeRead)
 
 	s.brokers = sasl
-	right, wrong := s.write("right", password+"\n"), s.write("wrong", "wrong-"+password)
+	right := s.write("right", password+"\n")
+	wrong := s.write("wrong", "wrong-"+password)
 	as := func(user, mechanism, file string, args ...string) []string {
 		return append(args, "--kafka-ca", server, "--kafka-sasl", mechanism, "--kafka-user", user, "--kafka-password-file", file, "--log-level", "debug")
 	}
@@ -120,7 +124,8 @@ func TestTLSAndSASLAndACLsOnApacheKafka(t *testing.T) {
 	refused("Authorization Failed", as("platform", "plain", right, "publish", s.write("verdicts.csv", "tender_id,label\nt,competitive\n"), "--kind", "verdicts")...)
 	refused("Authentication Failed", as("bidscreen", "scram-sha-512", wrong, "tail", "flags", "--until-end")...)
 	refused("certificate", "tail", "flags", "--until-end", "--kafka-ca", client)
-	if services.kill(); strings.Contains(services.log.String(), password) {
+	services.kill()
+	if strings.Contains(services.log.String(), password) {
 		t.Error("the password is in the log")
 	}
 }

@@ -1,9 +1,7 @@
 package e2e
 
 import (
-	"bytes"
 	"context"
-	"fmt"
 	"net/http"
 	"regexp"
 	"slices"
@@ -15,8 +13,8 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
-// throughSites adds the gateway and the console to an ordeal, and sends its openings through that gateway.
-func (o *ordeal) throughSites() *ordeal {
+// throughSites adds the gateway and the console to a faultRun, and sends its openings through that gateway.
+func (o *faultRun) throughSites() *faultRun {
 	for _, name := range []string{"gateway", "console"} {
 		o.addresses[name] = local(freePort())
 		o.start(name)
@@ -27,7 +25,7 @@ func (o *ordeal) throughSites() *ordeal {
 			for i := range some {
 				body = append(wire.Openings.AppendJSON(body, &some[i]), '\n')
 			}
-			if err := postUntilTaken(ctx, "http://"+o.addresses["gateway"]+"/v1/openings", body); err != nil {
+			if err := postUntilTaken(ctx, o.addresses["gateway"], "/v1/openings", string(body)); err != nil {
 				return err
 			}
 		}
@@ -36,37 +34,15 @@ func (o *ordeal) throughSites() *ordeal {
 	return o
 }
 
-// postUntilTaken sends again after a lost connection or a 503, as the manual tells platforms to, and never after a 200.
-func postUntilTaken(ctx context.Context, url string, body []byte) error {
-	ctx, cancel := context.WithTimeout(ctx, kafkatest.Timeout)
-	defer cancel()
-	for ; ctx.Err() == nil; time.Sleep(20 * time.Millisecond) {
-		request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(body))
-		if err != nil {
-			return err
-		}
-		response, err := http.DefaultClient.Do(request)
-		if err != nil {
-			continue
-		}
-		response.Body.Close()
-		if response.StatusCode == http.StatusOK {
-			return nil
-		} else if response.StatusCode != http.StatusServiceUnavailable {
-			return fmt.Errorf("%s answered %s", url, response.Status)
-		}
-	}
-	return ctx.Err()
-}
-
 var markup = regexp.MustCompile(`<[^>]*>`)
 
 // checkConsole holds the console that was killed to one that builds its index in peace.
-func (o *ordeal) checkConsole(t *testing.T) {
-	killed, calm := o.services["console"], o.run("console", "--index", "calm.db")
+func (o *faultRun) checkConsole(t *testing.T) {
+	killed := o.services["console"]
+	calm := o.run("console", "--index", "calm.db")
 	for range rounds() { // each index may take this long to catch up
 		for deadline := time.Now().Add(kafkatest.Timeout); time.Now().Before(deadline); time.Sleep(200 * time.Millisecond) {
-			if status, _ := calm.request(t, "", http.MethodGet, "/readyz", ""); status == http.StatusOK && consoleText(t, killed) == consoleText(t, calm) {
+			if status, _ := calm.request(t, "GET /readyz", ""); status == http.StatusOK && consoleText(t, killed) == consoleText(t, calm) {
 				return
 			}
 		}
@@ -76,7 +52,7 @@ func (o *ordeal) checkConsole(t *testing.T) {
 
 func consoleText(t *testing.T, console *process) (text string) {
 	for _, path := range []string{"/", "/markets", "/market?market=m"} {
-		status, page := console.request(t, "", http.MethodGet, path, "")
+		status, page := console.request(t, "GET "+path, "")
 		if status != http.StatusOK && status != http.StatusServiceUnavailable {
 			t.Fatalf("%s answered %d: %s", path, status, page)
 		}

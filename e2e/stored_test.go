@@ -118,7 +118,7 @@ func TestStoredDataOpensWhole(t *testing.T) {
 			"/v1/openings?market=simulated": opening("new", "", covered...),
 			"/v1/notices?market=simulated":  `{"tender_id": "new", "title": "Road resurfacing"}`,
 		} {
-			if status, answer := gateway.request(t, string(secret), http.MethodPost, path, body); status != http.StatusOK {
+			if status, answer := gateway.request(t, "POST "+path, body, bearer(string(secret))...); status != http.StatusOK {
 				t.Fatalf("%s answered %d: %s", path, status, answer)
 			}
 		}
@@ -139,7 +139,8 @@ func TestStoredDataOpensWhole(t *testing.T) {
 			{"scores", []string{"screen", "bids.csv", "--model", "screen.model"}},
 			{"recommendations", []string{"recommend", "notices.csv", "--model", "recommender.model"}},
 		} {
-			got, want := latest(s.tail(use.topic), "simulated")["new"].text("model"), s.rows(append(use.command, "--format", "jsonl")...)[0].text("model")
+			got := latest(s.tail(use.topic), "simulated")["new"].text("model")
+			want := s.rows(append(use.command, "--format", "jsonl")...)[0].text("model")
 			if got == "" || got != want {
 				t.Errorf("%s names the model %q, and the stored file is %q", use.topic, got, want)
 			}

@@ -37,12 +37,13 @@ func (c *auditCommand) Run(ctx context.Context, t *terminal) error {
 	}
 	latest := map[tender.Key]*candidate{}
 	if err := c.Kafka.with(t, func(bus *kafka.Bus) error {
-		return kafka.Replay(ctx, bus, wire.Features, func(e *kafka.Event[tender.Features]) error {
+		return bus.Replay(ctx, wire.Features, func(e *kafka.Event[tender.Features]) error {
 			if r := &e.Value; r.Market == c.Market && (latest[r.Key] == nil || r.Version.Compare(latest[r.Key].version) > 0) {
 				latest[r.Key] = &candidate{r.Key, r.Version, r.Assessable(), r.Date.String(), r.Buyer, r.Title}
 			}
 			return nil
 		})
+
 	}); err != nil {
 		return err
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -34,29 +33,21 @@ Examples:
 func (c *deadLettersCommand) Run(ctx context.Context, t *terminal) error {
 	return c.Kafka.with(t, func(bus *kafka.Bus) error {
 		var rows [][]string
-		seen, resent := map[string]bool{}, 0
-		if err := kafka.Replay(ctx, bus, wire.DeadLetters, func(e *kafka.Event[wire.DeadLetter]) error {
-			letter, key := &e.Value, wire.DeadLetters.Key(&e.Value)
-			if seen[key] || c.Topic != "" && c.Topic != letter.Topic || !strings.Contains(letter.Reason, c.Reason) {
-				return nil
-			}
-			seen[key] = true
-			if c.Replay {
-				err := bus.Resend(ctx, letter)
-				if !wire.IsMalformed(err) {
-					resent++
-					return err
-				}
-				letter.Reason = err.Error()
-			}
+		list := func(letter *wire.DeadLetter) error {
 			rows = append(rows, []string{letter.At.Format(time.RFC3339), letter.Topic, fmt.Sprint(letter.Partition), fmt.Sprint(letter.Offset), letter.Reason, preview(letter.Value)})
 			return nil
-		}); err != nil {
-			return err
 		}
+		only := kafka.LetterFilter{Topic: c.Topic, Reason: c.Reason}
 		if c.Replay {
+			resent, err := bus.ResendAll(ctx, only, list)
+			if err != nil {
+				return err
+			}
 			t.tell("Sent %s again; %d still cannot be read.", wording.Plural(resent, "event"), len(rows))
 		} else {
+			if err := bus.DeadLetters(ctx, only, list); err != nil {
+				return err
+			}
 			t.tell("%s.", wording.Plural(len(rows), "dead letter"))
 		}
 		slices.Reverse(rows)

@@ -33,36 +33,31 @@ type connecting struct {
 	Logging        logging      `embed:""`
 }
 
-// connect returns a bus that retries for as long as patience, or for ever if that is zero.
-func (c *connecting) connect(t *terminal, patience time.Duration) (*kafka.Bus, error) {
+// config retries for ever, and has no brokers unless some were named.
+func (c *connecting) config(t *terminal) (kafka.Config, error) {
 	codec, err := c.codec()
 	if err != nil {
-		return nil, err
+		return kafka.Config{}, err
 	}
 	if c.Partitions < 1 || c.Replicas < 0 {
-		return nil, errors.New("--partitions and --replicas must be at least 1")
+		return kafka.Config{}, errors.New("--partitions and --replicas must be at least 1")
 	}
-	config := kafka.Config{
-		Brokers: c.Brokers, Codec: codec, Partitions: c.Partitions, Replicas: c.Replicas, Patience: patience, Log: c.Logging.logger(t),
-	}
-	if len(config.Brokers) == 0 {
-		config.Brokers = []string{localBroker}
-	}
-	if config.TLS, err = c.Credentials.tlsConfig(); err != nil {
-		return nil, err
-	}
-	if config.SASL, err = c.Credentials.mechanism(); err != nil {
-		return nil, err
-	}
-	return kafka.New(config), nil
+	config := kafka.Config{Brokers: c.Brokers, Codec: codec, Partitions: c.Partitions, Replicas: c.Replicas, Log: c.Logging.logger(t)}
+	err = c.Credentials.addTo(&config)
+	return config, err
 }
 
 // with calls use with a bus for a command that a person waits for.
 func (c *connecting) with(t *terminal, use func(*kafka.Bus) error) error {
-	bus, err := c.connect(t, patience)
+	config, err := c.config(t)
 	if err != nil {
 		return err
 	}
+	config.Patience = patience
+	if len(config.Brokers) == 0 {
+		config.Brokers = []string{localBroker}
+	}
+	bus := kafka.New(config)
 	defer bus.Close()
 	return use(bus)
 }

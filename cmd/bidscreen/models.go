@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,26 +41,18 @@ func (c *modelsCommand) with(ctx context.Context, t *terminal, use func(*registr
 		if err := r.Sync(ctx); err != nil {
 			return err
 		}
-		return use(r)
+		return withModelsAdvice(use(r))
 	})
 }
 
-// starterNamed finds an embedded model by its name, or by the word starter and its kind.
-func starterNamed(name, kind string) (registry.File, bool) {
-	for _, starter := range registry.Starters() {
-		if name == starter.Name || name == "starter" && kind == starter.Kind {
-			return starter, true
-		}
+func withModelsAdvice(err error) error {
+	switch {
+	case errors.As(err, new(*registry.UnknownModelError)):
+		return fmt.Errorf("%w; bidscreen models lists them", err)
+	case errors.As(err, new(*registry.AmbiguousMarketError)):
+		return fmt.Errorf("%w; say which market with --market", err)
 	}
-	return registry.File{}, false
-}
-
-func find(r *registry.Registry, name string) (registry.Stored, error) {
-	stored, ok := r.Find(name)
-	if !ok {
-		return stored, fmt.Errorf("no model is named %q; bidscreen models lists them", name)
-	}
-	return stored, nil
+	return err
 }
 
 type listModels struct {
@@ -70,25 +61,13 @@ type listModels struct {
 
 func (c *listModels) Run(ctx context.Context, t *terminal, parent *modelsCommand) error {
 	return parent.with(ctx, t, func(r *registry.Registry) error {
-		uses := map[string][]string{} // by model, or for a starter by kind
-		for _, change := range r.History() {
-			if change == r.Current(change.Kind, change.Market) && (change.Model != "" || change.Pinned()) {
-				name, use := cmp.Or(change.Model, change.Kind), cmp.Or(change.Market, "all markets")
-				if change.Pinned() {
-					use += " (pinned)"
-				}
-				uses[name] = append(uses[name], use)
-			}
-		}
 		var rows [][]string
-		for _, s := range registry.Starters() {
-			if r.Current(s.Kind, registry.AllMarkets).Model == "" {
-				uses[s.Kind] = append(uses[s.Kind], "every market with no model of its own")
+		for _, model := range r.Catalogue() {
+			published := ""
+			if !model.Published.IsZero() {
+				published = model.Published.Format(time.RFC3339)
 			}
-			rows = append(rows, []string{s.Name, s.Kind, "", "", strings.Join(uses[s.Kind], ", ")})
-		}
-		for _, s := range r.Models() {
-			rows = append(rows, []string{s.Model, s.Kind, s.Market, s.At.Format(time.RFC3339), strings.Join(uses[s.Model], ", ")})
+			rows = append(rows, []string{model.Name, model.Kind, model.Market, published, strings.Join(model.Uses, ", ")})
 		}
 		return printTexts(t, c.Format, []string{"model", "kind", "market", "published", "in_use"}, rows)
 	})
@@ -99,11 +78,11 @@ type showModel struct {
 }
 
 func (c *showModel) Run(ctx context.Context, t *terminal, parent *modelsCommand) error {
-	if starter, ok := starterNamed(c.Name, registry.Screen); ok {
+	if starter, ok := registry.StarterNamed(c.Name, registry.Screen); ok {
 		return printCard(t, starter.Card)
 	}
 	return parent.with(ctx, t, func(r *registry.Registry) error {
-		stored, err := find(r, c.Name)
+		stored, err := r.Lookup(c.Name)
 		if err != nil {
 			return err
 		}
@@ -111,7 +90,10 @@ func (c *showModel) Run(ctx context.Context, t *terminal, parent *modelsCommand)
 		for _, change := range slices.DeleteFunc(r.History(), func(change registry.Change) bool { return change.Model != c.Name }) {
 			sheet.Add(fmt.Sprint(change.Number), change.At.Format(time.RFC3339), change.Market, string(change.Cause), change.By, change.Reason)
 		}
-		return errors.Join(printCard(t, stored.Card), sheet.Print(t.out))
+		if err := printCard(t, stored.Card); err != nil {
+			return err
+		}
+		return sheet.Print(t.out)
 	})
 }
 
@@ -126,11 +108,11 @@ type exportModel struct {
 }
 
 func (c *exportModel) Run(ctx context.Context, t *terminal, parent *modelsCommand) error {
-	if starter, ok := starterNamed(c.Name, registry.Screen); ok {
+	if starter, ok := registry.StarterNamed(c.Name, registry.Screen); ok {
 		return save(t, c.Out, starter.Bytes)
 	}
 	return parent.with(ctx, t, func(r *registry.Registry) error {
-		if _, err := find(r, c.Name); err != nil {
+		if _, err := r.Lookup(c.Name); err != nil {
 			return err
 		}
 		file, err := r.Fetch(ctx, c.Name)

@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os/user"
-	"slices"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/registry"
-	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 // slot says whose model a command changes.
@@ -19,41 +16,20 @@ type slot struct {
 	Kind       string `enum:"screen,cnn,recommender" default:"screen" help:"The kind of model: ${enum}."`
 }
 
-// market settles the market from the flags, or else from the candidates if there is no choice.
-func (s *slot) market(candidates ...string) (string, error) {
-	switch candidates = slices.Compact(slices.Sorted(slices.Values(candidates))); {
-	case s.AllMarkets || s.Market != "":
-		return s.Market, nil
-	case len(candidates) == 0:
-		return tender.DefaultMarket, nil
-	case len(candidates) == 1:
-		return candidates[0], nil
+// chosen is the market that the options name, or nil where they name none.
+func (s *slot) chosen() *string {
+	if s.AllMarkets || s.Market != "" {
+		return &s.Market
 	}
-	return "", fmt.Errorf("say which market with --market: %q", candidates)
+	return nil
 }
 
-func (s *slot) changedMarket(r *registry.Registry) (string, error) {
-	var markets []string
-	for _, change := range r.History() {
-		if change.Kind == s.Kind {
-			markets = append(markets, change.Market)
-		}
-	}
-	return s.market(markets...)
-}
-
-// report says what now holds, after a change that went well.
-func (s *slot) report(t *terminal, r *registry.Registry, market string, err error) error {
-	if err != nil {
-		return err
-	}
-	now := r.Current(s.Kind, market)
+func tellModelInUse(t *terminal, now registry.Change) {
 	hold := "The trainer may promote another."
 	if now.Pinned() {
 		hold = "It is pinned until models unpin. To apply it to history, run retrain --rescore."
 	}
-	t.tell("The %s model of %s is now %s. %s", s.Kind, registry.Describe(market), cmp.Or(now.Model, "the one it had at first"), hold)
-	return nil
+	t.tell("The %s model of %s is now %s. %s", now.Kind, registry.Describe(now.Market), cmp.Or(now.Model, "the one it had at first"), hold)
 }
 
 func operator() string {
@@ -80,7 +56,7 @@ func (c *pinModel) Validate() error {
 }
 
 func (c *pinModel) Run(ctx context.Context, t *terminal, parent *modelsCommand) error {
-	return parent.with(ctx, t, func(r *registry.Registry) (err error) {
+	return parent.with(ctx, t, func(r *registry.Registry) error {
 		if c.File != "" {
 			file, err := loadFile(c.File, registry.Open)
 			if err != nil {
@@ -91,19 +67,12 @@ func (c *pinModel) Run(ctx context.Context, t *terminal, parent *modelsCommand) 
 			}
 			c.Name = file.Name
 		}
-		var stored registry.Stored
-		var market string
-		if starter, ok := starterNamed(c.Name, c.Slot.Kind); ok {
-			c.Slot.Kind = starter.Kind
-			market, err = c.Slot.changedMarket(r)
-		} else if stored, err = find(r, c.Name); err == nil {
-			c.Slot.Kind = stored.Kind
-			market, err = c.Slot.market(stored.Market)
-		}
+		now, err := r.PinNamed(ctx, c.Name, c.Slot.Kind, c.Slot.chosen(), operator())
 		if err != nil {
 			return err
 		}
-		return c.Slot.report(t, r, market, r.Pin(ctx, c.Slot.Kind, market, stored.Model, operator()))
+		tellModelInUse(t, now)
+		return nil
 	})
 }
 
@@ -125,10 +94,14 @@ func (c *rollbackModels) Run(ctx context.Context, t *terminal, parent *modelsCom
 
 func (s *slot) change(ctx context.Context, t *terminal, parent *modelsCommand, how func(r *registry.Registry, ctx context.Context, kind, market, by string) error) error {
 	return parent.with(ctx, t, func(r *registry.Registry) error {
-		market, err := s.changedMarket(r)
+		market, err := r.MarketFor(s.Kind, s.chosen())
 		if err != nil {
 			return err
 		}
-		return s.report(t, r, market, how(r, ctx, s.Kind, market, operator()))
+		if err := how(r, ctx, s.Kind, market, operator()); err != nil {
+			return err
+		}
+		tellModelInUse(t, r.Current(s.Kind, market))
+		return nil
 	})
 }

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"bufio"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -40,29 +38,8 @@ func (c *tailCommand) Run(ctx context.Context, t *terminal) error {
 		return fmt.Errorf("no topic is named %q; there are %s", c.Topic, topicNames())
 	}
 	return c.Kafka.with(t, func(bus *kafka.Bus) error {
-		w := bufio.NewWriterSize(t.out, 1<<16)
-		print := func(r kafka.Record) error {
-			line, err := topic.AppendAsJSON(ctx, bus.Codec, w.AvailableBuffer(), r.Value)
-			if wire.IsMalformed(err) {
-				t.tell("partition %d, offset %d is malformed: %v", r.Partition, r.Offset, err)
-				return nil
-			} else if err != nil {
-				return err
-			}
-			_, err = w.Write(append(line, '\n'))
-			return err
-		}
-		cursor := kafka.Cursor{Bus: bus, Topic: topic.Layout()}
-		if err := errors.Join(cursor.CatchUp(ctx, print), w.Flush()); err != nil || c.UntilEnd {
-			return err
-		}
-		return kafka.UnlessStopped(ctx, cursor.Follow(ctx, func(records []kafka.Record) error {
-			for _, r := range records {
-				if err := print(r); err != nil {
-					return err
-				}
-			}
-			return w.Flush()
-		}))
+		return bus.Tail(ctx, topic, !c.UntilEnd, t.out, func(r kafka.Record, err error) {
+			t.tell("partition %d, offset %d is malformed: %v", r.Partition, r.Offset, err)
+		})
 	})
 }

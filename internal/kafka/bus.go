@@ -24,6 +24,9 @@ const (
 	clientID       = "bidscreen"
 	dialTimeout    = 5 * time.Second
 	requestTimeout = 20 * time.Second
+	// A request that fails for less than quietFailure, as while a leader is elected, is not worth a warning.
+	quietFailure = 3 * time.Second
+	warnEvery    = 15 * time.Second
 )
 
 // Config says how to reach Kafka.
@@ -40,6 +43,8 @@ type Config struct {
 	Patience time.Duration
 	Log      *zap.Logger
 	Monitor  *serve.Monitor
+	// BeforeLoad, if set, is told the kind and size of each model file that is about to be loaded.
+	BeforeLoad func(kind string, bytes int)
 }
 
 // Bus is a connection to the topics of one deployment. It is safe for concurrent use.
@@ -52,7 +57,8 @@ type Bus struct {
 // New returns a Bus. It connects when first used.
 func New(c Config) *Bus {
 	c.Partitions = cmp.Or(c.Partitions, DefaultPartitions)
-	c.Codec, c.Log = cmp.Or(c.Codec, &wire.Codec{}), cmp.Or(c.Log, zap.NewNop())
+	c.Codec = cmp.Or(c.Codec, &wire.Codec{})
+	c.Log = cmp.Or(c.Log, zap.NewNop())
 	if c.Monitor == nil {
 		c.Monitor = serve.NewMonitor()
 	}
@@ -96,7 +102,7 @@ func (b *Bus) retry(ctx context.Context, doing string, request func() error) err
 			return &UnreachableError{b.Brokers, doing, err}
 		}
 		b.Monitor.Retried()
-		if time.Since(since) > 3*time.Second && time.Since(logged) > 15*time.Second {
+		if time.Since(since) > quietFailure && time.Since(logged) > warnEvery {
 			if logged.IsZero() {
 				defer b.Monitor.Await("a request to Kafka keeps failing")()
 			}
@@ -111,11 +117,9 @@ func (b *Bus) retry(ctx context.Context, doing string, request func() error) err
 
 // permanent reports the failures that only an operator can mend.
 func permanent(err error) bool {
-	var certificate *tls.CertificateVerificationError
-	var notTLS tls.RecordHeaderError
-	var code kafkago.Error
-	if !errors.As(err, &code) {
-		return errors.As(err, &certificate) || errors.As(err, &notTLS)
+	code, fromBroker := errors.AsType[kafkago.Error](err)
+	if !fromBroker {
+		return errors.As(err, new(*tls.CertificateVerificationError)) || errors.As(err, new(tls.RecordHeaderError))
 	}
 	switch code {
 	case kafkago.SASLAuthenticationFailed, kafkago.UnsupportedSASLMechanism, kafkago.IllegalSASLState,

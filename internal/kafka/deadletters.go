@@ -28,7 +28,7 @@ func (o *Outbox) Reject(ctx context.Context, r Record, cause error) error {
 	o.bus.Log.Warn("sent to dead-letters", zap.String("topic", r.Topic), zap.Int("partition", r.Partition),
 		zap.Int64("offset", r.Position), zap.String("reason", reason))
 	o.bus.Monitor.Rejected(o.service, kindOf(cause))
-	return Put(ctx, o, wire.DeadLetters, &wire.DeadLetter{
+	return o.Put(ctx, wire.DeadLetters, &wire.DeadLetter{
 		Topic: r.Topic, Partition: r.Partition, Offset: r.Position, Service: o.service, At: time.Now().UTC(), Reason: reason,
 		Key: r.Key[:min(len(r.Key), room)], Value: r.Value[:min(len(r.Value), room)],
 		Truncated: len(r.Key) > room || len(r.Value) > room,
@@ -47,6 +47,43 @@ func kindOf(cause error) string {
 		return "unreadable"
 	}
 	return "refused"
+}
+
+// LetterFilter chooses dead letters. The zero value takes all.
+type LetterFilter struct {
+	Topic  string // without the prefix
+	Reason string // a part of it
+}
+
+// DeadLetters calls each once for every refused event that the filter takes, however often it was refused.
+func (b *Bus) DeadLetters(ctx context.Context, only LetterFilter, each func(*wire.DeadLetter) error) error {
+	seen := map[string]bool{}
+	return b.Replay(ctx, wire.DeadLetters, func(e *Event[wire.DeadLetter]) error {
+		letter := &e.Value
+		key := wire.DeadLetters.Key(letter)
+		if seen[key] || only.Topic != "" && only.Topic != letter.Topic || !strings.Contains(letter.Reason, only.Reason) {
+			return nil
+		}
+		seen[key] = true
+		return each(letter)
+	})
+}
+
+// ResendAll resends the dead letters that the filter takes, and counts them. Each that still cannot be read goes to
+// unreadable instead, with the present reason.
+func (b *Bus) ResendAll(ctx context.Context, only LetterFilter, unreadable func(*wire.DeadLetter) error) (resent int, err error) {
+	err = b.DeadLetters(ctx, only, func(letter *wire.DeadLetter) error {
+		err := b.Resend(ctx, letter)
+		if wire.IsMalformed(err) {
+			letter.Reason = err.Error()
+			return unreadable(letter)
+		}
+		if err == nil {
+			resent++
+		}
+		return err
+	})
+	return resent, err
 }
 
 // Resend writes a dead letter's event to its partition again. It keeps its first position, so it never

@@ -23,9 +23,9 @@ func Example() {
 
 	out := bus.NewOutbox("example")
 	opening := tender.Opening{TenderID: "T-1", Bids: []tender.Bid{{Amount: 110}, {Amount: 100}}}
-	fmt.Println(kafka.Put(ctx, out, wire.Openings, &opening), out.Flush(ctx))
+	fmt.Println(out.Put(ctx, wire.Openings, &opening), out.Flush(ctx))
 
-	fmt.Println(kafka.Replay(ctx, bus, wire.Openings, func(e *kafka.Event[tender.Opening]) error {
+	fmt.Println(bus.Replay(ctx, wire.Openings, func(e *kafka.Event[tender.Opening]) error {
 		fmt.Println(e.Value.Market, e.Value.TenderID, e.Value.Stake())
 		return nil
 	}))

@@ -63,7 +63,8 @@ func (b *Bus) fetch(ctx context.Context, topic wire.Spec, partition int, offset 
 			return kafkago.Error(cmp.Or(response.ErrorCode, int16(kafkago.UnknownTopicOrPartition)))
 		}
 		answer := &response.Topics[0].Partitions[0]
-		if outOfRange = kafkago.Error(answer.ErrorCode) == kafkago.OffsetOutOfRange; outOfRange {
+		outOfRange = kafkago.Error(answer.ErrorCode) == kafkago.OffsetOutOfRange
+		if outOfRange {
 			return nil
 		}
 		if answer.ErrorCode != 0 {
@@ -140,9 +141,12 @@ func (p *page) take(batch protocol.RecordReader, from Record, keep bool) error {
 		} else if err != nil {
 			return err
 		}
-		key, err1 := drain(r.Key)
-		value, err2 := drain(r.Value)
-		if err := cmp.Or(err1, err2); err != nil {
+		key, err := drain(r.Key)
+		if err != nil {
+			return err
+		}
+		value, err := drain(r.Value)
+		if err != nil {
 			return err
 		}
 		if r.Offset < from.Offset { // a fetch returns whole batches

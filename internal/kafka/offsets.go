@@ -24,7 +24,9 @@ func (b *Bus) listOffsets(ctx context.Context, topic wire.Spec, edge int64) (Off
 	if err != nil {
 		return nil, err
 	}
-	name, offsets, wanted := b.named(topic.Name), make(Offsets, n), make([]kafkago.OffsetRequest, n)
+	name := b.named(topic.Name)
+	offsets := make(Offsets, n)
+	wanted := make([]kafkago.OffsetRequest, n)
 	for p := range wanted {
 		wanted[p] = kafkago.OffsetRequest{Partition: p, Timestamp: edge}
 	}

@@ -21,8 +21,9 @@ const (
 	recordOverhead = 24
 )
 
-func init() {
-	// kafka-go's default level takes half as long again, and finds little more in events.
+// CompressFaster lowers the level of compression: kafka-go's default takes half as long again, and finds little more
+// in events. The level belongs to the whole process, so this is for main to call, before anything is written.
+func CompressFaster() {
 	compress.SnappyCodec.Compression = snappy.FasterCompression
 }
 
@@ -48,9 +49,9 @@ func (b *Bus) NewOutbox(service string) *Outbox {
 }
 
 // Put adds an event to the outbox. It is safely written only once Flush has returned nil.
-func Put[T any](ctx context.Context, o *Outbox, topic *wire.Topic[T], event *T) (err error) {
+func (o *Outbox) Put[T any](ctx context.Context, topic *wire.Topic[T], event *T) (err error) {
 	key := topic.Key(event)
-	if o.scratch, err = encode(ctx, o.bus, topic, append(o.scratch[:0], key...), event); err != nil {
+	if o.scratch, err = o.bus.encode(ctx, topic, append(o.scratch[:0], key...), event); err != nil {
 		return err
 	}
 	both := append([]byte(nil), o.scratch...)
@@ -58,8 +59,8 @@ func Put[T any](ctx context.Context, o *Outbox, topic *wire.Topic[T], event *T) 
 }
 
 // Derive adds an event that was made from a record. If it cannot be written, the record goes to dead-letters.
-func Derive[T any](ctx context.Context, o *Outbox, from Record, topic *wire.Topic[T], event *T) error {
-	err := Put(ctx, o, topic, event)
+func (o *Outbox) Derive[T any](ctx context.Context, from Record, topic *wire.Topic[T], event *T) error {
+	err := o.Put(ctx, topic, event)
 	if wire.IsMalformed(err) {
 		return o.Reject(ctx, from, err)
 	}
@@ -69,7 +70,8 @@ func Derive[T any](ctx context.Context, o *Outbox, from Record, topic *wire.Topi
 // PutBytes adds a record that is already encoded. The outbox keeps key and value until it is flushed.
 func (o *Outbox) PutBytes(ctx context.Context, topic wire.Spec, key, value []byte) error {
 	o.waiting[topic] = append(o.waiting[topic], message{key: key, value: value})
-	if o.bytes += len(key) + len(value); o.bytes >= outboxBytes {
+	o.bytes += len(key) + len(value)
+	if o.bytes >= outboxBytes {
 		return o.Flush(ctx)
 	}
 	return nil
@@ -123,7 +125,8 @@ func (b *Bus) spread(ctx context.Context, topic wire.Spec, messages []message) e
 func fitting(messages []message) int {
 	size := 0
 	for i, m := range messages {
-		if size += len(m.key) + len(m.value) + recordOverhead; size > batchBytes && i > 0 {
+		size += len(m.key) + len(m.value) + recordOverhead
+		if size > batchBytes && i > 0 {
 			return i
 		}
 	}
@@ -151,9 +154,20 @@ func (b *Bus) produce(ctx context.Context, topic wire.Spec, partition int, messa
 	return offset, err
 }
 
+// Send writes events, and returns nil once all are acknowledged.
+func (b *Bus) Send[T any](ctx context.Context, topic *wire.Topic[T], events ...T) error {
+	out := b.NewOutbox("") // it rejects nothing, so it names no service
+	for i := range events {
+		if err := out.Put(ctx, topic, &events[i]); err != nil {
+			return err
+		}
+	}
+	return out.Flush(ctx)
+}
+
 // Append writes one event to an ordered topic at once, and returns its offset.
-func Append[T any](ctx context.Context, b *Bus, topic *wire.Topic[T], event *T) (int64, error) {
-	value, err := encode(ctx, b, topic, nil, event)
+func (b *Bus) Append[T any](ctx context.Context, topic *wire.Topic[T], event *T) (int64, error) {
+	value, err := b.encode(ctx, topic, nil, event)
 	if err != nil {
 		return 0, err
 	}
@@ -163,7 +177,7 @@ func Append[T any](ctx context.Context, b *Bus, topic *wire.Topic[T], event *T) 
 	return b.produce(ctx, topic.Spec, 0, []message{{key: []byte(topic.Key(event)), value: value}})
 }
 
-func encode[T any](ctx context.Context, b *Bus, topic *wire.Topic[T], buf []byte, event *T) (encoded []byte, err error) {
+func (b *Bus) encode[T any](ctx context.Context, topic *wire.Topic[T], buf []byte, event *T) (encoded []byte, err error) {
 	err = b.retry(ctx, "encoding an event", func() (err error) {
 		encoded, err = topic.Encode(ctx, b.Codec, buf, event)
 		return err

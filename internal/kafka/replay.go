@@ -106,10 +106,10 @@ func (c *Cursor) Follow(ctx context.Context, each func([]Record) error) error {
 
 // Decoded adapts a function of events to a function of records. It passes over a malformed record, which
 // the topic's worker sends to dead-letters. The event is valid only during the call.
-func Decoded[T any](ctx context.Context, b *Bus, topic *wire.Topic[T], each func(*Event[T]) error) func(Record) error {
+func (b *Bus) Decoded[T any](ctx context.Context, topic *wire.Topic[T], each func(*Event[T]) error) func(Record) error {
 	var event Event[T]
 	return func(r Record) error {
-		err := decode(ctx, b, topic, r, &event)
+		err := b.decode(ctx, topic, r, &event)
 		if wire.IsMalformed(err) {
 			level := zap.DebugLevel
 			if topic.Ordered { // no worker watches these
@@ -125,11 +125,11 @@ func Decoded[T any](ctx context.Context, b *Bus, topic *wire.Topic[T], each func
 }
 
 // Replay calls each for every well-formed event now on a topic.
-func Replay[T any](ctx context.Context, b *Bus, topic *wire.Topic[T], each func(*Event[T]) error) error {
-	return (&Cursor{Bus: b, Topic: topic.Spec}).CatchUp(ctx, Decoded(ctx, b, topic, each))
+func (b *Bus) Replay[T any](ctx context.Context, topic *wire.Topic[T], each func(*Event[T]) error) error {
+	return (&Cursor{Bus: b, Topic: topic.Spec}).CatchUp(ctx, b.Decoded(ctx, topic, each))
 }
 
-func decode[T any](ctx context.Context, b *Bus, topic *wire.Topic[T], r Record, event *Event[T]) error {
+func (b *Bus) decode[T any](ctx context.Context, topic *wire.Topic[T], r Record, event *Event[T]) error {
 	event.Record = r
 	return b.retry(ctx, "decoding an event", func() error { return topic.Decode(ctx, b.Codec, r.Value, &event.Value) })
 }

@@ -107,7 +107,8 @@ func (s Service[T]) serve(ctx context.Context, fail context.CancelCauseFunc, b *
 		if w == nil || !w.resumable(committed) {
 			w = &worker[T]{Service: s, bus: b, partition: share.ID, next: committed, out: b.NewOutbox(s.Name)}
 		}
-		w.committed, workers[share.ID] = committed, w
+		w.committed = committed
+		workers[share.ID] = w
 		loaded := b.Monitor.Await(s.Name + " is loading its models and state")
 		running.Add(1)
 		generation.Start(func(membership context.Context) {

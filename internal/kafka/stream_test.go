@@ -30,7 +30,7 @@ func notice(id string) string { return fmt.Sprintf(`{"tender_id":%q}`, id) }
 // award turns each notice into an award, so that a test can see what was handled.
 func award(ctx context.Context, events []kafka.Event[tender.Notice], out *kafka.Outbox) error {
 	for _, e := range events {
-		if err := kafka.Derive(ctx, out, e.Record, wire.Awards, &tender.Award{Notice: e.Value, WinnerID: "w", WinnerName: e.Value.Title}); err != nil {
+		if err := out.Derive(ctx, e.Record, wire.Awards, &tender.Award{Notice: e.Value, WinnerID: "w", WinnerName: e.Value.Title}); err != nil {
 			return err
 		}
 	}

@@ -36,25 +36,25 @@ type worker[T any] struct {
 	next      int64 // all before it is handled
 	done      int64 // all before it is handled, settled and written
 	committed int64
-	whole     bool // the handler is open, and was not stopped in the middle of a call
+	intact    bool // the handler is open, and was not stopped in the middle of a call
 }
 
 func (w *worker[T]) resumable(committed int64) bool {
-	return w.whole && w.committed <= committed && committed <= w.next
+	return w.intact && w.committed <= committed && committed <= w.next
 }
 
 // run works until ctx ends or something fails. It calls loaded once the handler is open.
 func (w *worker[T]) run(ctx context.Context, loaded func(), commit func(offset int64) error) error {
 	defer w.bus.Monitor.Released(w.Name, w.partition)
 	defer loaded()
-	if !w.whole {
+	if !w.intact {
 		if err := w.open(ctx); err != nil {
 			return err
 		}
 	}
 	loaded()
 	if w.handler.Release != nil {
-		defer func() { w.whole = w.handler.Release() && w.whole }()
+		defer func() { w.intact = w.handler.Release() && w.intact }()
 	}
 	// Writing outlives ctx a little, so that a stop repeats no work.
 	writing, stopWriting := context.WithCancel(context.WithoutCancel(ctx))
@@ -70,7 +70,8 @@ func (w *worker[T]) run(ctx context.Context, loaded func(), commit func(offset i
 				w.bus.Log.Debug("commit refused", zap.String("service", w.Name), zap.Error(refusal))
 				return errCommitRefused
 			}
-			w.committed, lastCommit = w.done, time.Now()
+			w.committed = w.done
+			lastCommit = time.Now()
 		}
 		if err != nil {
 			return err
@@ -87,12 +88,13 @@ func (w *worker[T]) open(ctx context.Context) (err error) {
 		if err != nil {
 			return err
 		}
-		restore := Decoded(ctx, w.bus, w.Input, w.handler.Restore)
+		restore := w.bus.Decoded(ctx, w.Input, w.handler.Restore)
 		if _, err := w.bus.Scan(ctx, w.Input.Spec, w.partition, 0, min(w.next, ends[w.partition]), restore); err != nil {
 			return err
 		}
 	}
-	w.done, w.whole = w.next, true
+	w.done = w.next
+	w.intact = true
 	return nil
 }
 
@@ -108,7 +110,8 @@ func (w *worker[T]) step(ctx, writing context.Context, p *page) (idle bool, err 
 		}
 		idle = p.next == w.next
 	}
-	w.whole, w.written = false, w.written[:0]
+	w.intact = false
+	w.written = w.written[:0]
 	w.bus.Monitor.Lag(w.Name, w.partition, p.end-w.next)
 	if p.gap != nil {
 		if err := w.out.Reject(ctx, Record{Topic: w.Input.Name, Partition: w.partition, Position: w.next}, p.gap); err != nil {
@@ -120,7 +123,8 @@ func (w *worker[T]) step(ctx, writing context.Context, p *page) (idle bool, err 
 		if err := w.handle(ctx, p.records[:n]); err != nil {
 			return false, err
 		}
-		w.next, p.records = p.records[n-1].Offset+1, p.records[n:]
+		w.next = p.records[n-1].Offset + 1
+		p.records = p.records[n:]
 	}
 	if len(p.records) == 0 {
 		w.next = p.next
@@ -136,7 +140,8 @@ func (w *worker[T]) step(ctx, writing context.Context, p *page) (idle bool, err 
 	}
 	w.bus.Monitor.Handled(w.Name, w.written)
 	w.bus.Monitor.Lag(w.Name, w.partition, p.end-w.next)
-	if w.whole = true; settled {
+	w.intact = true
+	if settled {
 		w.done = w.next
 	} else if w.handler.Settled != nil {
 		w.done = max(w.done, w.handler.Settled())
@@ -147,9 +152,10 @@ func (w *worker[T]) step(ctx, writing context.Context, p *page) (idle bool, err 
 func (w *worker[T]) handle(ctx context.Context, records []Record) error {
 	w.events = w.events[:0]
 	for _, r := range records {
-		w.events, w.written = append(w.events, Event[T]{}), append(w.written, r.Time)
+		w.events = append(w.events, Event[T]{})
+		w.written = append(w.written, r.Time)
 		last := len(w.events) - 1
-		err := decode(ctx, w.bus, w.Input, r, &w.events[last])
+		err := w.bus.decode(ctx, w.Input, r, &w.events[last])
 		if wire.IsMalformed(err) {
 			w.events = w.events[:last]
 			err = w.out.Reject(ctx, r, err)

@@ -42,7 +42,8 @@ func (m *Meter) Report(step string, done, total int) {
 	}
 	if m.terminal {
 		fmt.Fprintf(m.w, "\r\x1b[K%s", line)
-		m.due, m.shown = time.Now().Add(100*time.Millisecond), true
+		m.due = time.Now().Add(100 * time.Millisecond)
+		m.shown = true
 	} else {
 		fmt.Fprintln(m.w, line)
 		m.due = time.Now().Add(3 * time.Second)

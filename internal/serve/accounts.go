@@ -94,7 +94,8 @@ func ReadAccounts(path string) ([]Account, error) {
 		return nil, err
 	}
 	var file accountsFile
-	switch err = json.Unmarshal(text, &file); {
+	err = json.Unmarshal(text, &file)
+	switch {
 	case err != nil:
 		err = fmt.Errorf("not an accounts file: %w", err)
 	case file.Version != accountsVersion:

@@ -20,7 +20,7 @@ const (
 	Investigator Role = "investigator"
 	// Administrator also changes models.
 	Administrator Role = "administrator"
-	// Monitor reads the metrics, which count flags, and nothing else.
+	// RoleMonitor reads the metrics, which count flags, and nothing else.
 	RoleMonitor Role = "monitor"
 )
 

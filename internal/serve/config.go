@@ -2,6 +2,7 @@ package serve
 
 import (
 	"cmp"
+	"crypto/tls"
 	"fmt"
 	"net"
 	"net/netip"
@@ -32,7 +33,45 @@ type Config struct {
 	Certificate, Key string
 	// Plain allows secrets without TLS beyond loopback, for where something in front ends TLS.
 	Plain bool
-	Log   *zap.Logger
+	// Advice says how the operator changes each setting. It is added to a refusal that the setting would mend.
+	Advice map[Setting]string
+	Log    *zap.Logger
+}
+
+// Setting is a part of a Config that an operator may have to mend.
+type Setting string
+
+// The settings.
+const (
+	AddressSetting     Setting = "address"
+	HostsSetting       Setting = "hosts"
+	AccountsSetting    Setting = "accounts"
+	ProxiesSetting     Setting = "proxies"
+	ProxyRoleSetting   Setting = "proxy role"
+	CertificateSetting Setting = "certificate"
+	// Authentication is either accounts or proxies, and Encryption either a certificate or Plain.
+	Authentication Setting = "authentication"
+	Encryption     Setting = "encryption"
+)
+
+// SettingError says why a Config cannot be served, and which setting would mend it.
+type SettingError struct {
+	Setting Setting
+	Err     error
+}
+
+func (e *SettingError) Error() string { return e.Err.Error() }
+func (e *SettingError) Unwrap() error { return e.Err }
+
+func (s Setting) errorf(format string, args ...any) error {
+	return &SettingError{s, fmt.Errorf(format, args...)}
+}
+
+func (c *Config) advised(message string, s Setting) string {
+	if advice := c.Advice[s]; advice != "" {
+		return message + "; " + advice
+	}
+	return message
 }
 
 func (c *Config) logger() *zap.Logger { return cmp.Or(c.Log, zap.NewNop()) }
@@ -40,13 +79,13 @@ func (c *Config) logger() *zap.Logger { return cmp.Or(c.Log, zap.NewNop()) }
 func (c *Config) resolve() (*net.TCPAddr, error) {
 	address, err := net.ResolveTCPAddr("tcp", cmp.Or(c.Address, DefaultAddress))
 	if err != nil {
-		return nil, fmt.Errorf("--http takes HOST:PORT: %w", err)
+		return nil, AddressSetting.errorf("the address to listen on is not a HOST:PORT: %w", err)
 	}
 	return address, nil
 }
 
-// Loopback reports whether only this machine can reach the address.
-func (c *Config) Loopback() bool {
+// loopback reports whether only this machine can reach the address.
+func (c *Config) loopback() bool {
 	address, err := c.resolve()
 	return err == nil && address.IP.IsLoopback()
 }
@@ -58,12 +97,29 @@ func (c *Config) proxies() (ranges []netip.Prefix, err error) {
 			prefix, err = address.Unmap().Prefix(address.Unmap().BitLen())
 		}
 		if err != nil {
-			return nil, fmt.Errorf("--trusted-proxy: %q is neither an IP address nor a range such as 10.0.0.0/24", text)
+			return nil, ProxiesSetting.errorf("the proxy %q is neither an IP address nor a range such as 10.0.0.0/24", text)
 		}
 		if prefix.Bits() == 0 {
-			return nil, fmt.Errorf("--trusted-proxy: %s would let anyone claim any name", text)
+			return nil, ProxiesSetting.errorf("trusting %s would let anyone claim any name", text)
 		}
 		ranges = append(ranges, prefix)
 	}
 	return ranges, nil
+}
+
+func (c *Config) certificate() (*watched[*tls.Certificate], error) {
+	if c.Certificate == "" && c.Key == "" {
+		return nil, nil
+	}
+	if c.Certificate == "" || c.Key == "" {
+		return nil, CertificateSetting.errorf("a certificate and its key go together")
+	}
+	certificate := &watched[*tls.Certificate]{paths: []string{c.Certificate, c.Key}, load: func() (*tls.Certificate, error) {
+		pair, err := tls.LoadX509KeyPair(c.Certificate, c.Key)
+		return &pair, err
+	}}
+	if _, err := certificate.get(); err != nil {
+		return nil, CertificateSetting.errorf("the certificate and its key: %w", err)
+	}
+	return certificate, nil
 }

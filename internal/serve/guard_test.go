@@ -26,7 +26,8 @@ var whoAmI = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt
 // ask returns the caller that a request is taken for, or else its status. It takes headers as names and values
 // in turn, where Method, Host and From set those parts of the request.
 func ask(g *Guard, least Role, headers ...string) string {
-	r, w := httptest.NewRequest(http.MethodGet, "http://localhost:8080/", nil), httptest.NewRecorder()
+	r := httptest.NewRequest(http.MethodGet, "http://localhost:8080/", nil)
+	w := httptest.NewRecorder()
 	for i := 0; i < len(headers); i += 2 {
 		if part := map[string]*string{"Method": &r.Method, "Host": &r.Host, "From": &r.RemoteAddr}[headers[i]]; part != nil {
 			*part = headers[i+1]
@@ -34,7 +35,8 @@ func ask(g *Guard, least Role, headers ...string) string {
 			r.Header.Add(headers[i], headers[i+1])
 		}
 	}
-	if g.Protect(least, whoAmI).ServeHTTP(w, r); w.Code != http.StatusOK {
+	g.Protect(least, whoAmI).ServeHTTP(w, r)
+	if w.Code != http.StatusOK {
 		return fmt.Sprint(w.Code)
 	}
 	return w.Body.String()
@@ -56,7 +58,8 @@ func (all cases) hold(t *testing.T, g *Guard) {
 
 // everyRole makes a file with an account named for each role.
 func everyRole(t *testing.T) (path string, secrets map[Role]string) {
-	path, secrets = filepath.Join(t.TempDir(), "accounts.json"), map[Role]string{}
+	path = filepath.Join(t.TempDir(), "accounts.json")
+	secrets = map[Role]string{}
 	for role := range includes {
 		secrets[role] = must(AddAccount(path, string(role), role, true))
 	}
@@ -88,9 +91,9 @@ func TestSettingsThatWouldExposeFlagsAreRefused(t *testing.T) {
 		{Config{Accounts: accounts, Hosts: []string{"https://bids.example"}}, "takes a name"},
 		{Config{Proxies: []string{"0.0.0.0/0"}, ProxyRole: Platform}, "anyone"},
 		{Config{Proxies: []string{"proxy"}, ProxyRole: Platform}, "IP address"},
-		{Config{Proxies: []string{"127.0.0.1"}}, "--proxy-role"},
+		{Config{Proxies: []string{"127.0.0.1"}}, "need roles"},
 		{Config{Proxies: []string{"127.0.0.1"}, ProxyRole: "root"}, "not a role"},
-		{Config{ProxyRole: Platform}, "--trusted-proxy"},
+		{Config{ProxyRole: Platform}, "needs a trusted proxy"},
 		{Config{Key: accounts}, "go together"},
 		{Config{Address: "8080"}, "HOST:PORT"},
 	} {
@@ -159,7 +162,8 @@ func TestEachRoleHasItsRightsAndNoMore(t *testing.T) {
 		}
 	}
 	w := httptest.NewRecorder()
-	if Require(Platform, whoAmI).ServeHTTP(w, httptest.NewRequest(http.MethodGet, "/", nil)); w.Code != http.StatusForbidden {
+	Require(Platform, whoAmI).ServeHTTP(w, httptest.NewRequest(http.MethodGet, "/", nil))
+	if w.Code != http.StatusForbidden {
 		t.Errorf("a request that no guard saw got %d", w.Code)
 	}
 }
@@ -214,7 +218,8 @@ func TestTheFileHoldsNoSecretAndLosesNoAccount(t *testing.T) {
 	for i := range 8 {
 		adding.Go(func() { must(AddAccount(path, fmt.Sprint(i), Platform, true)) })
 	}
-	if adding.Wait(); len(must(ReadAccounts(path))) != len(secrets)+8 || RemoveAccount(path, "absent") == nil {
+	adding.Wait()
+	if len(must(ReadAccounts(path))) != len(secrets)+8 || RemoveAccount(path, "absent") == nil {
 		t.Errorf("got %v", must(ReadAccounts(path)))
 	}
 }
@@ -244,7 +249,7 @@ func TestGuessingIsThrottledWithoutLockingOthersOut(t *testing.T) {
 }
 
 func ExampleGuard_Protect() {
-	guard, _ := NewGuard(Config{})
+	guard, _ := NewGuard(Config{Advice: map[Setting]string{HostsSetting: "ask the operator to add it"}})
 	flags := guard.Protect(Investigator, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintln(w, "hello,", CallerOf(r).Name)
 	}))
@@ -255,5 +260,5 @@ func ExampleGuard_Protect() {
 	}
 	// Output:
 	// 200 hello, local
-	// 421 {"error":"this server does not answer to the name \"other.example\"; --http-host adds one"}
+	// 421 {"error":"this server does not answer to the name \"other.example\"; ask the operator to add it"}
 }

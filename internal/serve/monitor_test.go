@@ -1,7 +1,6 @@
 package serve_test
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"net/http"
@@ -45,9 +44,12 @@ func TestTheManualAndTheAlertsNameRealMetrics(t *testing.T) {
 	get(m.Served("s", http.NotFoundHandler()))
 	exported := names(`# TYPE bidscreen_(\w+)`, get(m.Metrics()))
 
-	manual, err1 := os.ReadFile("../../docs/operations.md")
-	alerts, err2 := os.ReadFile("../../deployments/prometheus/alerts.yml")
-	if err := errors.Join(err1, err2); err != nil {
+	manual, err := os.ReadFile("../../docs/reference/monitoring.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	alerts, err := os.ReadFile("../../deployments/prometheus/alerts.yml")
+	if err != nil {
 		t.Fatal(err)
 	}
 	if listed := names("(?m)^\\| `(\\w+)` \\|", string(manual)); !slices.Equal(listed, exported) {

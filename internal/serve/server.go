@@ -3,8 +3,6 @@ package serve
 import (
 	"context"
 	"crypto/tls"
-	"errors"
-	"fmt"
 	"net"
 	"net/http"
 	"time"
@@ -50,26 +48,9 @@ func Listen(c Config) (*Server, error) {
 		}}
 	}
 	if s.listener, err = net.ListenTCP("tcp", address); err != nil {
-		return nil, fmt.Errorf("%w; --http chooses another address", err)
+		return nil, &SettingError{AddressSetting, err}
 	}
 	return s, nil
-}
-
-func (c *Config) certificate() (*watched[*tls.Certificate], error) {
-	if c.Certificate == "" && c.Key == "" {
-		return nil, nil
-	}
-	if c.Certificate == "" || c.Key == "" {
-		return nil, errors.New("--http-cert and --http-key go together")
-	}
-	certificate := &watched[*tls.Certificate]{paths: []string{c.Certificate, c.Key}, load: func() (*tls.Certificate, error) {
-		pair, err := tls.LoadX509KeyPair(c.Certificate, c.Key)
-		return &pair, err
-	}}
-	if _, err := certificate.get(); err != nil {
-		return nil, fmt.Errorf("--http-cert and --http-key: %w", err)
-	}
-	return certificate, nil
 }
 
 // Address is the host and port that were bound.

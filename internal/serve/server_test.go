@@ -75,7 +75,8 @@ func TestARequestInHandOutlivesTheStop(t *testing.T) {
 	began, finish := make(chan struct{}), make(chan struct{})
 	s, stop := start(t, Config{Address: "127.0.0.1:0"}, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		close(began)
-		if <-finish; r.Context().Err() == nil {
+		<-finish
+		if r.Context().Err() == nil {
 			w.WriteHeader(http.StatusAccepted)
 		}
 	}))

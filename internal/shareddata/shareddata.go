@@ -3,13 +3,16 @@
 package shareddata
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
 	"testing"
+
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
-// Path returns the place of a file such as "data/bids/swiss.csv", and skips the test where it is absent.
+// Path returns the place of a file such as "data/bids/swiss.csv", and ends the test as testenv.Missing does where it is absent.
 func Path(tb testing.TB, name string) string {
 	tb.Helper()
 	if testing.Short() {
@@ -22,7 +25,7 @@ func Path(tb testing.TB, name string) string {
 	}
 	path := filepath.Join(root, filepath.FromSlash(name))
 	if _, err := os.Stat(path); err != nil {
-		tb.Skipf("needs the public data set %s; see docs/development.md (%v)", name, err)
+		testenv.Missing(tb, fmt.Sprintf("the public data set %s; see docs/development.md (%v)", name, err))
 	}
 	return path
 }

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/shareddata"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 var exhaustive = flag.Bool("exhaustive", false, "check the largest tenders, and all of Turin's, by brute force, which takes minutes")
@@ -49,10 +50,7 @@ func publicTenders(t *testing.T, market string) map[string][]float64 {
 }
 
 func TestPublicTendersMatchTheNumPyReference(t *testing.T) {
-	python := os.Getenv("BIDSCREEN_PYTHON")
-	if python == "" {
-		t.Skip("set BIDSCREEN_PYTHON to a Python with NumPy to compare with the reference")
-	}
+	python := testenv.Python(t)
 	for _, market := range []string{"turin", "swiss", "okinawa", "ohio", "michigan"} {
 		t.Run(market, func(t *testing.T) {
 			t.Parallel()

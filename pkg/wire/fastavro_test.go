@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/schemas"
 )
 
@@ -19,10 +20,7 @@ for path in sys.argv[1:]:
     print(fingerprint(to_parsing_canonical_form(json.load(open(path, encoding="utf-8"))), "CRC-64-AVRO"))`
 
 func TestEverySchemasFingerprintIsFastavros(t *testing.T) {
-	python := os.Getenv("BIDSCREEN_PYTHON")
-	if python == "" {
-		t.Skip("set BIDSCREEN_PYTHON to a Python with fastavro")
-	}
+	python := testenv.Python(t)
 	names := must(fs.Glob(schemas.Files, "*.avsc"))
 	cmd := exec.CommandContext(t.Context(), python, append([]string{"-c", printFingerprints}, names...)...)
 	cmd.Dir, cmd.Stderr = "../../schemas", os.Stderr

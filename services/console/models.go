@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/kafka/registry"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/internal/serve"
@@ -75,7 +74,7 @@ func (c *Console) changeModel(v *visit) error {
 	switch change := v.PathValue("change"); {
 	case change == "retrain":
 		request := wire.Retraining{ID: rand.Text(), At: time.Now().UTC(), Cause: "a request by " + by, Train: true, Rescore: true}
-		_, err = kafka.Append(ctx, c.bus, wire.Retrainings, &request)
+		_, err = c.bus.Append(ctx, wire.Retrainings, &request)
 		done = change
 	case change == "pin" && name != "":
 		err = c.registry.Pin(ctx, kind, market, name, by)

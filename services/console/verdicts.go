@@ -92,7 +92,7 @@ func (c *Console) publishVerdict(ctx context.Context, verdict *tender.Verdict) *
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	out := c.bus.NewOutbox(Name)
-	err := kafka.Put(ctx, out, wire.Verdicts, verdict)
+	err := out.Put(ctx, wire.Verdicts, verdict)
 	if err == nil {
 		err = out.Flush(ctx)
 	}

@@ -31,7 +31,7 @@ func open(context.Context, int) (kafka.Handler[tender.Opening], error) {
 			for i := range openings {
 				e := &openings[i]
 				extractor.Extract(&e.Value, e.Record.Position, &record)
-				if err := kafka.Derive(ctx, out, e.Record, wire.Features, &record); err != nil {
+				if err := out.Derive(ctx, e.Record, wire.Features, &record); err != nil {
 					return err
 				}
 			}

@@ -13,7 +13,6 @@ import (
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/kafka/registry"
 	"github.com/bidscreen/bidscreen/internal/market"
-	"github.com/bidscreen/bidscreen/pkg/interaction"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -38,13 +37,13 @@ const (
 // Run serves until ctx ends.
 func Run(ctx context.Context, bus *kafka.Bus) error {
 	models := registry.New(bus)
-	cnns := registry.NewShelf(models, interaction.Kind, interaction.Load, interaction.Starter)
+	cnns := models.CNNs()
 	open := func(ctx context.Context, partition int) (kafka.Handler[tender.Score], error) {
 		ends, err := bus.Ends(ctx, wire.Scores.Spec)
 		if err != nil {
 			return kafka.Handler[tender.Score]{}, err
 		}
-		w := &worker{desk: newDesk(bus, models, cnns), historyEnd: ends[partition], passed: time.Now()}
+		w := &worker{state: newMarketState(bus, models, cnns), historyEnd: ends[partition], passed: time.Now()}
 		return kafka.Handler[tender.Score]{
 			Restore: w.restore, Handle: w.handle, Settle: w.settle, Settled: func() int64 { return w.covered }, Release: w.release,
 		}, nil
@@ -54,7 +53,7 @@ func Run(ctx context.Context, bus *kafka.Bus) error {
 
 // worker serves the markets of one partition.
 type worker struct {
-	desk    *desk // while a pass runs, that alone may change it
+	state   *marketState // while a pass runs, that alone may change it
 	running *pass
 	sent    []*tender.Flag // at once, since the last pass began
 
@@ -68,21 +67,22 @@ type worker struct {
 
 // pass is a review that runs in a goroutine of its own.
 type pass struct {
-	covers int64 // the offsets before this
-	annex  *market.Arrivals
-	cancel context.CancelFunc
-	ended  chan struct{}
-	cost   time.Duration // valid once it has ended, as is err
-	err    error
+	covers   int64 // the offsets before this
+	arrivals *market.Arrivals
+	cancel   context.CancelFunc
+	ended    chan struct{}
+	cost     time.Duration // valid once it has ended, as is err
+	err      error
 }
 
 type event = kafka.Event[tender.Score]
 
 func (w *worker) add(e *event) *tender.Flag {
-	if w.next = e.Record.Offset + 1; w.running != nil {
-		return w.running.annex.Add(&e.Value)
+	w.next = e.Record.Offset + 1
+	if w.running != nil {
+		return w.running.arrivals.Add(&e.Value)
 	}
-	return w.desk.add(&e.Value)
+	return w.state.add(&e.Value)
 }
 
 func (w *worker) restore(e *event) error {
@@ -91,7 +91,7 @@ func (w *worker) restore(e *event) error {
 }
 
 func (w *worker) handle(ctx context.Context, scores []event, out *kafka.Outbox) error {
-	if w.running != nil && len(w.running.annex.Scores) >= mostWaiting {
+	if w.running != nil && len(w.running.arrivals.Scores) >= mostWaiting {
 		if err := w.join(); err != nil {
 			return err
 		}
@@ -99,8 +99,9 @@ func (w *worker) handle(ctx context.Context, scores []event, out *kafka.Outbox) 
 	w.scored = time.Now()
 	for i := range scores {
 		if flag := w.add(&scores[i]); flag != nil {
-			flag.Version.Sequence, w.sent = w.desk.press.sequence.next(), append(w.sent, flag)
-			if err := kafka.Derive(ctx, out, scores[i].Record, wire.Flags, flag); err != nil {
+			flag.Version.Sequence = w.state.publisher.sequence.next()
+			w.sent = append(w.sent, flag)
+			if err := out.Derive(ctx, scores[i].Record, wire.Flags, flag); err != nil {
 				return err
 			}
 		}
@@ -138,31 +139,37 @@ func (w *worker) due(caughtUp bool) bool {
 
 func (w *worker) start(ctx context.Context) {
 	ctx, cancel := context.WithCancel(ctx)
-	p, sent := &pass{covers: w.next, annex: w.desk.book.Arrivals(), cancel: cancel, ended: make(chan struct{})}, w.sent
-	w.running, w.sent = p, nil
+	p := &pass{covers: w.next, arrivals: w.state.book.Arrivals(), cancel: cancel, ended: make(chan struct{})}
+	w.running = p
+	sent := w.sent
+	w.sent = nil
 	go func() {
 		defer close(p.ended)
 		defer cancel()
-		p.cost, p.err = w.desk.review(ctx, sent)
+		p.cost, p.err = w.state.review(ctx, sent)
 	}()
 }
 
-// join waits for the pass to end, and hands the desk the scores that came meanwhile.
+// join waits for the pass to end, and adds the scores that came meanwhile to the state.
 func (w *worker) join() error {
 	p := w.running
-	if <-p.ended; p.err != nil {
+	<-p.ended
+	if p.err != nil {
 		return p.err
 	}
-	if w.running, w.covered, w.looked = nil, p.covers, time.Now(); p.cost > 0 {
+	w.running = nil
+	w.covered = p.covers
+	w.looked = time.Now()
+	if p.cost > 0 {
 		w.passed, w.cost = w.looked, p.cost
 	}
-	for i := range p.annex.Scores {
-		w.desk.add(&p.annex.Scores[i])
+	for i := range p.arrivals.Scores {
+		w.state.add(&p.arrivals.Scores[i])
 	}
 	return nil
 }
 
-// release stops the pass. After one that was cut short, the press no longer knows what stands on the topics.
+// release stops the pass. After one that was cut short, the publisher no longer knows what stands on the topics.
 func (w *worker) release() (intact bool) {
 	if w.running == nil {
 		return true

@@ -9,7 +9,6 @@ import (
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/internal/kafka/registry"
-	"github.com/bidscreen/bidscreen/pkg/interaction"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -66,7 +65,8 @@ func TestANewWorkerRepeatsNothingAndWithdrawsWhatItsPredecessorRaised(t *testing
 	serve(turns(1, tender.Active))
 	expect(t, bus, map[string]int{"tender flagged": 60, "firm flagged": 3, "group flagged": 1})
 	before := published()
-	if serve(turns(1, tender.Active)); published() != before {
+	serve(turns(1, tender.Active))
+	if published() != before {
 		t.Errorf("duplicates and a restart gave %d more events", published()-before)
 	}
 	serve(turns(2, tender.Cancelled))
@@ -76,7 +76,7 @@ func TestANewWorkerRepeatsNothingAndWithdrawsWhatItsPredecessorRaised(t *testing
 func TestScoresThatComeDuringAPassAreFlaggedAtOnceAndCoveredByTheNext(t *testing.T) {
 	bus, ctx := kafkatest.Bus(t), t.Context()
 	models, out := registry.New(bus), bus.NewOutbox(Name)
-	w := &worker{desk: newDesk(bus, models, registry.NewShelf(models, interaction.Kind, interaction.Load, interaction.Starter))}
+	w := &worker{state: newMarketState(bus, models, models.CNNs())}
 	handle := func(scores []tender.Score) {
 		for _, s := range scores {
 			kafkatest.Must(t, w.handle(ctx, []event{{Value: s, Record: kafka.Record{Offset: w.next}}}, out))
@@ -90,13 +90,15 @@ func TestScoresThatComeDuringAPassAreFlaggedAtOnceAndCoveredByTheNext(t *testing
 	if n := standing(t, bus)["tender withdrawn"]; n != 60 || w.covered != 0 {
 		t.Fatalf("during the pass %d flags are withdrawn, and %d scores covered", n, w.covered)
 	}
-	if kafkatest.Must(t, w.join()); w.covered != 60 {
+	kafkatest.Must(t, w.join())
+	if w.covered != 60 {
 		t.Fatalf("the pass covers %d scores, want the 60 that came before it", w.covered)
 	}
 	expect(t, bus, map[string]int{"tender withdrawn": 60, "firm flagged": 3, "group flagged": 1})
 
 	w.start(ctx)
-	if kafkatest.Must(t, w.join()); w.covered != 120 {
+	kafkatest.Must(t, w.join())
+	if w.covered != 120 {
 		t.Fatalf("the next pass covers %d scores", w.covered)
 	}
 	expect(t, bus, map[string]int{"tender withdrawn": 60, "firm withdrawn": 3, "group withdrawn": 1})

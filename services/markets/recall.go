@@ -11,7 +11,7 @@ import (
 
 // recall reads back what was published on some markets. An earlier worker may have stopped in the middle of a pass, so
 // the scores alone do not tell which firms and groups are standing.
-func (p *press) recall(ctx context.Context, markets []string) error {
+func (p *publisher) recall(ctx context.Context, markets []string) error {
 	ours := map[string]bool{}
 	for _, market := range markets {
 		ours[tender.Join(market)] = true
@@ -37,18 +37,20 @@ func (p *press) recall(ctx context.Context, markets []string) error {
 }
 
 // recall calls each for every event of our markets that outranks the earlier ones of its key.
-func (c *column[T]) recall(ctx context.Context, p *press, ours map[string]bool, each func(key string, event *T)) error {
+func (o *output[T]) recall(ctx context.Context, p *publisher, ours map[string]bool, each func(key string, event *T)) error {
 	highest := map[uint64]tender.Edition{}
-	decoded := kafka.Decoded(ctx, p.bus, c.topic, func(e *kafka.Event[T]) error {
-		edition, key := *c.edition(&e.Value), xxhash.Sum64(e.Record.Key)
-		if p.sequence.above(edition.Sequence); edition.Compare(highest[key]) > 0 {
+	decoded := p.bus.Decoded(ctx, o.topic, func(e *kafka.Event[T]) error {
+		edition, key := *o.edition(&e.Value), xxhash.Sum64(e.Record.Key)
+		p.sequence.above(edition.Sequence)
+		if edition.Compare(highest[key]) > 0 {
 			highest[key] = edition
-			c.note(&e.Value)
+			o.note(&e.Value)
 			each(string(e.Record.Key), &e.Value)
 		}
 		return nil
 	})
-	return (&kafka.Cursor{Bus: p.bus, Topic: c.topic.Spec}).CatchUp(ctx, func(r kafka.Record) error {
+
+	return (&kafka.Cursor{Bus: p.bus, Topic: o.topic.Spec}).CatchUp(ctx, func(r kafka.Record) error {
 		if !ours[string(marketIn(r.Key))] {
 			return nil
 		}

@@ -17,9 +17,9 @@ const keepPrevious = time.Minute
 
 // judge notes unlikely winners.
 type judge struct {
-	*Desk
+	*Advisor
 	mu       sync.Mutex
-	previous *registry.Shelf[*recommend.Model] // nil while none is held
+	previous *registry.Cache[*recommend.Model] // nil while none is held
 }
 
 func (j *judge) note(ctx context.Context, e *kafka.Event[tender.Award], out *kafka.Outbox) error {
@@ -35,14 +35,14 @@ func (j *judge) note(ctx context.Context, e *kafka.Event[tender.Award], out *kaf
 		return nil
 	}
 	note.Version = tender.Version{Revision: e.Record.Position, Activation: activation}
-	return kafka.Derive(ctx, out, e.Record, wire.UnlikelyWinners, note)
+	return out.Derive(ctx, e.Record, wire.UnlikelyWinners, note)
 }
 
-func (j *judge) previousModels() *registry.Shelf[*recommend.Model] {
+func (j *judge) previousModels() *registry.Cache[*recommend.Model] {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if j.previous == nil {
-		j.previous = newShelf(j.registry)
+		j.previous = j.registry.Recommenders()
 		time.AfterFunc(keepPrevious, func() {
 			j.mu.Lock()
 			defer j.mu.Unlock()

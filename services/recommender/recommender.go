@@ -20,11 +20,11 @@ const Name = "recommender"
 
 // Run serves until ctx ends.
 func Run(ctx context.Context, bus *kafka.Bus) error {
-	d := NewDesk(bus)
+	a := NewAdvisor(bus)
 	services, ctx := errgroup.WithContext(ctx)
-	services.Go(func() error { return serve(ctx, bus, d, wire.Notices, d.answer) })
-	services.Go(func() error { return serve(ctx, bus, d, wire.RecommendationRequests, d.answerAgain) })
-	services.Go(func() error { return serve(ctx, bus, d, wire.Awards, (&judge{Desk: d}).note) })
+	services.Go(func() error { return serve(ctx, bus, a, wire.Notices, a.answer) })
+	services.Go(func() error { return serve(ctx, bus, a, wire.RecommendationRequests, a.answerAgain) })
+	services.Go(func() error { return serve(ctx, bus, a, wire.Awards, (&judge{Advisor: a}).note) })
 	return services.Wait()
 }
 
@@ -45,11 +45,11 @@ func group(topic wire.Spec) string {
 	return Name + "." + topic.Name
 }
 
-func serve[T any](ctx context.Context, bus *kafka.Bus, d *Desk, topic *wire.Topic[T], each func(context.Context, *kafka.Event[T], *kafka.Outbox) error) error {
+func serve[T any](ctx context.Context, bus *kafka.Bus, a *Advisor, topic *wire.Topic[T], each func(context.Context, *kafka.Event[T], *kafka.Outbox) error) error {
 	handle := func(ctx context.Context, events []kafka.Event[T], out *kafka.Outbox) error {
 		// Looking at the models after the fetch means that no notice slips between an activation and the
 		// requests that follow it.
-		err := d.registry.Sync(ctx)
+		err := a.registry.Sync(ctx)
 		for i := 0; i < len(events) && err == nil; i++ {
 			err = each(ctx, &events[i], out)
 		}
@@ -58,21 +58,21 @@ func serve[T any](ctx context.Context, bus *kafka.Bus, d *Desk, topic *wire.Topi
 	return kafka.Service[T]{
 		Name: group(topic.Spec), Input: topic, Batch: 128,
 		Open: func(ctx context.Context, _ int) (kafka.Handler[T], error) {
-			return kafka.Handler[T]{Handle: handle}, d.load(ctx)
+			return kafka.Handler[T]{Handle: handle}, a.load(ctx)
 		},
 	}.Run(ctx, bus)
 }
 
-func (d *Desk) answer(ctx context.Context, e *kafka.Event[tender.Notice], out *kafka.Outbox) error {
-	return d.write(ctx, e.Record, &tender.RecommendationRequest{Notice: e.Value, Version: tender.Version{Revision: e.Record.Position}}, out)
+func (a *Advisor) answer(ctx context.Context, e *kafka.Event[tender.Notice], out *kafka.Outbox) error {
+	return a.write(ctx, e.Record, &tender.RecommendationRequest{Notice: e.Value, Version: tender.Version{Revision: e.Record.Position}}, out)
 }
 
-func (d *Desk) answerAgain(ctx context.Context, e *kafka.Event[tender.RecommendationRequest], out *kafka.Outbox) error {
-	return d.write(ctx, e.Record, &e.Value, out)
+func (a *Advisor) answerAgain(ctx context.Context, e *kafka.Event[tender.RecommendationRequest], out *kafka.Outbox) error {
+	return a.write(ctx, e.Record, &e.Value, out)
 }
 
-func (d *Desk) write(ctx context.Context, from kafka.Record, request *tender.RecommendationRequest, out *kafka.Outbox) error {
-	m, activation, err := d.current(ctx, request.Market)
+func (a *Advisor) write(ctx context.Context, from kafka.Record, request *tender.RecommendationRequest, out *kafka.Outbox) error {
+	m, activation, err := a.current(ctx, request.Market)
 	if err != nil {
 		return err
 	}
@@ -82,5 +82,5 @@ func (d *Desk) write(ctx context.Context, from kafka.Record, request *tender.Rec
 	r := m.Recommend(&request.Notice, recommend.DefaultTop)
 	r.Version = request.Version
 	r.Version.Activation = activation
-	return kafka.Derive(ctx, out, from, wire.Recommendations, &r)
+	return out.Derive(ctx, from, wire.Recommendations, &r)
 }

@@ -97,7 +97,7 @@ func (s service) score(ctx context.Context, market string, events []*event, out 
 		if wanted > scorer.Activation {
 			err = out.Reject(ctx, e.Record, fmt.Errorf("it asks for activation %d, but this scorer can read the models topic only up to %d", wanted, scorer.Activation))
 		} else {
-			err = kafka.Derive(ctx, out, e.Record, wire.Scores, &scores[i])
+			err = out.Derive(ctx, e.Record, wire.Scores, &scores[i])
 		}
 		if err != nil {
 			return err

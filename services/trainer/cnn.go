@@ -10,27 +10,27 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
-// firmLessons gathers what a market's CNN is trained on. It keeps only bids that have a label and a bidder id.
-type firmLessons struct {
+// cnnInput gathers what a market's CNN is trained on. It keeps only bids that have a label and a bidder id.
+type cnnInput struct {
 	history     interaction.History
 	hasVerdicts bool
 }
 
 // gatherFirms is given the latest revision of each of the market's tenders.
-func (t *trainer) gatherFirms(l *firmLessons, r *tender.Features) {
+func (t *trainer) gatherFirms(in *cnnInput, r *tender.Features) {
 	if !slices.ContainsFunc(r.Bids, func(b tender.Bid) bool { return b.BidderID != "" || len(b.Members) > 0 }) {
 		return
 	}
-	if !l.hasVerdicts {
-		l.hasVerdicts = true
+	if !in.hasVerdicts {
+		in.hasVerdicts = true
 		for v := range t.history.findings.All() {
 			if v.Market == r.Market {
-				l.history.AddVerdict(v)
+				in.history.AddVerdict(v)
 			}
 		}
 	}
 	v, _ := t.history.findings.OnTender(r.Key)
-	l.history.Add(&r.Opening, v.Label)
+	in.history.Add(&r.Opening, v.Label)
 }
 
 // challengeCNN trains a candidate on the market's verdicts, and promotes it if it passes the gate.
@@ -38,7 +38,7 @@ func (t *trainer) challengeCNN(ctx context.Context, w *work) ([]wire.Outcome, er
 	if w.firms.history.Empty() {
 		return nil, nil
 	}
-	incumbent, _, err := registry.NewShelf(t.models, interaction.Kind, interaction.Load, interaction.Starter).For(ctx, w.name)
+	incumbent, _, err := t.models.CNNs().For(ctx, w.name)
 	if err != nil {
 		return nil, err
 	}
@@ -46,11 +46,12 @@ func (t *trainer) challengeCNN(ctx context.Context, w *work) ([]wire.Outcome, er
 	if err != nil {
 		return nil, err
 	}
+	if decision.Promote {
+		return t.promote(ctx, w.name, registry.CNNFile(decision.Candidate), decision.Why)
+	}
 	outcome := wire.Outcome{Market: w.name, Step: interaction.Kind, Summary: decision.Why}
-	if m := decision.Candidate; decision.Promote {
-		return t.promote(ctx, w.name, registry.CNNFile(m), decision.Why)
-	} else if m != nil {
-		outcome.Model = m.ID()
+	if decision.Candidate != nil {
+		outcome.Model = decision.Candidate.ID()
 	}
 	return []wire.Outcome{outcome}, nil
 }

@@ -17,19 +17,19 @@ type history struct {
 	tenders            map[string]latest // by record key
 	findings           tender.Findings
 	awards             awardHistory
-	markets            map[string]*market
+	markets            map[string]*marketProgress
 }
 
 type latest struct {
 	version    tender.Version
-	market     *market
+	market     *marketProgress
 	offset     int64
 	partition  int32
 	assessable bool
 }
 
-// market counts what has happened in a market since the trainer last worked on it.
-type market struct {
+// marketProgress counts what has happened in a market since the trainer last worked on it.
+type marketProgress struct {
 	name       string
 	tenders    int
 	assessable int
@@ -40,7 +40,7 @@ type market struct {
 	since, changed, trained time.Time
 }
 
-func (m *market) touch(now time.Time) {
+func (m *marketProgress) touch(now time.Time) {
 	if !m.stale {
 		m.stale, m.since = true, now
 	}
@@ -51,22 +51,22 @@ func newHistory(bus *kafka.Bus) *history {
 	return &history{
 		bus:      bus,
 		features: kafka.Cursor{Bus: bus, Topic: wire.Features.Spec}, verdicts: kafka.Cursor{Bus: bus, Topic: wire.Verdicts.Spec},
-		tenders: map[string]latest{}, markets: map[string]*market{},
+		tenders: map[string]latest{}, markets: map[string]*marketProgress{},
 	}
 }
 
-func (h *history) market(name string) *market {
+func (h *history) market(name string) *marketProgress {
 	if h.markets[name] == nil {
-		h.markets[name] = &market{name: name, trained: time.Now()}
+		h.markets[name] = &marketProgress{name: name, trained: time.Now()}
 	}
 	return h.markets[name]
 }
 
 func (h *history) catchUp(ctx context.Context) error {
-	if err := h.features.CatchUp(ctx, kafka.Decoded(ctx, h.bus, wire.Features, h.addFeatures)); err != nil {
+	if err := h.features.CatchUp(ctx, h.bus.Decoded(ctx, wire.Features, h.addFeatures)); err != nil {
 		return err
 	}
-	if err := h.verdicts.CatchUp(ctx, kafka.Decoded(ctx, h.bus, wire.Verdicts, h.addVerdict)); err != nil {
+	if err := h.verdicts.CatchUp(ctx, h.bus.Decoded(ctx, wire.Verdicts, h.addVerdict)); err != nil {
 		return err
 	}
 	return h.awards.catchUp(ctx, h)
@@ -113,9 +113,9 @@ func (h *history) addVerdict(e *kafka.Event[tender.Verdict]) error {
 }
 
 // replay calls each for the latest revision of every tender in the given markets. It decodes no other.
-func (h *history) replay(ctx context.Context, in map[*market]*work, each func(*work, *kafka.Event[tender.Features]) error) error {
+func (h *history) replay(ctx context.Context, in map[*marketProgress]*work, each func(*work, *kafka.Event[tender.Features]) error) error {
 	var current *work
-	decode := kafka.Decoded(ctx, h.bus, wire.Features, func(e *kafka.Event[tender.Features]) error { return each(current, e) })
+	decode := h.bus.Decoded(ctx, wire.Features, func(e *kafka.Event[tender.Features]) error { return each(current, e) })
 	from := kafka.Cursor{Bus: h.bus, Topic: wire.Features.Spec}
 	return from.ReadTo(ctx, h.features.Next, func(r kafka.Record) error {
 		l := h.tenders[string(r.Key)]

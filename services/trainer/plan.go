@@ -18,6 +18,8 @@ const (
 	longestWait = 30 * time.Second
 	// Verdicts cause a retraining before the schedule does once this many, and a tenth of all, are new.
 	newVerdicts = 20
+	// marketsPerRequest lets the names fit in an event.
+	marketsPerRequest = 400
 )
 
 // plan looks at what has arrived, and requests the work that is due.
@@ -36,10 +38,10 @@ func (t *trainer) plan(ctx context.Context, caughtUp bool, out *kafka.Outbox) (b
 		}
 	}
 	for cause, markets := range due {
-		for some := range slices.Chunk(markets, 400) { // so that the names fit in an event
+		for some := range slices.Chunk(markets, marketsPerRequest) {
 			request := newRequest(cause, some)
 			request.Train = cause != doubledCause
-			if err := kafka.Put(ctx, out, wire.Retrainings, request); err != nil {
+			if err := out.Put(ctx, wire.Retrainings, request); err != nil {
 				return false, err
 			}
 		}
@@ -50,7 +52,7 @@ func (t *trainer) plan(ctx context.Context, caughtUp bool, out *kafka.Outbox) (b
 const doubledCause = "the market has doubled"
 
 // due says why a market needs work now, if it does.
-func (t *trainer) due(m *market, now time.Time) string {
+func (t *trainer) due(m *marketProgress, now time.Time) string {
 	switch {
 	case !m.stale && m.relabelled == 0, now.Sub(m.changed) < lull && now.Sub(m.since) < longestWait:
 		return ""
@@ -67,7 +69,7 @@ func (t *trainer) due(m *market, now time.Time) string {
 }
 
 // doubled reports whether half of a market's tenders have come since its history was last scored.
-func (t *trainer) doubled(m *market) bool {
+func (t *trainer) doubled(m *marketProgress) bool {
 	return m.assessable >= max(score.MinBaselineTenders, 2*t.models.Baseline(m.name).RescoredAt)
 }
 

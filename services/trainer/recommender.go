@@ -15,11 +15,11 @@ import (
 // awardHistory follows the awards and the companies, and the notices for the names of their markets.
 type awardHistory struct {
 	awards, companies, notices kafka.Cursor
-	markets                    map[*market]*recommenderLessons
+	markets                    map[*marketProgress]*recommenderInput
 }
 
-// recommenderLessons is what a market's recommender is trained on. No score, flag or verdict is among it.
-type recommenderLessons struct {
+// recommenderInput is what a market's recommender is trained on. No score, flag or verdict is among it.
+type recommenderInput struct {
 	history       recommend.History
 	now, trained  arrivals
 	model         string // the last that was trained
@@ -37,86 +37,90 @@ func (a *awardHistory) catchUp(ctx context.Context, h *history) error {
 	if a.markets == nil {
 		*a = awardHistory{
 			kafka.Cursor{Bus: h.bus, Topic: wire.Awards.Spec}, kafka.Cursor{Bus: h.bus, Topic: wire.Companies.Spec},
-			kafka.Cursor{Bus: h.bus, Topic: wire.Notices.Spec}, map[*market]*recommenderLessons{},
+			kafka.Cursor{Bus: h.bus, Topic: wire.Notices.Spec}, map[*marketProgress]*recommenderInput{},
 		}
 	}
-	touch := func(name string) *recommenderLessons {
+	touch := func(name string) *recommenderInput {
 		m := h.market(name)
-		if m.touch(time.Now()); a.markets[m] == nil {
-			a.markets[m] = &recommenderLessons{}
+		m.touch(time.Now())
+		if a.markets[m] == nil {
+			a.markets[m] = &recommenderInput{}
 		}
 		return a.markets[m]
 	}
-	if err := a.awards.CatchUp(ctx, kafka.Decoded(ctx, h.bus, wire.Awards, func(e *kafka.Event[tender.Award]) error {
-		l := touch(e.Value.Market)
-		l.history.AddAward(&e.Value)
-		l.now.awards++
+	if err := a.awards.CatchUp(ctx, h.bus.Decoded(ctx, wire.Awards, func(e *kafka.Event[tender.Award]) error {
+		in := touch(e.Value.Market)
+		in.history.AddAward(&e.Value)
+		in.now.awards++
 		return nil
 	})); err != nil {
 		return err
 	}
-	if err := a.notices.CatchUp(ctx, kafka.Decoded(ctx, h.bus, wire.Notices, func(e *kafka.Event[tender.Notice]) error {
+	if err := a.notices.CatchUp(ctx, h.bus.Decoded(ctx, wire.Notices, func(e *kafka.Event[tender.Notice]) error {
 		h.market(e.Value.Market)
 		return nil
 	})); err != nil {
 		return err
 	}
-	return a.companies.CatchUp(ctx, kafka.Decoded(ctx, h.bus, wire.Companies, func(e *kafka.Event[tender.Company]) error {
-		l := touch(e.Value.Market)
-		l.history.AddCompany(&e.Value)
-		l.now.companies++
+	return a.companies.CatchUp(ctx, h.bus.Decoded(ctx, wire.Companies, func(e *kafka.Event[tender.Company]) error {
+		in := touch(e.Value.Market)
+		in.history.AddCompany(&e.Value)
+		in.now.companies++
 		return nil
 	}))
 }
 
 // due reports whether a market's recommender should be trained before the schedule comes round: once its awards
 // or its register have grown by a tenth.
-func (a *awardHistory) due(m *market) bool {
-	l := a.markets[m]
-	return l != nil && l.now.awards > 0 && (10*l.now.awards > 11*l.trained.awards || 10*l.now.companies > 11*l.trained.companies)
+func (a *awardHistory) due(m *marketProgress) bool {
+	in := a.markets[m]
+	return in != nil && in.now.awards > 0 && (10*in.now.awards > 11*in.trained.awards || 10*in.now.companies > 11*in.trained.companies)
 }
 
 // trainRecommender trains nothing in a market with no awards. There is no gate: a recommender holds its history,
 // so the one before knows less.
 func (t *trainer) trainRecommender(ctx context.Context, w *work) ([]wire.Outcome, error) {
-	l := t.history.awards.markets[w.market]
-	if l == nil || l.now.awards == 0 {
+	in := t.history.awards.markets[w.marketProgress]
+	if in == nil || in.now.awards == 0 {
 		pinned := cmp.Or(t.models.Current(recommend.Kind, w.name).Model, t.models.Current(recommend.Kind, registry.AllMarkets).Model)
 		if pinned == "" || !w.reanswer {
 			return nil, nil
 		}
 		outcome := wire.Outcome{Market: w.name, Step: recommend.Kind, Model: pinned, Summary: "there are no awards, so the recommender in use stays"}
-		return t.answerAgain(ctx, w, &recommenderLessons{}, nil, []wire.Outcome{outcome})
+		return t.answerAgain(ctx, w, &recommenderInput{}, nil, []wire.Outcome{outcome})
 	}
-	if err := t.gatherBidders(ctx, w, l); err != nil {
+	if err := t.gatherBidders(ctx, w, in); err != nil {
 		return nil, err
 	}
-	outcomes := []wire.Outcome{{Market: w.name, Step: recommend.Kind, Model: l.model, Summary: "the recommender is unchanged"}}
+	outcomes := []wire.Outcome{{Market: w.name, Step: recommend.Kind, Model: in.model, Summary: "the recommender is unchanged"}}
 	var fresh *recommend.Model
-	if current := t.models.Current(recommend.Kind, w.name); l.now != l.trained || current.Model != l.model && !current.Pinned() {
+	if current := t.models.Current(recommend.Kind, w.name); in.now != in.trained || current.Model != in.model && !current.Pinned() {
 		var err error
-		l.trained = l.now
-		if fresh, err = recommend.Train(ctx, &l.history, recommend.Options{}); err != nil {
+		in.trained = in.now
+		if fresh, err = recommend.Train(ctx, &in.history, recommend.Options{}); err != nil {
 			outcomes[0].Summary = "training the recommender failed, and the one in use stays: " + err.Error()
 			return outcomes, ctx.Err()
 		}
-		if l.model, outcomes[0].Model = fresh.ID(), fresh.ID(); l.model != current.Model {
+		in.model = fresh.ID()
+		outcomes[0].Model = in.model
+		if in.model != current.Model {
 			if outcomes, err = t.promote(ctx, w.name, registry.RecommenderFile(fresh), "trained a recommender on "+fresh.Card()); err != nil {
 				return nil, err
 			}
 		}
 	}
-	return t.answerAgain(ctx, w, l, fresh, outcomes)
+	return t.answerAgain(ctx, w, in, fresh, outcomes)
 }
 
 // gatherBidders takes only the opening out of each record of features, as those are known to be the latest.
-func (t *trainer) gatherBidders(ctx context.Context, w *work, l *recommenderLessons) error {
-	if l.now.openings = 0; w.tenders == 0 {
+func (t *trainer) gatherBidders(ctx context.Context, w *work, in *recommenderInput) error {
+	in.now.openings = 0
+	if w.tenders == 0 {
 		return nil
 	}
-	return t.history.replay(ctx, map[*market]*work{w.market: w}, func(_ *work, e *kafka.Event[tender.Features]) error {
-		l.history.AddOpening(&e.Value.Opening)
-		l.now.openings += e.Value.Version.Content
+	return t.history.replay(ctx, map[*marketProgress]*work{w.marketProgress: w}, func(_ *work, e *kafka.Event[tender.Features]) error {
+		in.history.AddOpening(&e.Value.Opening)
+		in.now.openings += e.Value.Version.Content
 		return nil
 	})
 }

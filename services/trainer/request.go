@@ -13,7 +13,7 @@ import (
 func Retrain(ctx context.Context, bus *kafka.Bus, markets []string, rescore bool, waiting func(int64)) ([]wire.Outcome, error) {
 	request := newRequest("a request", markets)
 	request.Train, request.Rescore = true, rescore
-	offset, err := kafka.Append(ctx, bus, wire.Retrainings, request)
+	offset, err := bus.Append(ctx, wire.Retrainings, request)
 	if err != nil {
 		return nil, err
 	}
@@ -23,7 +23,7 @@ func Retrain(ctx context.Context, bus *kafka.Bus, markets []string, rescore bool
 	}
 	var report *wire.Retraining
 	after := kafka.Cursor{Bus: bus, Topic: wire.Retrainings.Spec, Next: kafka.Offsets{offset}}
-	if err := after.CatchUp(ctx, kafka.Decoded(ctx, bus, wire.Retrainings, func(e *kafka.Event[wire.Retraining]) error {
+	if err := after.CatchUp(ctx, bus.Decoded(ctx, wire.Retrainings, func(e *kafka.Event[wire.Retraining]) error {
 		if answer := e.Value; answer.Done && answer.ID == request.ID {
 			report = &answer
 		}

@@ -17,12 +17,12 @@ import (
 
 // work is one market's part in one request.
 type work struct {
-	*market
+	*marketProgress
 	rescore  bool
 	reanswer bool // the notices
 	baseline score.BaselineBuilder
 	examples []score.Example
-	firms    firmLessons
+	firms    cnnInput
 	sent     int
 }
 
@@ -39,14 +39,14 @@ func (t *trainer) retrain(ctx context.Context, request *wire.Retraining, out *ka
 		names = slices.Collect(maps.Keys(t.history.markets))
 	}
 	var ordered []*work
-	all := map[*market]*work{}
+	all := map[*marketProgress]*work{}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		m, known := t.history.markets[name]
 		if !known {
 			outcomes = append(outcomes, wire.Outcome{Market: name, Step: "baseline", Summary: "nothing of this market has been published"})
 			continue
 		}
-		all[m] = &work{market: m, rescore: request.Rescore && m.tenders > 0 || t.doubled(m), reanswer: request.Rescore}
+		all[m] = &work{marketProgress: m, rescore: request.Rescore && m.tenders > 0 || t.doubled(m), reanswer: request.Rescore}
 		ordered = append(ordered, all[m])
 	}
 	if err := t.history.replay(ctx, all, func(w *work, e *kafka.Event[tender.Features]) error {
@@ -62,7 +62,7 @@ func (t *trainer) retrain(ctx context.Context, request *wire.Retraining, out *ka
 		}
 		outcomes = append(outcomes, learned...)
 	}
-	maps.DeleteFunc(all, func(_ *market, w *work) bool { return !w.rescore })
+	maps.DeleteFunc(all, func(_ *marketProgress, w *work) bool { return !w.rescore })
 	if err := t.rescore(ctx, all, out); err != nil {
 		return nil, err
 	}
@@ -75,7 +75,8 @@ func (t *trainer) retrain(ctx context.Context, request *wire.Retraining, out *ka
 }
 
 func (t *trainer) gather(w *work, r *tender.Features, train bool) {
-	if w.baseline.Add(r); train {
+	w.baseline.Add(r)
+	if train {
 		t.gatherTenders(w, r)
 		t.gatherFirms(&w.firms, r)
 	}
@@ -94,10 +95,15 @@ func (t *trainer) learn(ctx context.Context, w *work, train bool) (outcomes []wi
 		}
 		outcomes = append(outcomes, outcome...)
 	}
-	if w.since = time.Now(); train {
-		w.stale, w.labelled, w.relabelled, w.trained = false, len(w.examples), 0, w.since
+	w.since = time.Now()
+	if train {
+		w.stale = false
+		w.labelled, w.relabelled = len(w.examples), 0
+		w.trained = w.since
 	}
-	w.baseline, w.examples, w.firms = score.BaselineBuilder{}, nil, firmLessons{}
+	w.baseline = score.BaselineBuilder{}
+	w.examples = nil
+	w.firms = cnnInput{}
 	return outcomes, nil
 }
 
@@ -127,7 +133,7 @@ func (t *trainer) promote(ctx context.Context, market string, candidate registry
 }
 
 // rescore writes each tender's latest features again, naming the activation that a scorer must hold.
-func (t *trainer) rescore(ctx context.Context, markets map[*market]*work, out *kafka.Outbox) error {
+func (t *trainer) rescore(ctx context.Context, markets map[*marketProgress]*work, out *kafka.Outbox) error {
 	if len(markets) == 0 {
 		return nil
 	}
@@ -146,7 +152,7 @@ func (t *trainer) rescore(ctx context.Context, markets map[*market]*work, out *k
 	if err := t.history.replay(ctx, markets, func(w *work, e *kafka.Event[tender.Features]) error {
 		w.sent++
 		e.Value.Version.Activation = activations[w]
-		return kafka.Derive(ctx, out, e.Record, wire.Features, &e.Value)
+		return out.Derive(ctx, e.Record, wire.Features, &e.Value)
 	}); err != nil {
 		return err
 	}

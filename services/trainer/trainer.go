@@ -42,14 +42,14 @@ func Run(ctx context.Context, bus *kafka.Bus, c Config) error {
 			},
 		}.Run(ctx, bus)
 	})
-	services.Go(func() error { return vet(ctx, bus, wire.Verdicts) })
-	services.Go(func() error { return vet(ctx, bus, wire.Awards) })
-	services.Go(func() error { return vet(ctx, bus, wire.Companies) })
+	services.Go(func() error { return rejectMalformed(ctx, bus, wire.Verdicts) })
+	services.Go(func() error { return rejectMalformed(ctx, bus, wire.Awards) })
+	services.Go(func() error { return rejectMalformed(ctx, bus, wire.Companies) })
 	return services.Wait()
 }
 
-// vet reads a topic that is otherwise only replayed, so that each malformed event reaches dead-letters once.
-func vet[T any](ctx context.Context, bus *kafka.Bus, topic *wire.Topic[T]) error {
+// rejectMalformed reads a topic that is otherwise only replayed, so that each malformed event reaches dead-letters once.
+func rejectMalformed[T any](ctx context.Context, bus *kafka.Bus, topic *wire.Topic[T]) error {
 	accept := func(context.Context, []kafka.Event[T], *kafka.Outbox) error { return nil }
 	return kafka.Service[T]{
 		Name: Name + "." + topic.Name, Input: topic, Batch: 512,
@@ -89,8 +89,10 @@ func (t *trainer) handle(ctx context.Context, requests []kafka.Event[wire.Retrai
 		for _, o := range report.Outcomes {
 			t.log.Info(o.Summary, zap.String("market", o.Market), zap.String("step", o.Step), zap.String("cause", report.Cause))
 		}
-		report.Done, report.At, report.Outcomes = true, time.Now().UTC(), abridged(report.Outcomes)
-		if err := kafka.Derive(ctx, out, e.Record, wire.Retrainings, &report); err != nil {
+		report.Done = true
+		report.At = time.Now().UTC()
+		report.Outcomes = abridged(report.Outcomes)
+		if err := out.Derive(ctx, e.Record, wire.Retrainings, &report); err != nil {
 			return err
 		}
 	}
@@ -99,9 +101,11 @@ func (t *trainer) handle(ctx context.Context, requests []kafka.Event[wire.Retrai
 
 // abridged keeps a report on very many markets within one event. The log has all of it.
 func abridged(outcomes []wire.Outcome) []wire.Outcome {
+	const otherFields = 64 // bytes, for the step and the model's name
 	room := wire.MaxEventBytes / 2
 	for i, o := range outcomes {
-		if room -= len(o.Market) + len(o.Summary) + 64; room < 0 {
+		room -= len(o.Market) + len(o.Summary) + otherFields
+		if room < 0 {
 			return append(outcomes[:i:i], wire.Outcome{Step: "report", Summary: "the rest is in the trainer's log"})
 		}
 	}

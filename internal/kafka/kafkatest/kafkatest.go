@@ -53,7 +53,10 @@ func Serve(tb testing.TB, bus *kafka.Bus, run func(context.Context, *kafka.Bus) 
 			tb.Errorf("the service failed: %v", err)
 		}
 	}()
-	stop = func() { cancel(); <-done }
+	stop = func() {
+		cancel()
+		<-done
+	}
 	tb.Cleanup(stop)
 	return stop
 }
@@ -61,11 +64,7 @@ func Serve(tb testing.TB, bus *kafka.Bus, run func(context.Context, *kafka.Bus) 
 // Send writes events and waits for the acknowledgement.
 func Send[T any](tb testing.TB, bus *kafka.Bus, topic *wire.Topic[T], events ...T) {
 	tb.Helper()
-	out := bus.NewOutbox("test")
-	for i := range events {
-		Must(tb, kafka.Put(tb.Context(), out, topic, &events[i]))
-	}
-	Must(tb, out.Flush(tb.Context()))
+	Must(tb, bus.Send(tb.Context(), topic, events...))
 }
 
 // SendBytes writes record values as they are, under one key and so in order.
@@ -81,7 +80,7 @@ func SendBytes(tb testing.TB, bus *kafka.Bus, topic wire.Spec, key string, value
 // All returns every event on a topic.
 func All[T any](tb testing.TB, bus *kafka.Bus, topic *wire.Topic[T]) (events []T) {
 	tb.Helper()
-	Must(tb, kafka.Replay(tb.Context(), bus, topic, func(e *kafka.Event[T]) error {
+	Must(tb, bus.Replay(tb.Context(), topic, func(e *kafka.Event[T]) error {
 		events = append(events, e.Value)
 		return nil
 	}))

@@ -116,7 +116,7 @@ func at[T any](events []T) func(int) *T { return func(i int) *T { return &events
 func send[T any](ctx context.Context, s *sender, topic *wire.Topic[T], n int, event func(int) *T) {
 	for i := 0; i < n && s.err == nil; i++ {
 		e := event(i)
-		if err := kafka.Put(ctx, s.out, topic, e); wire.IsMalformed(err) {
+		if err := s.out.Put(ctx, topic, e); wire.IsMalformed(err) {
 			s.receipt.Refused = append(s.receipt.Refused, fmt.Sprintf("%s: %v", topic.Key(e), err))
 		} else if s.err = err; err == nil {
 			s.receipt.Sent[topic.Name]++

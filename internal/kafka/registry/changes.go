@@ -3,9 +3,9 @@ package registry
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
-	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -13,7 +13,7 @@ import (
 // write appends an event, and returns once the view shows it.
 func (r *Registry) write(ctx context.Context, e wire.ModelEvent) error {
 	e.At = time.Now().UTC()
-	if _, err := kafka.Append(ctx, r.bus, wire.Models, &e); err != nil {
+	if _, err := r.bus.Append(ctx, wire.Models, &e); err != nil {
 		return err
 	}
 	return r.Sync(ctx)
@@ -89,4 +89,43 @@ func (r *Registry) SetBudget(ctx context.Context, budget float64) error {
 		return err
 	}
 	return r.write(ctx, wire.ModelEvent{Budget: &budget})
+}
+
+// stack replays activations into the models that a rollback would go back through, the one in use last.
+func stack(changes []Change) (models []string) {
+	for _, c := range changes {
+		if c.Cause == wire.Rollback && len(models) > 0 {
+			models = models[:len(models)-1]
+		}
+		if c.Model != top(models) {
+			models = append(models, c.Model)
+		}
+	}
+	return models
+}
+
+func top(models []string) string {
+	if len(models) == 0 {
+		return ""
+	}
+	return models[len(models)-1]
+}
+
+// choices lists a market's model, then those to fall back on if it is corrupt, and gives the number of the
+// activation that decided this. The caller holds the lock.
+func (r *Registry) choices(kind, market string) (models []string, number int64) {
+	for _, m := range []string{market, AllMarkets} {
+		changes := r.changes[slot{kind, m}]
+		for _, name := range slices.Backward(stack(changes)) {
+			if name == "" {
+				break
+			}
+			models = append(models, name)
+		}
+		number = max(number, last(changes).Number)
+		if m == AllMarkets {
+			break
+		}
+	}
+	return models, number
 }

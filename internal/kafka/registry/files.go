@@ -29,7 +29,7 @@ func (r *Registry) Publish(ctx context.Context, market string, f File) error {
 		return nil
 	}
 	for piece := range slices.Chunk(f.Bytes, chunkBytes) {
-		offset, err := kafka.Append(ctx, r.bus, wire.ModelChunks, &wire.ModelChunk{Model: f.Name, Index: len(manifest.Chunks), Data: piece})
+		offset, err := r.bus.Append(ctx, wire.ModelChunks, &wire.ModelChunk{Model: f.Name, Index: len(manifest.Chunks), Data: piece})
 		if err != nil {
 			return err
 		}
@@ -49,10 +49,11 @@ func (r *Registry) Fetch(ctx context.Context, name string) ([]byte, error) {
 		return nil, err
 	}
 	var file []byte
-	collect := kafka.Decoded(ctx, r.bus, wire.ModelChunks, func(e *kafka.Event[wire.ModelChunk]) error {
+	collect := r.bus.Decoded(ctx, wire.ModelChunks, func(e *kafka.Event[wire.ModelChunk]) error {
 		file = append(file, e.Value.Data...)
 		return nil
 	})
+
 	for _, offset := range stored.Chunks {
 		if _, err := r.bus.Scan(ctx, wire.ModelChunks.Spec, 0, max(0, offset), min(offset+1, ends[0]), collect); err != nil {
 			return nil, err

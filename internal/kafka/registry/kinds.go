@@ -34,6 +34,16 @@ func RecommenderFile(m *recommend.Model) File {
 // Starters lists the embedded models. A recommender has none.
 func Starters() []File { return []File{ScreenFile(score.Starter()), CNNFile(interaction.Starter())} }
 
+// CNNs returns a cache of the models that score interaction plots.
+func (r *Registry) CNNs() *Cache[*interaction.Model] {
+	return NewCache(r, interaction.Kind, interaction.Load, interaction.Starter)
+}
+
+// Recommenders returns a cache of the models that rank companies. It gives nil for a market that has none.
+func (r *Registry) Recommenders() *Cache[*recommend.Model] {
+	return NewCache(r, recommend.Kind, recommend.Load, func() *recommend.Model { return nil })
+}
+
 // Open checks a model file of any kind.
 func Open(file []byte) (File, error) {
 	kind, err := envelope.Kind(file)

@@ -47,7 +47,7 @@ type slot struct{ kind, market string }
 // Registry is a view of the models topic. It is safe for concurrent use.
 type Registry struct {
 	bus     *kafka.Bus
-	screens *Shelf[*score.Model]
+	screens *Cache[*score.Model]
 
 	mu           sync.RWMutex
 	cursor       kafka.Cursor
@@ -64,7 +64,7 @@ func New(bus *kafka.Bus) *Registry {
 		bus: bus, cursor: kafka.Cursor{Bus: bus, Topic: wire.Models.Spec},
 		changes: map[slot][]Change{}, baselines: map[string]MarketBaseline{}, budget: score.DefaultBudget,
 	}
-	r.screens = NewShelf(r, Screen, score.Load, score.Starter)
+	r.screens = NewCache(r, Screen, score.Load, score.Starter)
 	return r
 }
 
@@ -76,7 +76,7 @@ func (r *Registry) Sync(ctx context.Context) error {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.cursor.ReadTo(ctx, ends, kafka.Decoded(ctx, r.bus, wire.Models, func(e *kafka.Event[wire.ModelEvent]) error {
+	return r.cursor.ReadTo(ctx, ends, r.bus.Decoded(ctx, wire.Models, func(e *kafka.Event[wire.ModelEvent]) error {
 		if err := r.apply(&e.Value, e.Record.Offset+1); err != nil {
 			r.bus.Log.Error("passing over an event on the models topic", zap.Int64("offset", e.Record.Offset), zap.Error(err))
 		}

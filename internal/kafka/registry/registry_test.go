@@ -19,8 +19,8 @@ func file(name string) registry.File {
 	return registry.File{Kind: "word", Name: name, Bytes: []byte(name)}
 }
 
-func shelf(r *registry.Registry) *registry.Shelf[string] {
-	return registry.NewShelf(r, "word", func(file []byte) (string, error) {
+func cache(r *registry.Registry) *registry.Cache[string] {
+	return registry.NewCache(r, "word", func(file []byte) (string, error) {
 		if string(file) == "unreadable" {
 			return "", errors.New("not a word")
 		}
@@ -33,7 +33,7 @@ func uses(t *testing.T, bus *kafka.Bus, market, want string) (activation int64) 
 	t.Helper()
 	r := registry.New(bus)
 	kafkatest.Must(t, r.Sync(t.Context()))
-	got, activation, err := shelf(r).For(t.Context(), market)
+	got, activation, err := cache(r).For(t.Context(), market)
 	if err != nil || got != want {
 		t.Fatalf("market %s uses %q, want %q: %v", market, got, want, err)
 	}

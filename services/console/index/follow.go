@@ -34,7 +34,7 @@ type source struct {
 
 func sourceOf[T any](topic *wire.Topic[T], take func(*Batch, *T, kafka.Record)) source {
 	return source{topic.Spec, func(b *Batch, bus *kafka.Bus, r kafka.Record) error {
-		return kafka.Decoded(b.ctx, bus, topic, func(e *kafka.Event[T]) error {
+		return bus.Decoded(b.ctx, topic, func(e *kafka.Event[T]) error {
 			take(b, &e.Value, r)
 			return nil
 		})(r)

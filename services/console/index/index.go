@@ -64,11 +64,17 @@ type Index struct {
 	damaged atomic.Bool
 }
 
+// PlaceError means that the index cannot be kept where it was asked to be.
+type PlaceError struct{ Err error }
+
+func (e *PlaceError) Error() string { return "the console's index: " + e.Err.Error() }
+func (e *PlaceError) Unwrap() error { return e.Err }
+
 // Open opens an index. It starts an empty one where the file is missing, damaged, or of another layout or prefix.
 func Open(c Config) (*Index, error) {
 	x := &Index{config: c}
 	if err := x.claim(); err != nil {
-		return nil, fmt.Errorf("the console's index: %w; --index chooses another place", err)
+		return nil, &PlaceError{err}
 	}
 	err := x.connect()
 	if err != nil {

@@ -28,8 +28,8 @@ import (
 // full reports whether to run the long forms of the fault tests.
 func full() bool { return os.Getenv("BIDSCREEN_TEST_FULL") != "" }
 
-// ordeal is a run of the services over a simulated load, with a fault in each round.
-type ordeal struct {
+// faultRun is a run of the services over a simulated load, with a fault in each round.
+type faultRun struct {
 	*site
 	random   *rand.Rand
 	services map[string]*process
@@ -69,7 +69,8 @@ var theLoad = sync.OnceValue(func() (l load) {
 		o := t.Opening
 		o.Revision = new(int64(1))
 		l.openings = append(l.openings, o)
-		switch o.Revision = new(int64(2)); len(l.openings) % 20 {
+		o.Revision = new(int64(2))
+		switch len(l.openings) % 20 {
 		case 0:
 			o.Standing = tender.Cancelled
 			later = append(later, o)
@@ -89,14 +90,16 @@ var theLoad = sync.OnceValue(func() (l load) {
 
 // begin starts each service as a process of its own, with the models and the baseline pinned: they are
 // published first, and the trainer is left nothing to do by itself.
-func (s *site) begin() *ordeal {
-	o := &ordeal{site: s, random: rand.New(rand.NewPCG(8, 8)), services: map[string]*process{}, addresses: map[string]string{}}
+func (s *site) begin() *faultRun {
+	o := &faultRun{site: s, random: rand.New(rand.NewPCG(8, 8)), services: map[string]*process{}, addresses: map[string]string{}}
 	for _, name := range workers {
 		o.start(name)
 	}
-	l, ctx, bus := theLoad(), s.t.Context(), s.bus()
+	l := theLoad()
+	ctx := s.t.Context()
+	bus := s.bus()
 	o.send = func(ctx context.Context, openings []tender.Opening) error {
-		return publish(ctx, bus, wire.Openings, openings)
+		return bus.Send(ctx, wire.Openings, openings...)
 	}
 	kafkatest.Send(s.t, bus, wire.Awards, l.awards...)
 	s.do("retrain")
@@ -108,18 +111,18 @@ func (s *site) begin() *ordeal {
 	return o
 }
 
-func (o *ordeal) start(service string) {
+func (o *faultRun) start(service string) {
 	o.services[service] = o.run(service, "--retrain-every", "0", "--http", cmp.Or(o.addresses[service], "127.0.0.1:0"))
 }
 
-// endure publishes the load in rounds, and calls fault in each while that round is under way.
-func (o *ordeal) endure(fault func(pause func())) outputs {
+// publishWith sends the load in rounds, and calls fault in each while that round is under way.
+func (o *faultRun) publishWith(fault func(pause func())) outputs {
 	l, bus := theLoad(), o.bus()
 	for round := range rounds() {
 		openings, notices := share(l.openings, round), share(l.notices, round)
 		var publishing errgroup.Group
 		publishing.Go(func() error { return o.send(o.t.Context(), openings) })
-		publishing.Go(func() error { return publish(o.t.Context(), bus, wire.Notices, notices) })
+		publishing.Go(func() error { return bus.Send(o.t.Context(), wire.Notices, notices...) })
 		fault(func() { time.Sleep(time.Duration(o.random.IntN(len(openings))) * 40 * time.Microsecond) })
 		kafkatest.Must(o.t, publishing.Wait())
 		o.drain() // so that the next fault finds the services at work, not waiting to rejoin
@@ -132,20 +135,10 @@ func share[T any](all []T, round int) []T {
 	return all[round*len(all)/rounds() : (round+1)*len(all)/rounds()]
 }
 
-func publish[T any](ctx context.Context, bus *kafka.Bus, topic *wire.Topic[T], events []T) error {
-	out := bus.NewOutbox("test")
-	for i := range events {
-		if err := kafka.Put(ctx, out, topic, &events[i]); err != nil {
-			return err
-		}
-	}
-	return out.Flush(ctx)
-}
-
 // outputs holds, as JSON, what a consumer that keeps the highest version of each key is left with.
 type outputs map[string]string
 
-func (o *ordeal) outputs() outputs {
+func (o *faultRun) outputs() outputs {
 	got := outputs{}
 	// Every revision's score counts, with its version.
 	collect(o, got, wire.Scores, func(s *tender.Score) (key, version string) {
@@ -153,16 +146,19 @@ func (o *ordeal) outputs() outputs {
 	})
 	// A notice has no revision, so one that the publisher sent again is answered at its later offset.
 	collect(o, got, wire.Recommendations, func(r *tender.Recommendation) (key, version string) {
-		version, r.Version = r.Version.String(), tender.Version{Activation: r.Version.Activation}
+		version = r.Version.String()
+		r.Version = tender.Version{Activation: r.Version.Activation}
 		return r.Key.String(), version
 	})
 	// How many passes came before the last depends on timing, and so do these versions and what was withdrawn.
 	collect(o, got, wire.Flags, func(f *tender.Flag) (key, version string) {
-		version, f.Version = f.Version.String(), tender.Edition{}
+		version = f.Version.String()
+		f.Version = tender.Edition{}
 		return f.ID(), version
 	})
 	collect(o, got, wire.Profiles, func(p *tender.Profile) (key, version string) {
-		version, p.Version = p.Version.String(), tender.Edition{}
+		version = p.Version.String()
+		p.Version = tender.Edition{}
 		return p.ID(), version
 	})
 	maps.DeleteFunc(got, func(_, event string) bool { return strings.Contains(event, `"status":"withdrawn"`) })
@@ -173,16 +169,18 @@ func (o *ordeal) outputs() outputs {
 }
 
 // collect also checks that records with one key and version are duplicates.
-func collect[T any](o *ordeal, into outputs, topic *wire.Topic[T], identify func(*T) (key, version string)) {
+func collect[T any](o *faultRun, into outputs, topic *wire.Topic[T], identify func(*T) (key, version string)) {
 	versions, seen := map[string]string{}, map[[2]string]uint64{}
-	kafkatest.Must(o.t, kafka.Replay(o.t.Context(), o.bus(), topic, func(e *kafka.Event[T]) error {
+	kafkatest.Must(o.t, o.bus().Replay(o.t.Context(), topic, func(e *kafka.Event[T]) error {
 		key, version := identify(&e.Value)
 		event := topic.AppendJSON(nil, &e.Value)
 		if first, again := seen[[2]string{key, version}]; again && first != xxhash.Sum64(event) {
 			return fmt.Errorf("%s holds two different events for %s at version %s; one is %s", topic.Name, key, version, event)
 		}
-		if seen[[2]string{key, version}] = xxhash.Sum64(event); version >= versions[key] {
-			versions[key], into[topic.Name+" "+key] = version, string(event)
+		seen[[2]string{key, version}] = xxhash.Sum64(event)
+		if version >= versions[key] {
+			versions[key] = version
+			into[topic.Name+" "+key] = string(event)
 		}
 		return nil
 	}))

@@ -15,11 +15,11 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
-// press knows what stands on the flags and profiles topics, and publishes what differs.
-type press struct {
+// publisher knows what stands on the flags and profiles topics, and publishes what differs.
+type publisher struct {
 	bus      *kafka.Bus
-	flags    column[tender.Flag]
-	profiles column[tender.Profile]
+	flags    output[tender.Flag]
+	profiles output[tender.Profile]
 	// standing holds each market's firms and groups by record key, since those are withdrawn when a pass omits them.
 	standing map[string]map[string]*subject
 	sequence sequence
@@ -34,45 +34,45 @@ type subject struct {
 	pass              int          // the last that listed it
 }
 
-// column is one of the two topics.
-type column[T any] struct {
+// output is one of the two topics, and what stands on it.
+type output[T any] struct {
 	topic   *wire.Topic[T]
 	edition func(*T) *tender.Edition
-	said    map[uint64]uint64 // from the hash of a record key to the digest of its latest event
+	digests map[uint64]uint64 // from the hash of a record key to the digest of its latest event
 	text    []byte
 }
 
-func newPress(bus *kafka.Bus) *press {
-	return &press{
+func newPublisher(bus *kafka.Bus) *publisher {
+	return &publisher{
 		bus: bus, standing: map[string]map[string]*subject{},
-		flags:    column[tender.Flag]{topic: wire.Flags, edition: func(f *tender.Flag) *tender.Edition { return &f.Version }, said: map[uint64]uint64{}},
-		profiles: column[tender.Profile]{topic: wire.Profiles, edition: func(p *tender.Profile) *tender.Edition { return &p.Version }, said: map[uint64]uint64{}},
+		flags:    output[tender.Flag]{topic: wire.Flags, edition: func(f *tender.Flag) *tender.Edition { return &f.Version }, digests: map[uint64]uint64{}},
+		profiles: output[tender.Profile]{topic: wire.Profiles, edition: func(p *tender.Profile) *tender.Edition { return &p.Version }, digests: map[uint64]uint64{}},
 	}
 }
 
 // note records an event as the latest of its key, and reports whether it says anything new. Its version does not count.
-func (c *column[T]) note(event *T) bool {
-	edition := c.edition(event)
+func (o *output[T]) note(event *T) bool {
+	edition := o.edition(event)
 	kept := *edition
 	*edition = tender.Edition{}
-	c.text = c.topic.AppendJSON(c.text[:0], event)
+	o.text = o.topic.AppendJSON(o.text[:0], event)
 	*edition = kept
-	key, digest := xxhash.Sum64String(c.topic.Key(event)), xxhash.Sum64(c.text)
-	if c.said[key] == digest {
+	key, digest := xxhash.Sum64String(o.topic.Key(event)), xxhash.Sum64(o.text)
+	if o.digests[key] == digest {
 		return false
 	}
-	c.said[key] = digest
+	o.digests[key] = digest
 	return true
 }
 
-func (c *column[T]) put(ctx context.Context, p *press, out *kafka.Outbox, event *T) error {
-	if !c.note(event) {
+func (o *output[T]) put(ctx context.Context, p *publisher, out *kafka.Outbox, event *T) error {
+	if !o.note(event) {
 		return nil
 	}
-	c.edition(event).Sequence = p.sequence.next()
-	err := kafka.Put(ctx, out, c.topic, event)
+	o.edition(event).Sequence = p.sequence.next()
+	err := out.Put(ctx, o.topic, event)
 	if wire.IsMalformed(err) { // it comes of no one score, so there is none to send to dead-letters
-		p.bus.Log.Error("cannot publish", zap.String("topic", c.topic.Name), zap.String("key", c.topic.Key(event)), zap.Error(err))
+		p.bus.Log.Error("cannot publish", zap.String("topic", o.topic.Name), zap.String("key", o.topic.Key(event)), zap.Error(err))
 		return nil
 	}
 	return err
@@ -94,7 +94,7 @@ func (s *sequence) above(least int64) int64 {
 	return s.last
 }
 
-func (p *press) subject(key, market string, kind tender.Subject, bidderID, groupID string) *subject {
+func (p *publisher) subject(key, market string, kind tender.Subject, bidderID, groupID string) *subject {
 	if p.standing[market] == nil {
 		p.standing[market] = map[string]*subject{}
 	}
@@ -105,12 +105,13 @@ func (p *press) subject(key, market string, kind tender.Subject, bidderID, group
 }
 
 // publish brings the topics into line with all the profiles and flags of one market.
-func (p *press) publish(ctx context.Context, out *kafka.Outbox, market string, all func(market.Visit) error) error {
+func (p *publisher) publish(ctx context.Context, out *kafka.Outbox, market string, all func(market.Visit) error) error {
 	p.pass++
 	err := all(func(profile *tender.Profile, flag *tender.Flag) error {
 		if profile.Kind != tender.OfTender {
 			s := p.subject(profile.ID(), market, profile.Kind, profile.BidderID, profile.GroupID)
-			s.pass, flag = p.pass, s.replaceFlag(flag)
+			s.pass = p.pass
+			flag = s.replaceFlag(flag)
 		}
 		return p.put(ctx, out, profile, flag)
 	})
@@ -136,13 +137,14 @@ func (p *press) publish(ctx context.Context, out *kafka.Outbox, market string, a
 // replaceFlag returns the new flag or, where there is none, the withdrawal of the one that stood.
 func (s *subject) replaceFlag(flag *tender.Flag) *tender.Flag {
 	before := s.flag
-	if s.flag = flag; flag == nil && before != nil {
+	s.flag = flag
+	if flag == nil && before != nil {
 		return market.Withdrawal(before)
 	}
 	return flag
 }
 
-func (p *press) put(ctx context.Context, out *kafka.Outbox, profile *tender.Profile, flag *tender.Flag) error {
+func (p *publisher) put(ctx context.Context, out *kafka.Outbox, profile *tender.Profile, flag *tender.Flag) error {
 	if err := p.profiles.put(ctx, p, out, profile); err != nil || flag == nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-package main
+package serve_test
 
 import (
 	"context"
@@ -6,14 +6,12 @@ import (
 	"net/http"
 	"testing"
 
-	"go.uber.org/zap"
-
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/internal/serve"
 )
 
 func TestADrainingProcessIsAliveButNotReady(t *testing.T) {
-	listener, err := (&serving{HTTP: "127.0.0.1:0"}).listen(false, zap.NewNop())
+	listener, err := serve.NewRouter(serve.Config{Address: "127.0.0.1:0"}, false)
 	kafkatest.Must(t, err)
 	probe := func(path string) string {
 		response, err := http.Get(listener.URL() + path)
@@ -30,7 +28,10 @@ func TestADrainingProcessIsAliveButNotReady(t *testing.T) {
 	defer drained()
 	ended := make(chan error, 1)
 	go func() {
-		ended <- listener.during(ctx, serve.NewMonitor(), func(context.Context) error { <-draining.Done(); return nil })
+		ended <- listener.During(ctx, serve.NewMonitor(), func(context.Context) error {
+			<-draining.Done()
+			return nil
+		})
 	}()
 	if got := probe("/readyz"); got != "200 OK: ok\n" {
 		t.Fatalf("/readyz answers %q", got)

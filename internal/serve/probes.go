@@ -17,7 +17,8 @@ func (m *Monitor) Await(reason string) (done func()) {
 	return sync.OnceFunc(func() {
 		m.mu.Lock()
 		defer m.mu.Unlock()
-		if m.pending[reason]--; m.pending[reason] == 0 {
+		m.pending[reason]--
+		if m.pending[reason] == 0 {
 			delete(m.pending, reason)
 		}
 	})
