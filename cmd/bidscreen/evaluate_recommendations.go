@@ -7,19 +7,19 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/bidscreen/bidscreen/internal/evaluate/recommendations"
 	"github.com/bidscreen/bidscreen/internal/report/tables"
 	"github.com/bidscreen/bidscreen/internal/wording"
-	"github.com/bidscreen/bidscreen/pkg/recommend/protocol"
 )
 
 type evaluateRecommendations struct {
-	Awards         []string         `arg:"" name:"awards" help:"Files with a row for each award: a notice's columns, and winner_id."`
-	Beside         besideAwards     `embed:""`
-	Split          []protocol.Split `enum:"random,latest" default:"random,latest" help:"Which fifth of the tenders to hold back: ${enum}."`
-	Seed           uint64           `placeholder:"N" help:"The seed of the split."`
-	CategoryPrefix int              `default:"2" placeholder:"N" help:"Group categories by their first N characters; 0 takes them whole (default: 2)."`
-	Reading        reading          `embed:""`
-	Printing       printing         `embed:""`
+	Awards         []string                `arg:"" name:"awards" help:"Files with a row for each award: a notice's columns, and winner_id."`
+	Beside         besideAwards            `embed:""`
+	Split          []recommendations.Split `enum:"random,latest" default:"random,latest" help:"Which fifth of the tenders to hold back: ${enum}."`
+	Seed           uint64                  `placeholder:"N" help:"The seed of the split."`
+	CategoryPrefix int                     `default:"2" placeholder:"N" help:"Group categories by their first N characters; 0 takes them whole (default: 2)."`
+	Reading        reading                 `embed:""`
+	Printing       printing                `embed:""`
 }
 
 func (*evaluateRecommendations) Help() string {
@@ -39,10 +39,10 @@ func (c *evaluateRecommendations) Run(ctx context.Context, t *terminal) error {
 	if d.RegisterListsOnlyWinners() {
 		t.tell("The register lists little but these awards' winners, future ones included. Only those of the training part are kept in it.")
 	}
-	var all []*protocol.Result
+	var all []*recommendations.Result
 	for _, split := range c.Split {
-		r, err := protocol.Run(ctx, d, protocol.Options{Split: split, Seed: c.Seed, CategoryPrefix: c.CategoryPrefix, Progress: t.meter.Report})
-		if errors.Is(err, protocol.ErrUndated) && len(c.Split) > 1 {
+		r, err := recommendations.Run(ctx, d, recommendations.Options{Split: split, Seed: c.Seed, CategoryPrefix: c.CategoryPrefix, Progress: t.meter.Report})
+		if errors.Is(err, recommendations.ErrUndated) && len(c.Split) > 1 {
 			t.tell("The latest split is left out: %v.", err)
 			continue
 		} else if err != nil {
@@ -68,17 +68,17 @@ func (c *evaluateRecommendations) Run(ctx context.Context, t *terminal) error {
 func inPercent(share float64) string { return wording.Fixed(100*share, 1) + "%" }
 
 func offersName(offers int) string {
-	if offers == protocol.MostOffers {
+	if offers == recommendations.MostOffers {
 		return strconv.Itoa(offers) + " or more"
 	}
 	return strconv.Itoa(offers)
 }
 
-func (c *evaluateRecommendations) printSplit(t *terminal, r *protocol.Result) error {
+func (c *evaluateRecommendations) printSplit(t *terminal, r *recommendations.Result) error {
 	fmt.Fprintf(t.out, "Split %s: trained on %s, tested on %s with %s. %s of those went to a past winner.\n\n",
 		r.Split, wording.Plural(r.Trained, "tender"), wording.Count(r.Tested), wording.Plural(r.Awards, "award"), inPercent(r.SeenBefore))
 	methods := tables.NewSheet("METHOD", "TOP 1", "TOP 5", "TOP 10", "TOP 30", "BALANCED ACCURACY", "MACRO PRECISION", "OUT-OF-BAG ERROR")
-	cells := func(name string, m protocol.Method) []string {
+	cells := func(name string, m recommendations.Method) []string {
 		cells := []string{name}
 		for _, share := range slices.Concat(m.Top[:], []float64{m.BalancedAccuracy, m.MacroPrecision}) {
 			cells = append(cells, inPercent(share))
@@ -107,12 +107,12 @@ func (c *evaluateRecommendations) printSplit(t *terminal, r *protocol.Result) er
 	return nil
 }
 
-func groupCells(g protocol.Group) []string {
+func groupCells(g recommendations.Group) []string {
 	return []string{inPercent(g.Accuracy), wording.Fixed(g.MeanSize, 1), wording.Fixed(g.MedianSize, 0)}
 }
 
 // writeMeasures writes a row for each measure. Its scope is all, a category, or a number of offers.
-func writeMeasures(t *terminal, format tables.Format, all []*protocol.Result, discounts []protocol.Discount) error {
+func writeMeasures(t *terminal, format tables.Format, all []*recommendations.Result, discounts []recommendations.Discount) error {
 	layout := tables.NewLayout(format, "split", "method", "scope", "measure", "value", "awards")
 	buf := layout.Header()
 	var split, scope string
@@ -121,14 +121,14 @@ func writeMeasures(t *terminal, format tables.Format, all []*protocol.Result, di
 		row := layout.Row(buf)
 		buf = row.Text(split).Text(method).Text(scope).Text(measure).Number(value).Number(float64(awards)).End()
 	}
-	putMethod := func(name string, m protocol.Method) {
-		for k, top := range protocol.Tops {
+	putMethod := func(name string, m recommendations.Method) {
+		for k, top := range recommendations.Tops {
 			put(name, "top_"+strconv.Itoa(top), m.Top[k])
 		}
 		put(name, "balanced_accuracy", m.BalancedAccuracy)
 		put(name, "macro_precision", m.MacroPrecision)
 	}
-	putGroup := func(g protocol.Group) {
+	putGroup := func(g recommendations.Group) {
 		put("paper-"+g.Preset, "accuracy", g.Accuracy)
 		put("paper-"+g.Preset, "mean_group_size", g.MeanSize)
 		put("paper-"+g.Preset, "median_group_size", g.MedianSize)

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/bidscreen/bidscreen/internal/evaluate/recommendations"
 	"github.com/bidscreen/bidscreen/internal/read"
 	"github.com/bidscreen/bidscreen/pkg/recommend"
-	"github.com/bidscreen/bidscreen/pkg/recommend/protocol"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -17,8 +17,8 @@ type besideAwards struct {
 	Bids      []string `placeholder:"FILE" sep:"none" help:"Past bids with bidder ids, so that those who bid and lost are candidates too."`
 }
 
-func (b *besideAwards) read(t *terminal, r *reading, awards []string) (d *protocol.Data, err error) {
-	d = &protocol.Data{}
+func (b *besideAwards) read(t *terminal, r *reading, awards []string) (d *recommendations.Data, err error) {
+	d = &recommendations.Data{}
 	if d.Awards, err = readAll(t, r, read.ReadAwards, awards); err != nil {
 		return nil, err
 	}
@@ -42,7 +42,7 @@ func (b *besideAwards) read(t *terminal, r *reading, awards []string) (d *protoc
 	return d, nil
 }
 
-func warnOfStrayCompanies(t *terminal, d *protocol.Data) {
+func warnOfStrayCompanies(t *terminal, d *recommendations.Data) {
 	awarded := map[string]bool{}
 	for i := range d.Awards {
 		awarded[d.Awards[i].Market] = true

@@ -15,10 +15,10 @@ const periodic = 0.9
 
 // byDate learns from earlier tenders and tests on later ones. Where labels cover whole periods, no one day has both
 // labels on both sides, so each label is then cut at a day of its own.
-func (s *study) byDate(ctx context.Context, m *Market) ([]*Section, error) {
+func (s *evaluation) byDate(ctx context.Context, m *Market) ([]*Section, error) {
 	section := newSection(m, "trained on the earlier three quarters, tested on the later tenders")
 	for _, g := range s.groups(m, section, score.MinTraining, All) {
-		dated := g.tenders.where(func(k known) bool { return k.Record.Date.Known() })
+		dated := g.tenders.where(func(k labelledTender) bool { return k.Record.Date.Known() })
 		if len(dated) == 0 {
 			section.skip("%v: no tender has a date", g)
 			continue
@@ -26,7 +26,7 @@ func (s *study) byDate(ctx context.Context, m *Market) ([]*Section, error) {
 		if len(dated) < len(g.tenders) {
 			section.skip("%v: %s with no date", g, wording.Plural(len(g.tenders)-len(dated), "tender"))
 		}
-		days := each(dated, func(k known) float64 { return float64(k.Record.Date) })
+		days := each(dated, func(k labelledTender) float64 { return float64(k.Record.Date) })
 		if alone := 0.5 + math.Abs(stats.AUC(days, dated.labels())-0.5); alone >= periodic {
 			section.note(fmt.Sprintf("In %v the date alone gives AUC %.3f, so anything that changed over time passes for a sign of collusion.", g, alone))
 		}

@@ -33,21 +33,21 @@ const Everything Part = "all"
 type part struct {
 	name  Part
 	usual bool
-	run   func(s *study, ctx context.Context, m *Market) ([]*Section, error)
+	run   func(s *evaluation, ctx context.Context, m *Market) ([]*Section, error)
 }
 
 // parts are in the order in which they run, the quick ones first.
 var parts = []part{
-	{"starter", true, (*study).shipped},
-	{"markets", true, (*study).leftOut},
-	{"dates", true, (*study).byDate},
-	{"tree", true, (*study).tree},
-	{"overview", true, (*study).overview},
-	{"importances", true, (*study).importances},
-	{"protocol", false, (*study).protocol},
-	{"drop", false, (*study).drop},
-	{"categories", false, (*study).categories},
-	{"learners", false, (*study).learners},
+	{"starter", true, (*evaluation).shipped},
+	{"markets", true, (*evaluation).leftOut},
+	{"dates", true, (*evaluation).byDate},
+	{"tree", true, (*evaluation).tree},
+	{"overview", true, (*evaluation).overview},
+	{"importances", true, (*evaluation).importances},
+	{"protocol", false, (*evaluation).protocol},
+	{"drop", false, (*evaluation).drop},
+	{"categories", false, (*evaluation).categories},
+	{"learners", false, (*evaluation).learners},
 }
 
 // PartNames lists the parts that run by default, or else the others.
@@ -100,8 +100,8 @@ func (o Options) wants(p part) bool {
 	return len(o.Parts) == 0 && p.usual || slices.Contains(o.Parts, p.name) || slices.Contains(o.Parts, Everything)
 }
 
-// study is one evaluation.
-type study struct {
+// evaluation is one evaluation.
+type evaluation struct {
 	Options
 	markets []*Market // those with labels
 	tried   map[string]*outcome
@@ -119,12 +119,12 @@ func Run(ctx context.Context, markets []*Market, o Options, emit func(*Section) 
 	if o.Progress == nil {
 		o.Progress = func(string, int, int) {}
 	}
-	s := &study{Options: o, tried: map[string]*outcome{}}
+	s := &evaluation{Options: o, tried: map[string]*outcome{}}
 	s.markets = slices.DeleteFunc(slices.Clone(markets), func(m *Market) bool { return len(m.labelled) == 0 })
 	if len(s.markets) == 0 {
 		return errors.New("no assessable tender is labelled: evaluation needs a column label, holding collusive or competitive, on tenders of two bids or more")
 	}
-	if err := emit(census(markets)); err != nil {
+	if err := emit(countTenders(markets)); err != nil {
 		return err
 	}
 	measured := false
@@ -149,8 +149,8 @@ func Run(ctx context.Context, markets []*Market, o Options, emit func(*Section) 
 	return nil
 }
 
-// census accounts for every tender.
-func census(markets []*Market) *Section {
+// countTenders accounts for every tender.
+func countTenders(markets []*Market) *Section {
 	section := &Section{Part: "data", Title: "The tenders"}
 	for _, m := range markets {
 		sample := m.labelled.where(All.takes)
@@ -166,12 +166,12 @@ func census(markets []*Market) *Section {
 	return section
 }
 
-func (s *study) sets() []screens.Set { return orElse(s.Predictors, []screens.Set{screens.M4}) }
+func (s *evaluation) sets() []screens.Set { return orElse(s.Predictors, []screens.Set{screens.M4}) }
 
-func (s *study) forests(sets []screens.Set) []method { return each(sets, s.forest) }
+func (s *evaluation) forests(sets []screens.Set) []method { return each(sets, s.forest) }
 
 // compare adds a row and a curve for each method.
-func (s *study) compare(ctx context.Context, section *Section, d design, methods ...method) (outcomes []*outcome, err error) {
+func (s *evaluation) compare(ctx context.Context, section *Section, d design, methods ...method) (outcomes []*outcome, err error) {
 	for _, m := range methods {
 		o, err := s.try(ctx, d, m)
 		if err != nil {

@@ -15,7 +15,7 @@ import (
 
 const importancesShown = 10
 
-func (s *study) importances(ctx context.Context, m *Market) ([]*Section, error) {
+func (s *evaluation) importances(ctx context.Context, m *Market) ([]*Section, error) {
 	return s.onSplits(m, "the forest's most important predictors", onlyAll, func(section *Section, d design) error {
 		for _, set := range s.sets() {
 			o, err := s.try(ctx, d, s.forest(set))
@@ -45,7 +45,7 @@ func (s *study) importances(ctx context.Context, m *Market) ([]*Section, error) 
 }
 
 // tree measures the pruned tree by the protocol, and then spells out one that is fitted to the whole sample.
-func (s *study) tree(ctx context.Context, m *Market) ([]*Section, error) {
+func (s *evaluation) tree(ctx context.Context, m *Market) ([]*Section, error) {
 	leaves := newSection(m, "the pruned tree's thresholds, fitted to equal classes of the whole sample")
 	sections, err := s.onSplits(m, "the rule of thumb and the pruned tree", onlyAll, func(section *Section, d design) error {
 		if _, err := s.compare(ctx, section, d, ruleOfThumb, prunedTree); err != nil {

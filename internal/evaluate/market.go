@@ -27,14 +27,14 @@ type Market struct {
 	scored, flagged   int // by the shipped starter, labelled or not
 }
 
-// known is a labelled tender.
-type known struct {
+// labelledTender is a labelled tender.
+type labelledTender struct {
 	score.Example
 	members int
 }
 
-func (k known) bids() int      { return int(k.Record.Predictors[screens.NbrBids]) }
-func (k known) complete() bool { return k.members >= k.bids() }
+func (k labelledTender) bids() int      { return int(k.Record.Predictors[screens.NbrBids]) }
+func (k labelledTender) complete() bool { return k.members >= k.bids() }
 
 // Load gathers the markets of a run, in the order of their names.
 func Load(ctx context.Context, run *score.Run, truth Truth) ([]*Market, error) {
@@ -61,11 +61,11 @@ func Load(ctx context.Context, run *score.Run, truth Truth) ([]*Market, error) {
 	}
 	for i, e := range examples {
 		m := byName[e.Record.Market]
-		m.labelled = append(m.labelled, known{e, members[i]})
+		m.labelled = append(m.labelled, labelledTender{e, members[i]})
 	}
 	var markets []*Market
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		slices.SortFunc(byName[name].labelled, func(a, b known) int { return a.Record.Compare(b.Record.Key) })
+		slices.SortFunc(byName[name].labelled, func(a, b labelledTender) int { return a.Record.Compare(b.Record.Key) })
 		markets = append(markets, byName[name])
 	}
 	return markets, nil
@@ -85,9 +85,9 @@ func (m *Market) count(status tender.Status, label tender.Label) {
 }
 
 // tenders are labelled tenders.
-type tenders []known
+type tenders []labelledTender
 
-func (ts tenders) where(keep func(known) bool) (kept tenders) {
+func (ts tenders) where(keep func(labelledTender) bool) (kept tenders) {
 	for _, k := range ts {
 		if keep(k) {
 			kept = append(kept, k)
@@ -98,7 +98,7 @@ func (ts tenders) where(keep func(known) bool) (kept tenders) {
 
 // classes parts the collusive tenders from the competitive ones.
 func (ts tenders) classes() [2]tenders {
-	return [2]tenders{ts.where(func(k known) bool { return k.Collusive }), ts.where(func(k known) bool { return !k.Collusive })}
+	return [2]tenders{ts.where(func(k labelledTender) bool { return k.Collusive }), ts.where(func(k labelledTender) bool { return !k.Collusive })}
 }
 
 func (ts tenders) counts() score.Counts {
@@ -112,10 +112,12 @@ func (ts tenders) holds(each int) bool {
 	return min(c.Collusive, c.Competitive) >= each
 }
 
-func (ts tenders) labels() []bool { return each(ts, func(k known) bool { return k.Collusive }) }
+func (ts tenders) labels() []bool {
+	return each(ts, func(k labelledTender) bool { return k.Collusive })
+}
 
 func (ts tenders) records() []*tender.Features {
-	return each(ts, func(k known) *tender.Features { return k.Record })
+	return each(ts, func(k labelledTender) *tender.Features { return k.Record })
 }
 
 func each[From, To any](all []From, of func(From) To) []To {

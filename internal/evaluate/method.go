@@ -60,7 +60,9 @@ var (
 	prunedTree  = trained("pruned tree", "CV, RD", treeColumns, learn.PrunedTree)
 )
 
-func (s *study) forest(set screens.Set) method { return onSet("forest", set, learn.Forest(s.Trees)) }
+func (s *evaluation) forest(set screens.Set) method {
+	return onSet("forest", set, learn.Forest(s.Trees))
+}
 
 func onSet(name string, set screens.Set, fit learn.Learner) method {
 	return trained(name, set.String(), set.Columns(), fit)

@@ -14,7 +14,7 @@ import (
 )
 
 // onSplits fills a section by measuring each sample that the paper's protocol can split.
-func (s *study) onSplits(m *Market, title string, usual []Sample, measure func(*Section, design) error) ([]*Section, error) {
+func (s *evaluation) onSplits(m *Market, title string, usual []Sample, measure func(*Section, design) error) ([]*Section, error) {
 	section := newSection(m, "%s, over %s", title, wording.Plural(s.Repeats, "random split"))
 	for _, g := range s.groups(m, section, score.MinTraining, usual...) {
 		if !s.splits(section, g) {
@@ -29,17 +29,17 @@ func (s *study) onSplits(m *Market, title string, usual []Sample, measure func(*
 
 var onlyAll = []Sample{All}
 
-func (s *study) overview(ctx context.Context, m *Market) ([]*Section, error) {
+func (s *evaluation) overview(ctx context.Context, m *Market) ([]*Section, error) {
 	return s.onSplits(m, "the paper's methods", onlyAll, func(section *Section, d design) error {
 		_, err := s.compare(ctx, section, d, append([]method{ruleOfThumb, lowCV, prunedTree}, s.forests(s.sets())...)...)
 		return err
 	})
 }
 
-func (s *study) protocol(ctx context.Context, m *Market) ([]*Section, error) {
+func (s *evaluation) protocol(ctx context.Context, m *Market) ([]*Section, error) {
 	sets := orElse(s.Predictors, []screens.Set{screens.M1, screens.M2, screens.M3, screens.M4, screens.M5})
 	return s.onSplits(m, "the rule and the forests by cartel size", bySize, func(section *Section, d design) error {
-		section.sheet = grid(1 + len(sets))
+		section.sheet = paperTable(1 + len(sets))
 		section.note("Each cell is the % correct; csv and jsonl hold the AUC and both class rates too.")
 		_, err := s.compare(ctx, section, d, append([]method{ruleOfThumb}, s.forests(sets)...)...)
 		return err
@@ -47,7 +47,7 @@ func (s *study) protocol(ctx context.Context, m *Market) ([]*Section, error) {
 }
 
 // against adds the forest for each set of predictors, and its rivals with their change from it.
-func (s *study) against(ctx context.Context, m *Market, title string, rivals func(screens.Set) []method) ([]*Section, error) {
+func (s *evaluation) against(ctx context.Context, m *Market, title string, rivals func(screens.Set) []method) ([]*Section, error) {
 	return s.onSplits(m, title, onlyAll, func(section *Section, d design) error {
 		for _, set := range s.sets() {
 			outcomes, err := s.compare(ctx, section, d, append([]method{s.forest(set)}, rivals(set)...)...)
@@ -68,7 +68,7 @@ func (section *Section) addChanges(from *outcome, last ...*outcome) {
 	}
 }
 
-func (s *study) drop(ctx context.Context, m *Market) ([]*Section, error) {
+func (s *evaluation) drop(ctx context.Context, m *Market) ([]*Section, error) {
 	return s.against(ctx, m, "the forest without its best predictors", func(set screens.Set) []method {
 		dropped := 5
 		if set == screens.M1 {
@@ -78,7 +78,7 @@ func (s *study) drop(ctx context.Context, m *Market) ([]*Section, error) {
 	})
 }
 
-func (s *study) learners(ctx context.Context, m *Market) ([]*Section, error) {
+func (s *evaluation) learners(ctx context.Context, m *Market) ([]*Section, error) {
 	return s.against(ctx, m, "the lasso and the ensemble", func(set screens.Set) []method {
 		return []method{onSet("lasso", set, learn.Lasso), onSet("ensemble", set, learn.Ensemble(s.Trees))}
 	})
@@ -86,7 +86,7 @@ func (s *study) learners(ctx context.Context, m *Market) ([]*Section, error) {
 
 const mostCategories = 10
 
-func (s *study) categories(ctx context.Context, m *Market) ([]*Section, error) {
+func (s *evaluation) categories(ctx context.Context, m *Market) ([]*Section, error) {
 	return s.onSplits(m, "the forest within one contract type", onlyAll, func(section *Section, d design) error {
 		types := s.contractTypes(section, d.group)
 		if len(types) == 0 {
@@ -111,7 +111,7 @@ func (s *study) categories(ctx context.Context, m *Market) ([]*Section, error) {
 }
 
 // contractTypes parts a group by category, the largest first.
-func (s *study) contractTypes(section *Section, whole group) (types []group) {
+func (s *evaluation) contractTypes(section *Section, whole group) (types []group) {
 	byCategory := map[string]tenders{}
 	for _, k := range whole.tenders {
 		byCategory[k.Record.Category] = append(byCategory[k.Record.Category], k)

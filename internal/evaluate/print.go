@@ -89,8 +89,8 @@ func (r Row) cell(m *Measure) string {
 	return ""
 }
 
-// grid is the paper's table: a line for each sample, and a correct rate for each of so many methods.
-func grid(methods int) func([]Row) *tables.Sheet {
+// paperTable is the paper's table: a line for each sample, and a correct rate for each of so many methods.
+func paperTable(methods int) func([]Row) *tables.Sheet {
 	return func(rows []Row) *tables.Sheet {
 		headings := each(rows[:methods], func(r Row) string { return cmp.Or(r.Predictors, strings.ToUpper(r.Method)) })
 		sheet := tables.NewSheet(append([]string{"SAMPLE", collusive.heading, competitive.heading}, headings...)...)

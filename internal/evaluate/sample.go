@@ -42,7 +42,7 @@ func (s Sample) leastMembers() int {
 
 func (s Sample) needsMembers() bool { return s != All && s != AnyBids }
 
-func (s Sample) takes(k known) bool {
+func (s Sample) takes(k labelledTender) bool {
 	switch {
 	case k.bids() < 4:
 		return s == AnyBids
@@ -57,7 +57,7 @@ func (s Sample) takes(k known) bool {
 }
 
 func (m *Market) knowsMembers() bool {
-	return slices.ContainsFunc(m.labelled, func(k known) bool { return k.Collusive && k.members > 0 })
+	return slices.ContainsFunc(m.labelled, func(k labelledTender) bool { return k.Collusive && k.members > 0 })
 }
 
 // group is the tenders of one market that a figure is about.
@@ -73,7 +73,7 @@ func (g group) String() string {
 }
 
 // groups returns the samples that have so many tenders of each label, and tells the section why it leaves others out.
-func (s *study) groups(m *Market, section *Section, least int, usual ...Sample) (groups []group) {
+func (s *evaluation) groups(m *Market, section *Section, least int, usual ...Sample) (groups []group) {
 	var memberless []string
 	for _, sample := range orElse(s.Samples, usual) {
 		g := group{market: m, sample: sample, tenders: m.labelled.where(sample.takes)}

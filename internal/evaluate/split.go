@@ -13,8 +13,8 @@ import (
 // split gives the tenders to learn from and those to test on, for one repeat.
 type split func(seed uint64) (training, test tenders)
 
-// lottery is a random number that only the seed and the name decide.
-func lottery(seed uint64, name string) uint64 {
+// seededHash is a random number that only the seed and the name decide.
+func seededHash(seed uint64, name string) uint64 {
 	return xxhash.Sum64(append(binary.LittleEndian.AppendUint64(nil, seed), name...))
 }
 
@@ -25,11 +25,11 @@ func (ts tenders) balanced(seed uint64) [2]tenders {
 	for c, class := range classes {
 		type ticket struct {
 			number uint64
-			known
+			labelledTender
 		}
-		tickets := each(class, func(k known) ticket { return ticket{lottery(seed, k.Record.TenderID), k} })
+		tickets := each(class, func(k labelledTender) ticket { return ticket{seededHash(seed, k.Record.TenderID), k} })
 		slices.SortStableFunc(tickets, func(a, b ticket) int { return cmp.Compare(a.number, b.number) })
-		classes[c] = each(tickets[:size], func(t ticket) known { return t.known })
+		classes[c] = each(tickets[:size], func(t ticket) labelledTender { return t.labelledTender })
 	}
 	return classes
 }
@@ -45,7 +45,7 @@ func (ts tenders) apartFrom(test tenders) tenders {
 	for _, k := range test {
 		tested[k.Record.TenderID] = true
 	}
-	return ts.where(func(k known) bool { return !tested[k.Record.TenderID] })
+	return ts.where(func(k labelledTender) bool { return !tested[k.Record.TenderID] })
 }
 
 // atRandom is the paper's split: equal classes, and a quarter of each to test on.
@@ -60,7 +60,7 @@ func (ts tenders) atRandom(seed uint64) (training, test tenders) {
 // cutByDate parts dated tenders at the day that comes nearest to leaving three quarters before it. Tenders of one day
 // stay together, so where all share a day none is earlier.
 func (ts tenders) cutByDate() (earlier, later tenders, first tender.Date) {
-	dates := each(ts, func(k known) tender.Date { return k.Record.Date })
+	dates := each(ts, func(k labelledTender) tender.Date { return k.Record.Date })
 	slices.Sort(dates)
 	nearest := 4 * len(dates)
 	for i := 1; i < len(dates); i++ {
@@ -68,5 +68,5 @@ func (ts tenders) cutByDate() (earlier, later tenders, first tender.Date) {
 			first, nearest = dates[i], off
 		}
 	}
-	return ts.where(func(k known) bool { return k.Record.Date < first }), ts.where(func(k known) bool { return k.Record.Date >= first }), first
+	return ts.where(func(k labelledTender) bool { return k.Record.Date < first }), ts.where(func(k labelledTender) bool { return k.Record.Date >= first }), first
 }

@@ -12,12 +12,12 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-func made(id int, collusive bool, members int, amounts ...float64) known {
+func made(id int, collusive bool, members int, amounts ...float64) labelledTender {
 	opening := tender.Opening{TenderID: strconv.Itoa(id)}
 	for _, amount := range amounts {
 		opening.Bids = append(opening.Bids, tender.Bid{Amount: amount})
 	}
-	k := known{score.Example{Record: new(tender.Features), Collusive: collusive}, members}
+	k := labelledTender{score.Example{Record: new(tender.Features), Collusive: collusive}, members}
 	new(score.Extractor).Extract(&opening, 0, k.Record)
 	return k
 }
@@ -49,7 +49,7 @@ func TestTheRandomSplitIsBalancedAndDrawsEveryTender(t *testing.T) {
 	for i := range 140 {
 		all = append(all, made(i, i < 40, 0, 1, 2))
 	}
-	tested := map[known]bool{}
+	tested := map[labelledTender]bool{}
 	for seed := range uint64(100) {
 		training, test := all.atRandom(seed)
 		if got := fmt.Sprint(training.counts(), ", ", test.counts()); got != "30 collusive and 30 competitive, 10 collusive and 10 competitive" {
@@ -74,7 +74,7 @@ func TestTheLotsOfATenderAreNeverOnBothSides(t *testing.T) {
 	for seed := range uint64(20) {
 		training, test := all.atRandom(seed)
 		for _, k := range test {
-			if !training.holds(25) || slices.ContainsFunc(training, func(l known) bool { return l.Record.TenderID == k.Record.TenderID }) {
+			if !training.holds(25) || slices.ContainsFunc(training, func(l labelledTender) bool { return l.Record.TenderID == k.Record.TenderID }) {
 				t.Fatalf("seed %d leaves %v, or a lot of tender %s", seed, training.counts(), k.Record.TenderID)
 			}
 		}
@@ -83,13 +83,13 @@ func TestTheLotsOfATenderAreNeverOnBothSides(t *testing.T) {
 
 func TestADayIsNeverCutInTwo(t *testing.T) {
 	for want, days := range map[int][]tender.Date{6: {8, 7, 6, 5, 4, 3, 2, 1}, 7: {1, 1, 1, 2, 2, 2, 2, 3}, 1: {2, 1, 2, 2}, 0: {5, 5, 5}} {
-		dated := each(days, func(day tender.Date) known {
+		dated := each(days, func(day tender.Date) labelledTender {
 			k := made(0, true, 0, 1, 2)
 			k.Record.Date = day
 			return k
 		})
 		earlier, later, first := tenders(dated).cutByDate()
-		if len(earlier) != want || len(later) != len(days)-want || slices.ContainsFunc(earlier, func(k known) bool { return k.Record.Date >= first }) {
+		if len(earlier) != want || len(later) != len(days)-want || slices.ContainsFunc(earlier, func(k labelledTender) bool { return k.Record.Date >= first }) {
 			t.Errorf("%v: %d are earlier than day %d; want %d", days, len(earlier), first, want)
 		}
 	}

@@ -74,21 +74,21 @@ type design struct {
 	shared  bool // several parts may ask for it
 }
 
-func (s *study) paper(g group) design { return design{g, g.tenders.atRandom, s.Repeats, true} }
+func (s *evaluation) paper(g group) design { return design{g, g.tenders.atRandom, s.Repeats, true} }
 
 // fixedRepeats are enough where the test tenders are always the same, and only the training draw and the trees vary.
 const fixedRepeats = 3
 
 // fixed tests on the whole group.
-func (s *study) fixed(g group, training func(seed uint64) tenders) design {
+func (s *evaluation) fixed(g group, training func(seed uint64) tenders) design {
 	return design{g, func(seed uint64) (tenders, tenders) { return training(seed), g.tenders }, min(s.Repeats, fixedRepeats), false}
 }
 
 // repeatSeed is the same for every method, so that all meet the same splits.
-func (s *study) repeatSeed(repeat int) uint64 { return lottery(s.Seed, strconv.Itoa(repeat)) }
+func (s *evaluation) repeatSeed(repeat int) uint64 { return seededHash(s.Seed, strconv.Itoa(repeat)) }
 
 // try runs the repeats on all cores.
-func (s *study) try(ctx context.Context, d design, m method) (*outcome, error) {
+func (s *evaluation) try(ctx context.Context, d design, m method) (*outcome, error) {
 	name := fmt.Sprintf("%s, %v: %s", d.market.name, d.group, strings.TrimSpace(m.name+" "+m.predictors))
 	if o := s.tried[name]; o != nil && d.shared {
 		return o, nil
@@ -126,7 +126,7 @@ func (s *study) try(ctx context.Context, d design, m method) (*outcome, error) {
 }
 
 // splits reports whether every repeat leaves tenders enough to learn from, and otherwise skips the group.
-func (s *study) splits(section *Section, g group) bool {
+func (s *evaluation) splits(section *Section, g group) bool {
 	for repeat := range s.Repeats {
 		if training, _ := g.tenders.atRandom(s.repeatSeed(repeat)); !training.holds(score.MinHeldBack) {
 			section.skip("%v: it is the lots of too few tenders, and a tender's lots are never both learned from and tested on", g)

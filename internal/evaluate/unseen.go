@@ -16,12 +16,12 @@ import (
 var budgets = []float64{0.01, 0.02, 0.05, 0.1, 0.2}
 
 // shipped tests the embedded starter. On a market that it was fitted on, only the held-back quarter counts.
-func (s *study) shipped(ctx context.Context, m *Market) ([]*Section, error) {
+func (s *evaluation) shipped(ctx context.Context, m *Market) ([]*Section, error) {
 	section := newSection(m, "the shipped starter, at a false-alarm budget of %g%%", 100*s.Budget)
 	fittedOn := each(score.Starter().Card().Markets, func(c score.MarketCard) string { return c.Market })
 	unseen := *m
 	if slices.Contains(fittedOn, m.name) {
-		unseen.labelled = m.labelled.where(func(k known) bool { return score.HeldBack(k.Record.Key) })
+		unseen.labelled = m.labelled.where(func(k labelledTender) bool { return score.HeldBack(k.Record.Key) })
 		section.note("The starter was fitted on a market of this name, so only the held-back quarter is tested.")
 	} else {
 		section.note(fmt.Sprintf("The starter was fitted on the public markets %s. If these tenders are from there, it has seen three in four.", strings.Join(fittedOn, " and ")))
@@ -36,7 +36,7 @@ func (s *study) shipped(ctx context.Context, m *Market) ([]*Section, error) {
 }
 
 // leftOut tests a starter and a forest that learned from the other markets only.
-func (s *study) leftOut(ctx context.Context, m *Market) ([]*Section, error) {
+func (s *evaluation) leftOut(ctx context.Context, m *Market) ([]*Section, error) {
 	section := newSection(m, "left out of training, the starter at a false-alarm budget of %g%%", 100*s.Budget)
 	others := slices.DeleteFunc(slices.Clone(s.markets), func(other *Market) bool { return other == m })
 	if len(others) == 0 {
@@ -68,7 +68,7 @@ func fitStarter(markets []*Market) (*score.Model, error) {
 	var examples []score.Example
 	baselines := map[string]*score.Baseline{}
 	for _, m := range markets {
-		examples = append(examples, each(m.labelled, func(k known) score.Example { return k.Example })...)
+		examples = append(examples, each(m.labelled, func(k labelledTender) score.Example { return k.Example })...)
 		baselines[m.name] = m.baseline
 	}
 	return score.FitStarter(examples, func(market string) *score.Baseline { return baselines[market] })
@@ -83,7 +83,7 @@ func pool(markets []*Market, sample Sample) func(seed uint64) tenders {
 		if sample.needsMembers() && !m.knowsMembers() {
 			takes = All.takes
 		}
-		if source := m.labelled.where(func(k known) bool { return takes(k) && k.Record.AwardRule == tender.LowestPrice }); source.holds(score.MinTraining) {
+		if source := m.labelled.where(func(k labelledTender) bool { return takes(k) && k.Record.AwardRule == tender.LowestPrice }); source.holds(score.MinTraining) {
 			sources = append(sources, source)
 		}
 	}
@@ -107,7 +107,7 @@ func (section *Section) followedBy(next *Section) []*Section {
 }
 
 // tryStarter adds a starter, which may be nil, and low CV to the section, and the starter's budgets to the sweep.
-func (s *study) tryStarter(ctx context.Context, section, sweep *Section, starter *score.Model, g group) error {
+func (s *evaluation) tryStarter(ctx context.Context, section, sweep *Section, starter *score.Model, g group) error {
 	once := design{group: g, repeats: 1, split: func(uint64) (tenders, tenders) { return nil, g.tenders }}
 	methods := []method{lowCV}
 	if starter != nil {

@@ -5,7 +5,7 @@ import "unsafe"
 // A walk down one tree is a chain of loads that each wait for the last. So many walks go on together, in
 // turns and with no branch on the data, and the processor overlaps them. Every fourth step drops those that have ended.
 //
-// Steps read memory without bounds checks, which is sound because every grove is built by fork and seal: a child is
+// Steps read memory without bounds checks, which is sound because every treeSet is built by fork and seal: a child is
 // always within nodes, and training and loading keep every slot under twice the width.
 
 // lanes is the most walks that are under way together.
@@ -19,7 +19,7 @@ func step(nodes, keys unsafe.Pointer, at uint32) uint32 {
 }
 
 // descend replaces each node in at with the leaf that a row reaches from it.
-func (g *grove) descend(at []uint32, keys []int32) {
+func (g *treeSet) descend(at []uint32, keys []int32) {
 	for ; len(at) > 0; at = at[min(len(at), lanes):] {
 		g.advance(at[:min(len(at), lanes)], keys, 0)
 	}
@@ -27,7 +27,7 @@ func (g *grove) descend(at []uint32, keys []int32) {
 
 // advance replaces each node in at, of which there are at most lanes, with a leaf. Walk i follows the keys that
 // start at i*stride: so with a stride of 0 one row descends many trees, and otherwise many rows can descend one.
-func (g *grove) advance(at []uint32, keys []int32, stride int) {
+func (g *treeSet) advance(at []uint32, keys []int32, stride int) {
 	_ = keys[(len(at)-1)*stride]
 	nodes, base := unsafe.Pointer(&g.nodes[0]), unsafe.Pointer(&keys[0])
 	var active [lanes]uint8

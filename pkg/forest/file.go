@@ -145,7 +145,7 @@ func (d *decoder) forest() *Forest {
 		if d.tree(f, nodes); d.err != nil {
 			return nil
 		}
-		shares.set(f, &f.grove)
+		shares.set(f, &f.treeSet)
 	}
 	if len(f.nodes) != nodes || len(f.tallies) != tallies || len(d.rest) > 0 {
 		d.fail("the trees do not have the stated size")

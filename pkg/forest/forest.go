@@ -7,12 +7,12 @@ type Forest struct {
 	width, classes int
 	classWeights   []float64 // nil where all classes weigh the same
 	monotone       []int8    // nil where no predictor is constrained
-	grove
+	treeSet
 	sweeper
 }
 
-// grove holds trees one after another. A node's children lie side by side, after it.
-type grove struct {
+// treeSet holds trees one after another. A node's children lie side by side, after it.
+type treeSet struct {
 	roots   []uint32
 	nodes   []node
 	spans   []span // for each node; empty except at leaves
@@ -74,7 +74,7 @@ func (f *Forest) weighAll(counts []ClassCount) (weight float64) {
 }
 
 // plant starts a tree and returns its root.
-func (g *grove) plant() uint32 {
+func (g *treeSet) plant() uint32 {
 	root := uint32(len(g.nodes))
 	g.roots = append(g.roots, root)
 	g.nodes = append(g.nodes, node{})
@@ -83,7 +83,7 @@ func (g *grove) plant() uint32 {
 }
 
 // fork makes a node a split and returns its left child.
-func (g *grove) fork(at, slot uint32, threshold int32) uint32 {
+func (g *treeSet) fork(at, slot uint32, threshold int32) uint32 {
 	child := uint32(len(g.nodes))
 	g.nodes[at] = node{threshold: threshold, slot: slot, child: child}
 	g.nodes = append(g.nodes, node{}, node{})
@@ -92,19 +92,19 @@ func (g *grove) fork(at, slot uint32, threshold int32) uint32 {
 }
 
 // seal makes a node a leaf with the given counts.
-func (g *grove) seal(at uint32, counts []ClassCount) {
+func (g *treeSet) seal(at uint32, counts []ClassCount) {
 	from := uint32(len(g.tallies))
 	g.tallies = append(g.tallies, counts...)
 	g.nodes[at] = node{threshold: leafThreshold, child: at}
 	g.spans[at] = span{from, uint32(len(g.tallies))}
 }
 
-func (g *grove) counts(at uint32) []ClassCount {
+func (g *treeSet) counts(at uint32) []ClassCount {
 	return g.tallies[g.spans[at].from:g.spans[at].to]
 }
 
 // end returns the place after a tree's last node.
-func (g *grove) end(tree int) uint32 {
+func (g *treeSet) end(tree int) uint32 {
 	if tree+1 < len(g.roots) {
 		return g.roots[tree+1]
 	}
@@ -149,7 +149,7 @@ func (n *node) next(keys []int32) uint32 {
 }
 
 // leaf walks from a node to the leaf of a row.
-func (g *grove) leaf(at uint32, keys []int32) uint32 {
+func (g *treeSet) leaf(at uint32, keys []int32) uint32 {
 	for !g.nodes[at].isLeaf() {
 		at = g.nodes[at].next(keys)
 	}

@@ -25,7 +25,7 @@ type grower struct {
 	counts     []ClassCount
 	predictors []int
 	pending    []branch
-	tree       grove
+	tree       treeSet
 	shares     shareSetter
 }
 
@@ -61,7 +61,7 @@ func (g *grower) grow(ctx context.Context, number int) ([]float64, error) {
 	for p := range g.predictors {
 		g.predictors[p] = p
 	}
-	g.tree = grove{g.tree.roots[:0], g.tree.nodes[:0], g.tree.spans[:0], g.tree.tallies[:0]}
+	g.tree = treeSet{g.tree.roots[:0], g.tree.nodes[:0], g.tree.spans[:0], g.tree.tallies[:0]}
 	g.pending = append(g.pending[:0], branch{at: g.tree.plant(), samples: g.bootstrap(), bounds: unbounded})
 	gains := make([]float64, g.data.Width)
 	for len(g.pending) > 0 {

@@ -94,7 +94,7 @@ func (f *Forest) scoreBlock(keys []int32, out []float64) {
 	}
 }
 
-func (g *grove) sumShares(leaves []uint32) (sum uint64) {
+func (g *treeSet) sumShares(leaves []uint32) (sum uint64) {
 	for _, at := range leaves {
 		sum += uint64(g.nodes[at].share)
 	}

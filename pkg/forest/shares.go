@@ -51,7 +51,7 @@ type shareSetter struct {
 }
 
 // set fills in the shares of the last tree of g.
-func (s *shareSetter) set(f *Forest, g *grove) {
+func (s *shareSetter) set(f *Forest, g *treeSet) {
 	if f.classes != 2 {
 		return
 	}

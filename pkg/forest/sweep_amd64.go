@@ -42,7 +42,7 @@ type sweptTree struct {
 	gates span
 }
 
-func (s *sweeper) prepare(g *grove) {
+func (s *sweeper) prepare(g *treeSet) {
 	places := make([]uint32, len(g.nodes))
 	for at := len(g.nodes) - 1; at >= 0; at-- {
 		if n := &g.nodes[at]; n.isLeaf() {
@@ -84,7 +84,7 @@ func (f *Forest) sweep(rows []float32, out []float64) (done int) {
 func (f *Forest) sweepBlock(rows []float32, out []float64) {
 	s, columns := &f.sweeper, spareColumns.Get().(*keyColumns)
 	defer spareColumns.Put(columns)
-	s.once.Do(func() { s.prepare(&f.grove) })
+	s.once.Do(func() { s.prepare(&f.treeSet) })
 	for p := range f.width {
 		low, high := &columns[2*p], &columns[2*p+1]
 		for i := range out {

@@ -36,13 +36,13 @@ type training struct {
 	report  Report
 
 	mutex   sync.Mutex
-	waiting map[int]*harvest // trees that were finished before an earlier one
-	leftOut []rowSet         // for each tree
+	waiting map[int]*grownTree // trees that were finished before an earlier one
+	leftOut []rowSet           // for each tree
 }
 
-// harvest is a grown tree and what was measured on it.
-type harvest struct {
-	tree               grove
+// grownTree is a grown tree and what was measured on it.
+type grownTree struct {
+	tree               treeSet
 	gains, permutation []float64
 	leftOut            rowSet
 }
@@ -65,7 +65,7 @@ func Train(ctx context.Context, data Data, config Config) (*Forest, *Report, err
 			monotone:     unlessAll(config.Monotone, 0),
 		},
 		report:  Report{Importances: make([]float64, data.Width)},
-		waiting: map[int]*harvest{},
+		waiting: map[int]*grownTree{},
 	}
 	if config.Permutation {
 		t.report.Permutation = make([]float64, data.Width)
@@ -129,7 +129,7 @@ func (t *training) growTrees(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			h := &harvest{tree: g.tree, gains: gains}
+			h := &grownTree{tree: g.tree, gains: gains}
 			if t.config.OutOfBag {
 				h.leftOut = undrawn(g.draws)
 			}
@@ -142,11 +142,11 @@ func (t *training) growTrees(ctx context.Context) error {
 }
 
 // collect adds trees to the forest in the order of their numbers, whichever thread finishes first.
-func (t *training) collect(number int, h *harvest) error {
+func (t *training) collect(number int, h *grownTree) error {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	if number != t.forest.Trees() {
-		h.tree = grove{nodes: slices.Clone(h.tree.nodes), spans: slices.Clone(h.tree.spans), tallies: slices.Clone(h.tree.tallies)}
+		h.tree = treeSet{nodes: slices.Clone(h.tree.nodes), spans: slices.Clone(h.tree.spans), tallies: slices.Clone(h.tree.tallies)}
 		t.waiting[number] = h
 		return nil
 	}
@@ -171,7 +171,7 @@ func (t *training) collect(number int, h *harvest) error {
 }
 
 // graft appends a tree, the first of some that are still to come.
-func (g *grove) graft(tree *grove, toCome int) error {
+func (g *treeSet) graft(tree *treeSet, toCome int) error {
 	if len(tree.nodes) > maxNodes-len(g.nodes) || len(tree.tallies) > maxNodes-len(g.tallies) {
 		return errors.New("the forest has outgrown 2 billion nodes: train fewer or smaller trees")
 	}

@@ -30,7 +30,7 @@ var ownPairs = 8000
 func fit(ctx context.Context, markets [][]*round, pairs int, dice *rand.Rand) (network, error) {
 	var (
 		samples []cnn.Sample
-		e       easel
+		e       tensorBuffer
 	)
 	for _, rounds := range markets {
 		d := newDeck(rounds, dice)
@@ -51,7 +51,7 @@ func train(ctx context.Context, samples []cnn.Sample, c cnn.Config) (network, er
 	return network{n, shape.Size}, err
 }
 
-func (e *easel) sample(v *raster.View, class int) cnn.Sample {
+func (e *tensorBuffer) sample(v *raster.View, class int) cnn.Sample {
 	e.pixels = e.canvas.Tensor(e.pixels[:0], v, shape.Size)
 	return cnn.Sample{Pixels: slices.Clone(e.pixels), Positive: class == collusive}
 }

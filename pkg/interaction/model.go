@@ -124,18 +124,18 @@ type network struct {
 	size int
 }
 
-type easel struct {
+type tensorBuffer struct {
 	canvas raster.Canvas
 	pixels []cnn.Pixel
 }
 
-var easels = sync.Pool{New: func() any { return new(easel) }}
+var tensorBuffers = sync.Pool{New: func() any { return new(tensorBuffer) }}
 
 func (n network) score(v *raster.View) float64 {
-	e := easels.Get().(*easel)
+	e := tensorBuffers.Get().(*tensorBuffer)
 	e.pixels = e.canvas.Tensor(e.pixels[:0], v, n.size)
 	logit := n.Logit(e.pixels)
-	easels.Put(e)
+	tensorBuffers.Put(e)
 	// The logit has the same bits everywhere, but math.Exp may differ in its last.
 	const steps = 1e6
 	return math.Round(cnn.Logistic(logit)*steps) / steps

@@ -168,7 +168,7 @@ func drawPaper(markets []market, dice *rand.Rand) (d draw) {
 func fitAsPaper(ctx context.Context, training plots, dice *rand.Rand) (network, error) {
 	var (
 		samples []cnn.Sample
-		e       easel
+		e       tensorBuffer
 	)
 	for class, hands := range training {
 		for _, h := range hands {

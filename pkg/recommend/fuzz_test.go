@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/envelope"
-	"github.com/bidscreen/bidscreen/pkg/recommend/columns"
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/columns"
 	"github.com/bidscreen/bidscreen/pkg/simulate"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )

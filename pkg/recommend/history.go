@@ -6,10 +6,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/bidscreen/bidscreen/pkg/recommend/evidence"
-	"github.com/bidscreen/bidscreen/pkg/recommend/ledger"
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/evidence"
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/ledger"
 	"github.com/bidscreen/bidscreen/pkg/recommend/register"
-	"github.com/bidscreen/bidscreen/pkg/recommend/winners"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -75,15 +74,15 @@ func Train(ctx context.Context, h *History, o Options) (*Model, error) {
 	return m, m.seal()
 }
 
-func (h *marketHistory) train(ctx context.Context, o Options, step func()) (m *market, err error) {
-	m = &market{ledger: h.tenders.Ledger()}
+func (h *marketHistory) train(ctx context.Context, o Options, step func()) (m *marketModel, err error) {
+	m = &marketModel{ledger: h.tenders.Ledger()}
 	archive := evidence.NewArchive(m.ledger)
 	if !o.Fixed {
 		if m.ranker, err = learn(ctx, m.ledger, archive, step); err != nil {
 			return nil, err
 		}
 	}
-	if m.forest, _, err = winners.Train(ctx, m.ledger, m.ledger.Len(), smallForest); err != nil {
+	if m.forest, _, err = ledger.TrainForest(ctx, m.ledger, m.ledger.Len(), smallForest); err != nil {
 		return nil, err
 	}
 	m.register = h.companies.Register()

@@ -7,10 +7,8 @@ import (
 	"slices"
 
 	"github.com/bidscreen/bidscreen/pkg/forest"
-	"github.com/bidscreen/bidscreen/pkg/recommend/evidence"
-	"github.com/bidscreen/bidscreen/pkg/recommend/ledger"
-	"github.com/bidscreen/bidscreen/pkg/recommend/ranker"
-	"github.com/bidscreen/bidscreen/pkg/recommend/winners"
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/evidence"
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/ledger"
 )
 
 // cuts are where the history is stopped, as parts of its length. The tenders up to the next cut but one are asked,
@@ -34,22 +32,22 @@ var smallForest = forest.Config{Trees: 8, MinLeaf: 4}
 
 // learn trains the ranker by rehearsal. It stops the history at several points, and asks the tenders that
 // followed, of an index and a forest that know nothing from their day on.
-func learn(ctx context.Context, l *ledger.Ledger, archive *evidence.Archive, progress func()) (ranker.Network, error) {
-	var lessons []ranker.List
+func learn(ctx context.Context, l *ledger.Ledger, archive *evidence.Archive, progress func()) (ranker, error) {
+	var lessons []choice
 	for i, cut := range cuts {
 		known, end := startOfDay(l, int(cut*float64(l.Len()))), l.Len()
 		if i+2 < len(cuts) {
 			end = int(cuts[i+2] * float64(l.Len()))
 		}
 		if asked := sample(l, known, end); known > 0 && hasAwards(l, known) {
-			trees, _, err := winners.Train(ctx, l, known, smallForest)
+			trees, _, err := ledger.TrainForest(ctx, l, known, smallForest)
 			if err != nil {
-				return ranker.Network{}, err
+				return ranker{}, err
 			}
 			index, first := archive.Index(known, trees), len(lessons)
-			lessons = append(lessons, make([]ranker.List, len(asked))...)
+			lessons = append(lessons, make([]choice, len(asked))...)
 			if err := Parallel(ctx, len(asked), func(i int) { lessons[first+i] = lesson(l, index, asked[i]) }); err != nil {
-				return ranker.Network{}, err
+				return ranker{}, err
 			}
 		}
 		progress()
@@ -61,9 +59,9 @@ func learn(ctx context.Context, l *ledger.Ledger, archive *evidence.Archive, pro
 		}
 	}
 	if hits < minHits {
-		return ranker.Network{}, nil
+		return ranker{}, nil
 	}
-	return ranker.Train(ctx, lessons, evidence.Width)
+	return trainRanker(ctx, lessons, evidence.Width)
 }
 
 // startOfDay moves a cut back to the first tender of its day. Where dates are missing or give little more
@@ -92,7 +90,7 @@ func sample(l *ledger.Ledger, from, to int) (asked []int) {
 }
 
 // lesson is a tender's candidates, and last the outsider, with who won.
-func lesson(l *ledger.Ledger, index *evidence.Index, t int) (list ranker.List) {
+func lesson(l *ledger.Ledger, index *evidence.Index, t int) (list choice) {
 	q, won := l.Query(t), l.Winners.At(t)
 	random := rand.New(rand.NewPCG(q.Key, 0))
 	blank(&q, random)

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/bidscreen/bidscreen/pkg/recommend/evidence"
-	"github.com/bidscreen/bidscreen/pkg/recommend/ledger"
-	"github.com/bidscreen/bidscreen/pkg/recommend/winners"
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/evidence"
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/ledger"
 	"github.com/bidscreen/bidscreen/pkg/simulate"
 )
 
@@ -26,7 +25,7 @@ func TestALessonKnowsNothingFromItsCutOn(t *testing.T) {
 			b.AddOpening(&history[i].Opening)
 		}
 		l := b.Ledger()
-		trees, _, err := winners.Train(t.Context(), l, known, smallForest)
+		trees, _, err := ledger.TrainForest(t.Context(), l, known, smallForest)
 		if err != nil {
 			t.Fatal(err)
 		}

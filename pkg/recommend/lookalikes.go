@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/bidscreen/bidscreen/pkg/recommend/ledger"
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/ledger"
 	"github.com/bidscreen/bidscreen/pkg/recommend/register"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
@@ -20,7 +20,7 @@ type example struct {
 	weight  float64
 }
 
-func (m *market) example(q *ledger.Query, company int32, place int, by register.Factors) example {
+func (m *marketModel) example(q *ledger.Query, company int32, place int, by register.Factors) example {
 	site := register.Site{Latitude: q.Measures[ledger.Latitude], Longitude: q.Measures[ledger.Longitude]}
 	if q.Date.Known() {
 		site.Year = q.Date.Time().Year()
@@ -41,7 +41,7 @@ func (l lookalike) score() float64 { return l.fit * newcomerChance }
 const halfFit = 50
 
 // lookalike weighs a company by its example's place, the codes that they share, and how near it is.
-func (m *market) lookalike(q *ledger.Query, e *example, row int) lookalike {
+func (m *marketModel) lookalike(q *ledger.Query, e *example, row int) lookalike {
 	near := halfFit / (halfFit + e.Distance(row))
 	if math.IsNaN(near) {
 		wanted := cmp.Or(q.Facets[ledger.Province], m.register.Province(e.row))
@@ -58,7 +58,7 @@ func (m *market) lookalike(q *ledger.Query, e *example, row int) lookalike {
 }
 
 // eachLookalike gives each company that is like any of the examples, once, under the first.
-func (m *market) eachLookalike(examples []example, each func(e *example, row int)) {
+func (m *marketModel) eachLookalike(examples []example, each func(e *example, row int)) {
 	if len(examples) == 0 {
 		return
 	}
@@ -74,7 +74,7 @@ func (m *market) eachLookalike(examples []example, each func(e *example, row int
 }
 
 // bestLookalikes returns the k that fit best among those wanted.
-func (m *market) bestLookalikes(q *ledger.Query, examples []example, k int, wanted func(id string) bool) (best []lookalike) {
+func (m *marketModel) bestLookalikes(q *ledger.Query, examples []example, k int, wanted func(id string) bool) (best []lookalike) {
 	if k <= 0 {
 		return nil
 	}
@@ -92,7 +92,7 @@ func (m *market) bestLookalikes(q *ledger.Query, examples []example, k int, want
 	return best
 }
 
-func (m *market) introduce(q *ledger.Query, l lookalike) tender.Candidate {
+func (m *marketModel) introduce(q *ledger.Query, l lookalike) tender.Candidate {
 	id, like := m.register.IDs.At(l.row), m.candidate(l.like.company, 0, nil)
 	reason := "is large enough beside "
 	switch shared := l.like.SharedCodes(l.row); {

@@ -8,12 +8,10 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/envelope"
 	"github.com/bidscreen/bidscreen/internal/wording"
-	"github.com/bidscreen/bidscreen/pkg/recommend/columns"
-	"github.com/bidscreen/bidscreen/pkg/recommend/evidence"
-	"github.com/bidscreen/bidscreen/pkg/recommend/ledger"
-	"github.com/bidscreen/bidscreen/pkg/recommend/ranker"
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/columns"
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/evidence"
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/ledger"
 	"github.com/bidscreen/bidscreen/pkg/recommend/register"
-	"github.com/bidscreen/bidscreen/pkg/recommend/winners"
 )
 
 // Kind names recommenders in the registry and in their files.
@@ -24,17 +22,17 @@ const fileVersion = 1
 // Model recommends for the markets that it was trained on. It is safe for concurrent use.
 type Model struct {
 	names   []string // sorted
-	markets []*market
+	markets []*marketModel
 	file    []byte
 	id      string
 }
 
-// market is one market's part of a model. The file holds the first four fields, and the rest is rebuilt from them.
-type market struct {
+// marketModel is one market's part of a model. The file holds the first four fields, and the rest is rebuilt from them.
+type marketModel struct {
 	ledger   *ledger.Ledger
 	register *register.Register
-	forest   *winners.Forest
-	ranker   ranker.Network
+	forest   *ledger.Forest
+	ranker   ranker
 
 	index   *evidence.Index
 	numbers map[string]int32 // of the ledger's companies, by id
@@ -42,7 +40,7 @@ type market struct {
 	awarded map[uint64]bool  // by the key of a tender
 }
 
-func (m *market) link(archive *evidence.Archive) {
+func (m *marketModel) link(archive *evidence.Archive) {
 	l := m.ledger
 	m.index = archive.Index(l.Len(), m.forest)
 	m.numbers, m.rows, m.awarded = make(map[string]int32, l.IDs.Len()), make([]int, l.IDs.Len()), make(map[uint64]bool, l.Len())
@@ -59,7 +57,7 @@ func (m *market) link(archive *evidence.Archive) {
 	}
 }
 
-func (m *market) code(c *columns.Coder) {
+func (m *marketModel) code(c *columns.Coder) {
 	m.ledger.Code(c)
 	m.register.Code(c)
 	m.forest.Code(c, m.ledger)
@@ -94,7 +92,7 @@ func Load(file []byte) (*Model, error) {
 		c.Texts(&names)
 		for i := 0; i < names.Len() && c.Reading(); i++ {
 			m.names = append(m.names, names.At(i))
-			m.markets = append(m.markets, &market{ledger: &ledger.Ledger{}, register: &register.Register{}, forest: &winners.Forest{}})
+			m.markets = append(m.markets, &marketModel{ledger: &ledger.Ledger{}, register: &register.Register{}, forest: &ledger.Forest{}})
 			m.markets[i].code(c)
 		}
 	}); err != nil {
@@ -117,7 +115,7 @@ func (m *Model) Bytes() []byte { return m.file }
 func (m *Model) Markets() []string { return slices.Clone(m.names) }
 
 // market is nil where the model is, or where it has no history of the market.
-func (m *Model) market(name string) *market {
+func (m *Model) market(name string) *marketModel {
 	if m != nil {
 		if i, found := slices.BinarySearch(m.names, name); found {
 			return m.markets[i]

@@ -7,9 +7,8 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/forest"
-	"github.com/bidscreen/bidscreen/pkg/recommend/ledger"
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/ledger"
 	"github.com/bidscreen/bidscreen/pkg/recommend/register"
-	"github.com/bidscreen/bidscreen/pkg/recommend/winners"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -23,16 +22,16 @@ type Paper struct {
 	OutOfBagError float64
 
 	model   *Model
-	forests map[*market]*winners.Forest
+	forests map[*marketModel]*ledger.Forest
 }
 
 // Paper grows the paper's forest on the history that the model holds. The forest is many times the size of
 // that history, and so is not kept in the file.
 func (m *Model) Paper(ctx context.Context, outOfBag bool, progress func(done, total int)) (*Paper, error) {
-	p := &Paper{model: m, forests: map[*market]*winners.Forest{}}
+	p := &Paper{model: m, forests: map[*marketModel]*ledger.Forest{}}
 	var wrong, awards float64
 	for _, market := range m.markets {
-		trees, report, err := winners.Train(ctx, market.ledger, market.ledger.Len(), forest.Config{Trees: winners.PaperTrees, OutOfBag: outOfBag, Progress: progress})
+		trees, report, err := ledger.TrainForest(ctx, market.ledger, market.ledger.Len(), forest.Config{Trees: ledger.PaperTrees, OutOfBag: outOfBag, Progress: progress})
 		if err != nil {
 			return nil, err
 		}
@@ -46,18 +45,18 @@ func (m *Model) Paper(ctx context.Context, outOfBag bool, progress func(done, to
 
 // group is a notice's predicted winners that are active, and those of them that the register describes.
 type group struct {
-	*market
+	*marketModel
 	query     ledger.Query
 	predicted []tender.Candidate
 	examples  []example
 }
 
 func (p *Paper) group(n *tender.Notice, count int, by register.Factors) *group {
-	g := &group{market: p.model.market(n.Market), query: ledger.NewQuery(n)}
-	if g.market == nil {
+	g := &group{marketModel: p.model.market(n.Market), query: ledger.NewQuery(n)}
+	if g.marketModel == nil {
 		return nil
 	}
-	for _, vote := range p.forests[g.market].Top(&g.query, g.ledger.IDs.Len()) {
+	for _, vote := range p.forests[g.marketModel].Top(&g.query, g.ledger.IDs.Len()) {
 		if len(g.predicted) == count {
 			break
 		}

@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bidscreen/bidscreen/pkg/recommend/evidence"
-	"github.com/bidscreen/bidscreen/pkg/recommend/ledger"
-	"github.com/bidscreen/bidscreen/pkg/recommend/ranker"
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/evidence"
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/ledger"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -49,7 +48,7 @@ func (m *Model) answer(n *tender.Notice, companies []tender.Candidate, notes []s
 // ranking is a notice's active candidates in order. Close it when done.
 type ranking struct {
 	*evidence.Search
-	*market
+	*marketModel
 	query    ledger.Query
 	ranked   []chance
 	outsider float64 // the chance that none of them wins
@@ -60,13 +59,13 @@ type chance struct {
 	chance  float64
 }
 
-func (m *market) rank(n *tender.Notice) *ranking {
-	r := &ranking{market: m, query: ledger.NewQuery(n)}
+func (m *marketModel) rank(n *tender.Notice) *ranking {
+	r := &ranking{marketModel: m, query: ledger.NewQuery(n)}
 	r.Search = m.index.Search(&r.query)
 	active := slices.DeleteFunc(r.Candidates, func(c int32) bool { return !m.active(c) })
 	rows, scores := describe(r.Search, active)
 	m.ranker.Correct(rows, scores)
-	ranker.Softmax(scores)
+	softmax(scores)
 	r.ranked, r.outsider = make([]chance, len(active)), float64(scores[len(active)])
 	for i, c := range active {
 		r.ranked[i] = chance{c, float64(scores[i])}
@@ -78,7 +77,7 @@ func (m *market) rank(n *tender.Notice) *ranking {
 }
 
 // active is false only where the register says so.
-func (m *market) active(company int32) bool {
+func (m *marketModel) active(company int32) bool {
 	return m.rows[company] < 0 || m.register.Active[m.rows[company]]
 }
 
@@ -89,7 +88,7 @@ func (r *ranking) place(id string) int {
 }
 
 // candidate names one of the ledger's companies, as the register does where it can.
-func (m *market) candidate(company int32, score float64, reasons []string) tender.Candidate {
+func (m *marketModel) candidate(company int32, score float64, reasons []string) tender.Candidate {
 	name := m.ledger.Names.At(int(company))
 	if row := m.rows[company]; row >= 0 {
 		name = cmp.Or(m.register.Names.At(row), name)
@@ -141,7 +140,7 @@ func (r *ranking) notes() []string {
 }
 
 // lacks says what a notice and the history could not give.
-func (m *market) lacks(q *ledger.Query, readsTitle bool) (notes []string) {
+func (m *marketModel) lacks(q *ledger.Query, readsTitle bool) (notes []string) {
 	for _, facet := range []struct {
 		number int
 		name   string

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/bidscreen/bidscreen/pkg/recommend/ledger"
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/ledger"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -25,7 +25,7 @@ func (m *Model) Awarded(k tender.Key) bool {
 // Opportunities ranks normalized notices for one company, the best first. It leaves out those that are awarded
 // already, and those that nothing links to the company. It fails for a company that is unknown or inactive.
 func (m *Model) Opportunities(ctx context.Context, companyID string, notices []tender.Notice) ([]Opportunity, error) {
-	rows, known := map[*market]int{}, false
+	rows, known := map[*marketModel]int{}, false
 	for _, market := range m.markets {
 		row := market.register.Find(companyID)
 		if _, past := market.numbers[companyID]; past || row >= 0 {
@@ -60,7 +60,7 @@ func (m *Model) Opportunities(ctx context.Context, companyID string, notices []t
 }
 
 // match is the zero Candidate where nothing links a company, in the given row of the register, to a notice.
-func (m *market) match(n *tender.Notice, id string, row int) tender.Candidate {
+func (m *marketModel) match(n *tender.Notice, id string, row int) tender.Candidate {
 	r := m.rank(n)
 	defer r.Close()
 	if place := r.place(id); place >= 0 {

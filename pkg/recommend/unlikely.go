@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/bidscreen/bidscreen/pkg/recommend/ledger"
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/ledger"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 

@@ -38,8 +38,8 @@ type auction struct {
 	entries []entry
 }
 
-// hold runs the auction, and returns the ring that rigged it, if any.
-func (a *auction) hold(books []ledger) *ring {
+// hold runs the auction, and returns the cartel that rigged it, if any.
+func (a *auction) hold(books []allotments) *activeCartel {
 	a.entries = a.entries[:0]
 	a.spread = 0.088 * a.factor(0.5)
 	a.step = 0.01

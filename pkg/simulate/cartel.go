@@ -63,8 +63,8 @@ func (m *Market) Cartels() []Cartel {
 	return cartels
 }
 
-// A ring is a cartel with what it takes to act.
-type ring struct {
+// An activeCartel is a cartel with what it takes to act.
+type activeCartel struct {
 	Cartel
 	firms      []*firm
 	reach      float64 // the share of its segment's tenders that it rigs
@@ -72,7 +72,9 @@ type ring struct {
 	gap        float64 // the usual step from the winner to the cover bids
 }
 
-func (r *ring) activeOn(day tender.Date) bool { return r != nil && r.From <= day && day <= r.To }
+func (r *activeCartel) activeOn(day tender.Date) bool {
+	return r != nil && r.From <= day && day <= r.To
+}
 
 func (m *Market) formRings(d dice) {
 	c := &m.config
@@ -84,7 +86,7 @@ func (m *Market) formRings(d dice) {
 	for i, at := range held {
 		d.start(cartelStream, i+1)
 		s := &m.segments[at]
-		r := &ring{ID: i + 1, Region: s.region.name, Trade: trades[s.trade].name, Style: c.Styles[i%len(c.Styles)]}
+		r := &activeCartel{ID: i + 1, Region: s.region.name, Trade: trades[s.trade].name, Style: c.Styles[i%len(c.Styles)]}
 		days := m.days
 		if c.AllRigged {
 			r.Complete, r.reach, r.firms, r.From = true, 1, s.firms, m.firstDay
@@ -117,11 +119,11 @@ func (s *segment) recruit(d dice, count int) []*firm {
 	return members
 }
 
-// A ledger holds what each member of a ring has been given so far.
-type ledger []float64
+// allotments hold what each member of a cartel has been given so far.
+type allotments []float64
 
 // allot names the member that is to win a tender of the given cost, and books it.
-func (r *ring) allot(book ledger, cost float64) *firm {
+func (r *activeCartel) allot(book allotments, cost float64) *firm {
 	next := slices.Index(book, slices.Min(book))
 	if r.ByQuota {
 		book[next] += cost / r.firms[next].size
@@ -132,7 +134,7 @@ func (r *ring) allot(book ledger, cost float64) *firm {
 }
 
 // rig enters the cartel's bids: the chosen winner's, then cover from others, up to the given number in all.
-func (a *auction) rig(r *ring, book ledger, bids int) {
+func (a *auction) rig(r *activeCartel, book allotments, bids int) {
 	winner := r.allot(book, a.cost)
 	// Members can subcontract to each other, so the price starts from the lowest of their costs.
 	lowest := a.factor(a.spread)

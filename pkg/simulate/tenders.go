@@ -35,9 +35,9 @@ func (t *Tender) Label() tender.Label {
 // Tenders yields the tenders in order of date. Each is the caller's to keep or change.
 func (m *Market) Tenders() iter.Seq[Tender] {
 	return func(yield func(Tender) bool) {
-		books := make([]ledger, len(m.rings))
+		books := make([]allotments, len(m.rings))
 		for i, r := range m.rings {
-			books[i] = make(ledger, len(r.firms))
+			books[i] = make(allotments, len(r.firms))
 		}
 		a := &auction{dice: newDice(m.config.Seed), market: m}
 		for i := range m.config.Tenders {
@@ -80,7 +80,7 @@ func (a *auction) announce(i int) tender.Notice {
 }
 
 // record fills in the opening, the award and the truth, once the auction has been held.
-func (a *auction) record(t *Tender, riggedBy *ring) {
+func (a *auction) record(t *Tender, riggedBy *activeCartel) {
 	n := &t.Notice
 	bids := make([]tender.Bid, len(a.entries))
 	for i, e := range a.entries {

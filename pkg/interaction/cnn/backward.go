@@ -8,9 +8,9 @@ import (
 	"gonum.org/v1/gonum/blas/blas32"
 )
 
-// lesson is the room for finding gradients. Only a value that won its pooling and is above zero has one, so the
+// gradientPass is the room for finding gradients. Only a value that won its pooling and is above zero has one, so the
 // backward pass goes through the same lists as the forward pass.
-type lesson struct {
+type gradientPass struct {
 	*pass
 	gradient parameters
 	// A convolution's input and its gradient as [row][column][channel], with a border. Both are zero between uses.
@@ -19,12 +19,12 @@ type lesson struct {
 	moves            []move
 }
 
-func newLesson(n *Network) *lesson {
+func newLesson(n *Network) *gradientPass {
 	room := hidden
 	for _, l := range n.layers {
 		room = max(room, l.plane()*l.channels)
 	}
-	return &lesson{pass: newPass(n), gradient: newParameters(n.layers), grid: make([]float32, room), gridSlopes: make([]float32, room)}
+	return &gradientPass{pass: newPass(n), gradient: newParameters(n.layers), grid: make([]float32, room), gridSlopes: make([]float32, room)}
 }
 
 // crossEntropy is the loss of one sample, in a form that cannot overflow.
@@ -37,7 +37,7 @@ func crossEntropy(logit float32, positive bool) float64 {
 }
 
 // learn adds the gradient of one sample's loss, and returns that loss.
-func (s *lesson) learn(sample Sample, dropout float64, dice *rand.Rand) float64 {
+func (s *gradientPass) learn(sample Sample, dropout float64, dice *rand.Rand) float64 {
 	s.convolve(sample.Pixels)
 	boost := s.drop(dropout, dice)
 	logit := s.decide()
@@ -53,7 +53,7 @@ func (s *lesson) learn(sample Sample, dropout float64, dice *rand.Rand) float64 
 }
 
 // drop takes a random share of the features off their list, and boosts the rest to make up for it.
-func (s *lesson) drop(share float64, dice *rand.Rand) (boost float32) {
+func (s *gradientPass) drop(share float64, dice *rand.Rand) (boost float32) {
 	if share == 0 {
 		return 1
 	}
@@ -69,7 +69,7 @@ func (s *lesson) drop(share float64, dice *rand.Rand) (boost float32) {
 	return boost
 }
 
-func (s *lesson) backDense(slope, boost float32) {
+func (s *gradientPass) backDense(slope, boost float32) {
 	unitSlopes := s.gridSlopes[:hidden]
 	*s.gradient.outputBias += slope
 	for i, unit := range s.units {
@@ -91,7 +91,7 @@ func (s *lesson) backDense(slope, boost float32) {
 }
 
 // backConvolution takes the slopes of a layer's outputs, and leaves those of its inputs.
-func (s *lesson) backConvolution(i int) {
+func (s *gradientPass) backConvolution(i int) {
 	l, in := s.layers[i], &s.inputs[i]
 	filterRow, gridRow := 3*l.channels, l.stride()*l.channels
 	inGrid := func(at spot) int { return (at.y()/2+1)*gridRow + (at.x()/2+1)*l.channels + at.channel() }

@@ -8,9 +8,8 @@ import (
 	"strings"
 	"unique"
 
-	"github.com/bidscreen/bidscreen/pkg/recommend/columns"
-	"github.com/bidscreen/bidscreen/pkg/recommend/globe"
-	"github.com/bidscreen/bidscreen/pkg/recommend/terms"
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/columns"
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/terms"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -42,7 +41,7 @@ func (b *Builder) Add(c *tender.Company) {
 		b.companies, b.folded = map[string]*company{}, map[string]word{}
 	}
 	kept := &company{id: c.CompanyID, name: c.Name, active: c.Active, employees: finite(c.Employees)}
-	kept.latitude, kept.longitude = globe.Coordinates(c.Latitude, c.Longitude)
+	kept.latitude, kept.longitude = Coordinates(c.Latitude, c.Longitude)
 	kept.cell = cellOf(kept.latitude, kept.longitude)
 	kept.words = append(make([]word, 0, 2+len(c.ActivityCodes)), b.fold(c.Province), b.fold(c.Municipality))
 	for _, code := range c.ActivityCodes {

@@ -3,8 +3,6 @@ package register
 import (
 	"math"
 	"slices"
-
-	"github.com/bidscreen/bidscreen/pkg/recommend/globe"
 )
 
 // Factors set the six filters, each against the example company. A company passes if each of the first four
@@ -49,7 +47,7 @@ type Filter struct {
 
 	r          *Register
 	site       Site
-	point      globe.Point
+	point      Point
 	separation float32
 	least      sizes
 	codes      []int32
@@ -61,7 +59,7 @@ func (r *Register) Like(example int, at Site, by Factors) *Filter {
 	if at.Year == 0 {
 		at.Year = math.MaxInt16
 	}
-	f := &Filter{r: r, site: at, point: globe.At(at.Latitude, at.Longitude), codes: r.codes.At(example)}
+	f := &Filter{r: r, site: at, point: PointAt(at.Latitude, at.Longitude), codes: r.codes.At(example)}
 	if by.Codes > 0 {
 		f.shared = int(math.Ceil(min(by.Codes, 2)*float64(len(f.codes)) - 1e-9))
 	}
@@ -86,7 +84,7 @@ func bar(x, factor float64) float32 { return float32(x - float64((1-factor)*math
 
 // Within sets the greatest distance from the tender.
 func (f *Filter) Within(kilometres float64) {
-	f.Kilometres, f.separation = kilometres, globe.SeparationOf(kilometres)*(1+1e-6) // so that rounding never bars the example's neighbour
+	f.Kilometres, f.separation = kilometres, separationOf(kilometres)*(1+1e-6) // so that rounding never bars the example's neighbour
 }
 
 // Distance is a company's distance from the tender in kilometres, or NaN.
@@ -94,7 +92,7 @@ func (f *Filter) Distance(row int) float64 { return f.point.Kilometres(f.r.brief
 
 // AtLeast is never more than Distance, and far cheaper.
 func (f *Filter) AtLeast(row int) float64 {
-	return globe.Radius * math.Sqrt(float64(f.point.Separation(&f.r.briefs[row].point)))
+	return earthRadius * math.Sqrt(float64(f.point.Separation(&f.r.briefs[row].point)))
 }
 
 // Codes counts the example's activity codes.
@@ -154,7 +152,7 @@ func (f *Filter) small(s *sizes) int {
 	return one(s[0] < f.least[0]) | one(s[1] < f.least[1]) | one(s[2] < f.least[2]) | one(s[3] < f.least[3])
 }
 
-func (f *Filter) far(p *globe.Point) int { return one(f.point.Separation(p) > f.separation) }
+func (f *Filter) far(p *Point) int { return one(f.point.Separation(p) > f.separation) }
 
 func one(truth bool) int {
 	if truth {

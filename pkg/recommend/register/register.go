@@ -4,8 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/bidscreen/bidscreen/pkg/recommend/columns"
-	"github.com/bidscreen/bidscreen/pkg/recommend/globe"
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/columns"
 )
 
 // The figures of a year's accounts.
@@ -36,7 +35,7 @@ type Register struct {
 
 // brief is what five of the filters read of a company, in half a line of the cache.
 type brief struct {
-	point globe.Point
+	point Point
 	sizes sizes
 	year  int32 // of the accounts among the sizes
 }
@@ -95,7 +94,7 @@ func (r *Register) Code(c *columns.Coder) {
 func (r *Register) index() {
 	r.briefs = make([]brief, r.Len())
 	for row := range r.briefs {
-		r.briefs[row].point = globe.At(r.latitudes[row], r.longitudes[row])
+		r.briefs[row].point = PointAt(r.latitudes[row], r.longitudes[row])
 		r.briefs[row] = r.briefAt(row, math.MaxInt16)
 		if cell := cellOf(r.latitudes[row], r.longitudes[row]); row == 0 || cell != r.cells[len(r.cells)-1] {
 			r.cells, r.starts = append(r.cells, cell), append(r.starts, int32(row))

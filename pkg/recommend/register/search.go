@@ -5,21 +5,19 @@ import (
 	"math"
 	"slices"
 	"sync"
-
-	"github.com/bidscreen/bidscreen/pkg/recommend/globe"
 )
 
 // block is how many rows are sifted at a time.
 const block = 1 << 12
 
-// sieve is the room for that. Its counts are 0 between blocks.
-type sieve struct {
+// codeCounter is the room for that. Its counts are 0 between blocks.
+type codeCounter struct {
 	counts [block]int32 // of shared codes
 	rows   [block + 1]int32
 	lists  [][]int32 // for each of the example's codes, the companies that are still ahead
 }
 
-var sieves = sync.Pool{New: func() any { return new(sieve) }}
+var sieves = sync.Pool{New: func() any { return new(codeCounter) }}
 
 // All yields the row of each company that passes, once.
 func (f *Filter) All() iter.Seq[int] {
@@ -35,7 +33,7 @@ func (f *Filter) All() iter.Seq[int] {
 }
 
 func (f *Filter) blocks(yield func([]int32) bool) {
-	s := sieves.Get().(*sieve)
+	s := sieves.Get().(*codeCounter)
 	defer func() {
 		clear(s.lists) // or the pool would keep a register alive
 		sieves.Put(s)
@@ -90,7 +88,7 @@ func gallop(rows []int32, row int32) int {
 }
 
 // sharing returns the rows of a block that are in enough of the lists.
-func (s *sieve) sharing(from, to int32, enough int) []int32 {
+func (s *codeCounter) sharing(from, to int32, enough int) []int32 {
 	n, touched := 0, false
 	for i := range s.lists {
 		rows := take(&s.lists[i], from, to)
@@ -134,7 +132,7 @@ func (f *Filter) runs(yield func(run) bool) {
 	}
 	const margin = 0.01 // kilometres, for rounding
 	latitude, longitude := float64(f.site.Latitude), float64(f.site.Longitude)
-	north, east := globe.Box(latitude, f.Kilometres*(1+1e-5)+margin)
+	north, east := reachInDegrees(latitude, f.Kilometres*(1+1e-5)+margin)
 	first, last := uint32(0), uint32(steps-1)
 	if math.Abs(longitude)+east <= 180 { // a box across the date line takes whole bands
 		first, last = stepOf(longitude-east), stepOf(longitude+east)

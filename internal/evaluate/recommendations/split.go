@@ -1,0 +1,146 @@
+package recommendations
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/bidscreen/bidscreen/pkg/recommend"
+	"github.com/bidscreen/bidscreen/pkg/tender"
+)
+
+// Split is a way to hold tenders back.
+type Split string
+
+// Latest is the one that resembles real use.
+const (
+	Random Split = "random"
+	Latest Split = "latest"
+)
+
+// minTenders leaves at least one to test.
+const minTenders = 5
+
+// ErrUndated means that the awards cannot be split by date.
+var ErrUndated = errors.New("the awards do not have two different dates, so none is the latest")
+
+// Data is what is measured on, all of it normalized.
+type Data struct {
+	Awards    []tender.Award
+	Companies []tender.Company
+	Openings  []tender.Opening
+}
+
+// trial is a tender with its winners.
+type trial struct {
+	*tender.Notice
+	awards  []*tender.Award
+	winners []string
+	draw    uint64
+}
+
+type companyKey struct{ market, id string }
+
+// division is the history to train on and the tenders to test.
+type division struct {
+	history recommend.History
+	tests   []*trial
+	trained int
+	seen    map[companyKey]bool // the winners of the history
+	listed  int                 // the companies of its register
+}
+
+// trials lists each market's tenders.
+func (d *Data) trials(seed uint64) map[string][]*trial {
+	byKey, byMarket := map[tender.Key]*trial{}, map[string][]*trial{}
+	for i := range d.Awards {
+		a := &d.Awards[i]
+		t := byKey[a.Key]
+		if t == nil {
+			t = &trial{Notice: &a.Notice, draw: xxhash.Sum64String(fmt.Sprint(seed, "|", a.TenderID))}
+			byKey[a.Key], byMarket[a.Market] = t, append(byMarket[a.Market], t)
+		}
+		if t.awards = append(t.awards, a); !slices.Contains(t.winners, a.WinnerID) {
+			t.winners = append(t.winners, a.WinnerID)
+		}
+	}
+	return byMarket
+}
+
+func (d *Data) divide(split Split, seed uint64) (*division, error) {
+	if split == Latest && !slices.ContainsFunc(d.Awards, func(a tender.Award) bool { return a.Date != d.Awards[0].Date }) {
+		return nil, ErrUndated
+	}
+	v := &division{seen: map[companyKey]bool{}}
+	held, firstHeld := map[tender.Key]bool{}, map[string]tender.Date{}
+	byMarket := d.trials(seed)
+	for _, market := range slices.Sorted(maps.Keys(byMarket)) {
+		trials := byMarket[market]
+		cut := order(trials, split)
+		for _, t := range trials[:cut] {
+			for _, a := range t.awards {
+				v.history.AddAward(a)
+				v.seen[companyKey{market, a.WinnerID}] = true
+			}
+		}
+		for _, t := range trials[cut:] {
+			held[whole(t.Key)], firstHeld[market] = true, trials[cut].Date
+		}
+		v.tests, v.trained = append(v.tests, trials[cut:]...), v.trained+cut
+	}
+	if len(v.tests) == 0 {
+		return nil, fmt.Errorf("a market needs at least %d awarded tenders for any to be held back", minTenders)
+	}
+	for i := range d.Openings {
+		if o := &d.Openings[i]; !held[whole(o.Key)] && (split == Random || o.Date.Known() && o.Date < firstHeld[o.Market]) {
+			v.history.AddOpening(o)
+		}
+	}
+	hindsight := d.RegisterListsOnlyWinners()
+	for i := range d.Companies {
+		if c := &d.Companies[i]; !hindsight || v.seen[companyKey{c.Market, c.CompanyID}] {
+			v.history.AddCompany(c)
+			v.listed++
+		}
+	}
+	return v, nil
+}
+
+func whole(k tender.Key) tender.Key { return tender.Key{Market: k.Market, TenderID: k.TenderID} }
+
+// order sorts the trials, and returns where the last fifth starts. A tender's lots stay together, since one
+// would give away the next.
+func order(trials []*trial, split Split) (cut int) {
+	starts := map[string]tender.Date{}
+	for _, t := range trials {
+		if split == Latest {
+			starts[t.TenderID] = max(starts[t.TenderID], t.Date)
+		}
+	}
+	slices.SortFunc(trials, func(a, b *trial) int {
+		return cmp.Or(cmp.Compare(starts[a.TenderID], starts[b.TenderID]), cmp.Compare(a.draw, b.draw), a.Key.Compare(b.Key))
+	})
+	for cut = len(trials) - len(trials)/minTenders; cut < len(trials) && trials[cut].TenderID == trials[cut-1].TenderID; {
+		cut++
+	}
+	return cut
+}
+
+// RegisterListsOnlyWinners reports whether the register was evidently drawn up from these awards. Being listed
+// would then give away a future win, so only the winners of the training part are kept in it.
+func (d *Data) RegisterListsOnlyWinners() bool {
+	won, listed := map[companyKey]bool{}, 0
+	for i := range d.Awards {
+		won[companyKey{d.Awards[i].Market, d.Awards[i].WinnerID}] = true
+	}
+	for i := range d.Companies {
+		if won[companyKey{d.Companies[i].Market, d.Companies[i].CompanyID}] {
+			listed++
+		}
+	}
+	return listed > 0 && 100*listed >= 95*len(d.Companies)
+}

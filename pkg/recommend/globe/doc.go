@@ -1,2 +1,0 @@
-// Package globe measures distances between places on a spherical Earth.
-package globe

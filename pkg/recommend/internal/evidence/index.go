@@ -1,0 +1,126 @@
+package evidence
+
+import (
+	"math"
+	"sync"
+
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/columns"
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/ledger"
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/terms"
+	"github.com/bidscreen/bidscreen/pkg/recommend/register"
+)
+
+// Archive is a ledger made ready for indexing.
+type Archive struct {
+	ledger  *ledger.Ledger
+	tenders []past
+	titles  *terms.Corpus
+	buyers  *terms.Index
+}
+
+// past is what comparing a tender needs, in one line of the cache.
+type past struct {
+	key             uint64
+	facets          [ledger.Facets]int32
+	date            int32
+	price, duration float32 // logarithms
+	point           register.Point
+}
+
+func (p *past) measure(m [ledger.Measures]float32) {
+	p.price, p.duration = float32(math.Log(float64(m[ledger.Estimate]))), float32(math.Log(float64(m[ledger.Duration])))
+	p.point = register.PointAt(m[ledger.Latitude], m[ledger.Longitude])
+}
+
+// NewArchive cuts up a ledger's texts.
+func NewArchive(l *ledger.Ledger) *Archive {
+	a := &Archive{ledger: l, tenders: make([]past, l.Len())}
+	var cutting sync.WaitGroup
+	cutting.Go(func() { a.titles = terms.NewCorpus(&l.Titles) })
+	buyers := &l.Facets[ledger.Buyer].Values
+	a.buyers = terms.NewCorpus(buyers).Index(buyers.Len())
+	for t := range a.tenders {
+		p, q := &a.tenders[t], l.Query(t)
+		p.key, p.date = q.Key, int32(q.Date)
+		p.measure(q.Measures)
+		for f := range p.facets {
+			p.facets[f] = l.Facets[f].Of[t]
+		}
+	}
+	cutting.Wait()
+	return a
+}
+
+// Index answers from the first tenders of a ledger. It is safe for concurrent use.
+type Index struct {
+	ledger          *ledger.Ledger
+	tenders         []past
+	forest          *ledger.Forest
+	titles, names   *terms.Index
+	buyers          *terms.Index
+	byValue         [placeFacets]columns.Lists[int32] // each value's tenders, rising
+	wins, losses    columns.Lists[int32]              // each company's tenders, rising
+	kinOfBuyers     columns.Lists[kin]
+	kinOfCategories columns.Lists[kin]
+	debuts          []float32 // for each tender, the share of its winners that had never won
+	searches        sync.Pool
+}
+
+// placeFacets counts the facets up to the last that names a place. Tenders are looked up by these.
+const placeFacets = ledger.Municipality + 1
+
+// Index indexes the first n tenders, as if no later one had been held. The forest must know no later one either.
+func (a *Archive) Index(n int, forest *ledger.Forest) *Index {
+	l, companies := a.ledger, 0
+	x := &Index{ledger: l, tenders: a.tenders[:n], forest: forest, buyers: a.buyers, debuts: make([]float32, n)}
+	var indexing sync.WaitGroup
+	indexing.Go(func() { x.titles = a.titles.Index(n) })
+	for _, parties := range []*columns.Lists[int32]{&l.Winners, &l.Losers} {
+		_, end := parties.Span(n - 1)
+		for _, c := range parties.Items[:end] {
+			companies = max(companies, int(c)+1)
+		}
+	}
+	names := columns.TextsOf(companies, func(c int) string { return l.NameWithin(c, n) })
+	x.names = terms.NewCorpus(&names).Index(companies)
+	x.wins, x.losses = invert(companies, n, l.Winners.At), invert(companies, n, l.Losers.At)
+	for f := range x.byValue {
+		x.byValue[f] = invert(l.Facets[f].Values.Len(), n, func(t int) []int32 { return l.Facets[f].Of[t : t+1] })
+	}
+	for c := range companies {
+		if wins := x.wins.At(c); len(wins) > 0 {
+			x.debuts[wins[0]] += 1 / float32(len(l.Winners.At(int(wins[0]))))
+		}
+	}
+	x.kinOfBuyers, x.kinOfCategories = x.kinship(ledger.Buyer), x.kinship(ledger.Category)
+	indexing.Wait()
+	return x
+}
+
+// invert lists, for each of so many things, the tenders that have it.
+func invert(things, tenders int, of func(t int) []int32) columns.Lists[int32] {
+	return columns.Group(things, func(yield func(int32, int32) bool) {
+		for t := range tenders {
+			for _, thing := range of(t) {
+				if !yield(thing, int32(t)) {
+					return
+				}
+			}
+		}
+	})
+}
+
+// Won reports whether a company has won anything.
+func (x *Index) Won(company int32) bool { return len(x.wins.At(int(company))) > 0 }
+
+// WonTender reports whether a company won the tender with the given key.
+func (x *Index) WonTender(company int32, key uint64) bool {
+	for _, t := range x.wins.At(int(company)) {
+		if x.tenders[t].key == key {
+			return true
+		}
+	}
+	return false
+}
+
+func latest[T any](rising []T, n int) []T { return rising[max(0, len(rising)-n):] }

@@ -1,0 +1,151 @@
+package evidence
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/ledger"
+	"github.com/bidscreen/bidscreen/pkg/tender"
+)
+
+// A past tender is called similar from this likeness of title up, or from half of it in a close category. A
+// category alone is not enough, as buyers file much under a few broad ones.
+const similarTitle, closeCategory = 0.3, 0.85
+
+// The kinds of past tender that reasons count, the most telling first. A tender counts under the first that fits.
+const (
+	similarFromBuyer = iota
+	similarNearby
+	similar
+	categoryFromBuyer
+	fromBuyer
+	category
+	related
+	unrelated
+	kinds
+)
+
+var wording = [kinds]struct {
+	before, after string
+	// apartFrom has a bit for each kind whose tenders these words would cover too. After one of those, these are "other".
+	apartFrom uint
+}{
+	similarFromBuyer:  {"similar ", " from this buyer", 0},
+	similarNearby:     {"similar ", " in this area", 1 << similarFromBuyer},
+	similar:           {"similar ", "", 1<<similarFromBuyer | 1<<similarNearby},
+	categoryFromBuyer: {"", " in this category from this buyer", 1 << similarFromBuyer},
+	fromBuyer:         {"", " from this buyer", 1<<similarFromBuyer | 1<<categoryFromBuyer},
+	category:          {"", " in this category", 1<<category - 1},
+	related:           {"", " of a related kind", 0},
+	unrelated:         {"", "", 0},
+}
+
+func (s *Search) kindOf(t int32, l *likeness) int {
+	s.compare(t, l)
+	alike := l.title >= similarTitle || l.title >= similarTitle/2 && l.category >= closeCategory
+	filed := s.same(&s.tenders[t], ledger.Category) > 0
+	switch {
+	case alike && l.buyer > 0:
+		return similarFromBuyer
+	case alike && l.place >= 0.8:
+		return similarNearby
+	case alike:
+		return similar
+	case filed && l.buyer > 0:
+		return categoryFromBuyer
+	case l.buyer > 0:
+		return fromBuyer
+	case filed:
+		return category
+	case l.title >= similarTitle/2 || l.category >= closeCategory/2 || l.categoryKin > 0:
+		return related
+	}
+	return unrelated
+}
+
+// Reasons say what in its past speaks for a company. There is always at least one. They quote a tender that it
+// won, but none that it lost: an award is public, and a losing bid may not be.
+func (s *Search) Reasons(company int32) []string {
+	reasons := make([]string, 0, 3)
+	won, lost := s.count(s.wins.At(int(company))), s.count(s.losses.At(int(company)))
+	for kind := range kinds {
+		if won[kind].tenders > 0 && (len(reasons) == 0 || len(reasons) == 1 && kind < related) {
+			var title string
+			if len(reasons) == 0 {
+				title = s.ledger.Titles.At(int(won[kind].closest))
+			}
+			reasons = append(reasons, won.phrase("won ", kind, title))
+		}
+	}
+	for kind := range kinds {
+		if lost[kind].tenders > 0 && (len(reasons) == 0 || kind < related) {
+			reasons = append(reasons, lost.phrase("bid without winning for ", kind, ""))
+			break
+		}
+	}
+	if s.tradeInName.Cosine[company] >= similarTitle/2 {
+		reasons = append(reasons, "its name is like a word of the title")
+	}
+	if len(reasons) == 0 {
+		reasons = append(reasons, "took part in this tender, and in no other")
+	}
+	return reasons
+}
+
+// counts sums up a company's tenders of each kind.
+type counts [kinds]struct {
+	tenders  int
+	last     tender.Date
+	closest  int32
+	likeness float32 // of the closest
+}
+
+func (s *Search) count(tenders []int32) (all counts) {
+	var l likeness
+	for _, t := range tenders {
+		if s.tenders[t].key == s.notice.key {
+			continue
+		}
+		c := &all[s.kindOf(t, &l)]
+		c.tenders, c.last = c.tenders+1, tender.Date(s.tenders[t].date)
+		if likeness := l.title + l.category/4; likeness >= c.likeness {
+			c.closest, c.likeness = t, likeness
+		}
+	}
+	return all
+}
+
+func (all *counts) phrase(verb string, kind int, title string) string {
+	c, w := &all[kind], &wording[kind]
+	other, noun, when, example := " ", "tenders", ", the last in ", ", such as “"
+	if c.tenders == 1 {
+		noun, when, example = "tender", ", in ", ": “"
+	}
+	for earlier := range kind {
+		if all[earlier].tenders > 0 && w.apartFrom&(1<<earlier) != 0 {
+			other = " other "
+		}
+	}
+	phrase := append(make([]byte, 0, 192), verb+strconv.Itoa(c.tenders)+other+w.before+noun+w.after...)
+	if c.last.Known() {
+		phrase = c.last.Time().AppendFormat(append(phrase, when...), "January 2006")
+	}
+	if title = shorten(title); title != "" {
+		phrase = append(append(append(phrase, example...), title...), "”"...)
+	}
+	return string(phrase)
+}
+
+// quotedCharacters is as much of a title as a reason quotes.
+const quotedCharacters = 70
+
+func shorten(title string) string {
+	characters := 0
+	for at := range title {
+		if characters++; characters > quotedCharacters {
+			title = strings.TrimSpace(title[:at]) + "…"
+			break
+		}
+	}
+	return strings.Join(strings.Fields(title), " ")
+}

@@ -1,0 +1,189 @@
+package evidence
+
+import (
+	"slices"
+
+	"github.com/bidscreen/bidscreen/pkg/forest"
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/ledger"
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/terms"
+)
+
+// These bound the work of a search, whatever the size of the history.
+const (
+	titleBudget  = 25_000 // entries read of the index of titles
+	nameBudget   = 4000   // and of those of names
+	leastCosine  = 0.08   // of a title that brings in its tender
+	facetTenders = 600    // the latest of the buyer, of the category and of each kind of place
+	kinSearched  = 12     // buyers like this one, and categories
+	kinTenders   = 40     // the latest of each
+)
+
+// How many candidates each source gives.
+const fromTenders, fromForest, fromNames = 350, 10, 5
+
+// losingWeight is what a bid counts for, where a win counts for 1.
+const losingWeight = 0.4
+
+// Search is one notice's candidates. It is not for concurrent use.
+type Search struct {
+	// Candidates are companies as the ledger numbers them, the best supported first.
+	Candidates []int32
+
+	*Index
+	notice past  // a facet that the index lacks is -1
+	now    int32 // the notice's day, or the history's last if that is earlier
+	lead   int32 // days from then to the notice
+
+	terms                    terms.Terms
+	title, buyerName         terms.Matches // among tenders, and among buyers
+	tradeInName, placeInName terms.Matches // the title and the buyer, among companies' names
+
+	// For each value of a facet, how much it is like the notice's.
+	buyerKin, categoryLike, categoryKin, regionLike []float32
+	// For each category, its weight among the tenders with a similar title.
+	implied    []float32
+	impliedSum float32
+
+	votes   []forest.Vote
+	support tally // for each company
+	visited []uint64
+	// Over the visited tenders: the sum of their likeness, the part that went to first-time winners, and the
+	// greatest likeness of a tender and of a title.
+	total, debutants, best, bestTitle float32
+}
+
+// Search draws candidates from similar tenders, from the forest and from the companies' names. The notice's
+// own tender is passed over, should the history hold it. Close the search when done.
+func (x *Index) Search(q *ledger.Query) *Search {
+	s, _ := x.searches.Get().(*Search)
+	if s == nil {
+		table := func(facet int) []float32 { return make([]float32, x.byValue[facet].Len()) }
+		s = &Search{
+			Index: x, buyerKin: table(ledger.Buyer), categoryLike: table(ledger.Category), categoryKin: table(ledger.Category),
+			implied: table(ledger.Category), regionLike: table(ledger.Region),
+			support: tally{weights: make([]float32, x.wins.Len())}, visited: make([]uint64, len(x.tenders)/64+1),
+		}
+	}
+	s.read(q)
+	s.gather(q)
+	s.votes = x.forest.Top(q, 4*fromForest)
+	s.choose()
+	return s
+}
+
+// Close gives up the search's room.
+func (s *Search) Close() { s.searches.Put(s) }
+
+func (s *Search) having(facet int) []int32 {
+	if v := s.notice.facets[facet]; v > 0 {
+		return s.byValue[facet].At(int(v))
+	}
+	return nil
+}
+
+func (s *Search) read(q *ledger.Query) {
+	s.notice = past{key: q.Key}
+	s.notice.measure(q.Measures)
+	for f, text := range q.Facets {
+		s.notice.facets[f] = -1
+		if place, found := s.ledger.Facets[f].Values.Find(text); found && text != "" {
+			s.notice.facets[f] = int32(place)
+		}
+	}
+	if s.now, s.lead = s.tenders[len(s.tenders)-1].date, 0; q.Date.Known() && s.now != 0 {
+		s.now, s.lead = min(s.now, int32(q.Date)), max(0, int32(q.Date)-s.now)
+	}
+	s.terms = terms.Split(s.terms, q.Title)
+	s.titles.Search(s.terms, titleBudget, &s.title)
+	s.names.Search(s.terms, nameBudget, &s.tradeInName)
+	s.terms = terms.Split(s.terms, q.Facets[ledger.Buyer]+" "+q.Facets[ledger.Municipality])
+	s.buyers.Search(s.terms, nameBudget, &s.buyerName)
+	s.names.Search(s.terms, nameBudget, &s.placeInName)
+}
+
+// gather sums, for each company, the likeness of the tenders that it won or bid for.
+func (s *Search) gather(q *ledger.Query) {
+	s.support.reset()
+	clear(s.visited)
+	s.total, s.best, s.bestTitle, s.debutants = 0, 0, 0, 0
+	buyers := s.kinOfBuyers.At(int(max(0, s.notice.facets[ledger.Buyer])))
+	categories := s.kinOfCategories.At(int(max(0, s.notice.facets[ledger.Category])))
+	spread(s.buyerKin, buyers)
+	for _, buyer := range s.buyerName.Found { // a like name makes kin too, so that a new buyer has some
+		if c := s.buyerName.Cosine[buyer]; buyer != s.notice.facets[ledger.Buyer] {
+			raise(&s.buyerKin[buyer], c*c/2)
+		}
+	}
+	spread(s.categoryKin, categories)
+	s.spreadPrefixes(s.regionLike, ledger.Region, q.Facets[ledger.Region], 0)
+	first, end := s.spreadPrefixes(s.categoryLike, ledger.Category, q.Facets[ledger.Category], facetTenders/2)
+
+	clear(s.implied)
+	s.impliedSum = 0.001
+	for _, t := range s.title.Found {
+		if c := s.title.Cosine[t]; c >= leastCosine {
+			s.visit(t)
+			s.implied[s.tenders[t].facets[ledger.Category]] += c * c * c
+			s.impliedSum += c * c * c
+		}
+	}
+	for f := range s.byValue {
+		s.visit(latest(s.having(f), facetTenders)...)
+	}
+	for v := first; v < end; v++ {
+		s.visit(latest(s.byValue[ledger.Category].At(v), 1+facetTenders/(end-first))...)
+	}
+	for _, k := range buyers[:min(len(buyers), kinSearched)] {
+		s.visit(latest(s.byValue[ledger.Buyer].At(int(k.value)), kinTenders)...)
+	}
+	for _, k := range categories[:min(len(categories), kinSearched)] {
+		s.visit(latest(s.byValue[ledger.Category].At(int(k.value)), kinTenders)...)
+	}
+	namesakes := tally{weights: s.buyerName.Cosine, found: s.buyerName.Found}
+	for _, buyer := range namesakes.heaviest(kinSearched) {
+		s.visit(latest(s.byValue[ledger.Buyer].At(int(buyer)), kinTenders)...)
+	}
+	// With little or nothing to go on, those who have won lately are the best guess.
+	for t := len(s.tenders) - 1; t >= max(0, len(s.tenders)-facetTenders) && len(s.support.found) < fromTenders; t-- {
+		s.visit(int32(t))
+	}
+}
+
+func (s *Search) visit(tenders ...int32) {
+	var l likeness
+	for _, t := range tenders {
+		word, bit := &s.visited[t/64], uint64(1)<<(t%64)
+		if *word&bit != 0 || s.tenders[t].key == s.notice.key {
+			continue
+		}
+		*word |= bit
+		s.compare(t, &l)
+		winners := s.ledger.Winners.At(int(t))
+		share := 2 * l.overall / (1 + sqrt(float32(len(winners))))
+		for _, c := range winners {
+			s.support.add(c, share)
+		}
+		for _, c := range s.ledger.Losers.At(int(t)) {
+			s.support.add(c, losingWeight*l.overall)
+		}
+		s.total, s.debutants = s.total+l.overall, s.debutants+l.overall*s.debuts[t]
+		raise(&s.best, l.overall)
+		raise(&s.bestTitle, l.title)
+	}
+}
+
+func (s *Search) choose() {
+	s.Candidates = s.support.heaviest(fromTenders)
+	also := func(c int32) {
+		if !slices.Contains(s.Candidates, c) {
+			s.Candidates = append(s.Candidates, c)
+		}
+	}
+	for _, v := range s.votes[:min(len(s.votes), fromForest)] {
+		also(v.Class)
+	}
+	named := tally{weights: s.tradeInName.Cosine, found: s.tradeInName.Found}
+	for _, c := range named.heaviest(fromNames) {
+		also(c)
+	}
+}

@@ -1,0 +1,174 @@
+package ledger
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"unique"
+
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/columns"
+	"github.com/bidscreen/bidscreen/pkg/tender"
+)
+
+// Builder gathers one market's awards and openings. The zero value is ready.
+type Builder struct {
+	awards   map[awardKey]*entry
+	openings map[uint64]*entry
+}
+
+type awardKey struct {
+	tender uint64
+	winner string
+}
+
+// entry is what one award or one opening says.
+type entry struct {
+	Query
+	parties []party
+	opening bool
+}
+
+type party struct {
+	id, name string
+	won      bool
+}
+
+func newEntry(n *tender.Notice) *entry {
+	e := &entry{Query: NewQuery(n)}
+	for f, value := range e.Facets {
+		e.Facets[f] = unique.Make(value).Value()
+	}
+	return e
+}
+
+// AddAward adds a normalized award, in the place of any earlier one of the same tender and winner.
+func (b *Builder) AddAward(a *tender.Award) {
+	if b.awards == nil {
+		b.awards = map[awardKey]*entry{}
+	}
+	e := newEntry(&a.Notice)
+	e.parties = []party{{a.WinnerID, a.WinnerName, true}}
+	b.awards[awardKey{e.Key, a.WinnerID}] = e
+}
+
+// AddOpening adds who bid in a normalized opening, in the place of any earlier one of the same tender. A
+// consortium's bid counts for each member.
+func (b *Builder) AddOpening(o *tender.Opening) {
+	if b.openings == nil {
+		b.openings = map[uint64]*entry{}
+	}
+	e := newEntry(&tender.Notice{
+		Key: o.Key, Date: o.Date, Buyer: o.Buyer, Title: o.Title, Category: o.Category, Region: o.Region,
+		Estimate: o.Estimate, Latitude: math.NaN(),
+	})
+	e.opening = true
+	for i := range o.Bids {
+		bid := &o.Bids[i]
+		if !bid.Counts() || o.Standing == tender.Cancelled {
+			continue
+		}
+		for _, member := range bid.Members {
+			e.parties = append(e.parties, party{member, "", bid.Winner})
+		}
+		if bid.BidderID != "" && len(bid.Members) == 0 {
+			e.parties = append(e.parties, party{bid.BidderID, bid.BidderName, bid.Winner})
+		}
+	}
+	if b.openings[e.Key] = e; len(e.parties) == 0 {
+		delete(b.openings, e.Key)
+	}
+}
+
+// Awards counts the distinct awards.
+func (b *Builder) Awards() int { return len(b.awards) }
+
+// tenders joins the entries of each tender. Where they disagree an award holds over the opening, on who won too.
+func (b *Builder) tenders() (all []*entry) {
+	entries := slices.AppendSeq(slices.Collect(maps.Values(b.awards)), maps.Values(b.openings))
+	slices.SortFunc(entries, func(x, y *entry) int {
+		switch {
+		case x.Key != y.Key:
+			return cmp.Compare(x.Key, y.Key)
+		case x.opening:
+			return 1
+		case y.opening:
+			return -1
+		}
+		return strings.Compare(x.parties[0].id, y.parties[0].id)
+	})
+	for _, e := range entries {
+		if len(all) == 0 || all[len(all)-1].Key != e.Key {
+			all = append(all, &entry{Query: e.Query, opening: e.opening})
+		}
+		joined := all[len(all)-1]
+		joined.Date = cmp.Or(joined.Date, e.Date)
+		for _, p := range e.parties {
+			joined.parties = append(joined.parties, party{p.id, p.name, p.won && joined.opening == e.opening})
+		}
+	}
+	slices.SortFunc(all, func(x, y *entry) int { return cmp.Or(cmp.Compare(x.Date, y.Date), cmp.Compare(x.Key, y.Key)) })
+	return all
+}
+
+// Ledger returns what has been added so far.
+func (b *Builder) Ledger() *Ledger {
+	all, l := b.tenders(), &Ledger{}
+	for _, e := range all {
+		l.Keys, l.Dates = append(l.Keys, e.Key), append(l.Dates, int32(e.Date))
+		for m, value := range e.Measures {
+			l.Measures[m] = append(l.Measures[m], value)
+		}
+	}
+	l.Titles = columns.TextsOf(len(all), func(t int) string { return all[t].Title })
+	for f := range l.Facets {
+		values, numbers := columns.Dictionary(func(yield func(string) bool) {
+			for t := 0; t < len(all) && yield(all[t].Facets[f]); t++ {
+			}
+		})
+		l.Facets[f] = Facet{values, make([]int32, len(all))}
+		for t, e := range all {
+			l.Facets[f].Of[t] = numbers[e.Facets[f]]
+		}
+	}
+	l.listParties(all)
+	return l
+}
+
+// listParties numbers the companies, and gives each its first and its latest name.
+func (l *Ledger) listParties(all []*entry) {
+	numbers := map[string]int32{}
+	var companies []party
+	var firstNames []string
+	var winners, losers []int32
+	for t, e := range all {
+		winners, losers = winners[:0], losers[:0]
+		slices.SortFunc(e.parties, func(x, y party) int { return cmp.Or(strings.Compare(x.id, y.id), strings.Compare(x.name, y.name)) })
+		for _, p := range e.parties {
+			number, seen := numbers[p.id]
+			if !seen {
+				number, companies = int32(len(companies)), append(companies, p)
+				numbers[p.id], firstNames, l.named = number, append(firstNames, ""), append(l.named, 0)
+			}
+			if firstNames[number] == "" {
+				firstNames[number], l.named[number] = p.name, int32(t)
+			}
+			if companies[number].name = cmp.Or(p.name, companies[number].name); p.won {
+				winners = append(winners, number)
+			} else {
+				losers = append(losers, number)
+			}
+		}
+		slices.Sort(winners)
+		l.Winners.Append(slices.Compact(winners)...)
+		won := l.Winners.At(l.Winners.Len() - 1)
+		l.Losers.Append(slices.DeleteFunc(slices.Compact(losers), func(c int32) bool {
+			_, found := slices.BinarySearch(won, c)
+			return found
+		})...)
+	}
+	l.IDs = columns.TextsOf(len(companies), func(c int) string { return companies[c].id })
+	l.Names = columns.TextsOf(len(companies), func(c int) string { return companies[c].name })
+	l.firstNames = columns.TextsOf(len(companies), func(c int) string { return firstNames[c] })
+}
