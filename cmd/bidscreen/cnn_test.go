@@ -70,7 +70,7 @@ func TestTendersThatGiveNoPlotAreCounted(t *testing.T) {
 	}
 }
 
-// The figures of docs/cnn.md take 20 runs. These few guard against a fall.
+// The figures of docs/results.md take 20 runs. These few guard against a fall.
 func TestPublicOkinawaByBothProtocols(t *testing.T) {
 	trainsNetworks(t)
 	right := map[string]float64{}

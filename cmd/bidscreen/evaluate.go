@@ -1,5 +1,10 @@
 package main
 
+import (
+	"github.com/bidscreen/bidscreen/internal/read"
+	"github.com/bidscreen/bidscreen/internal/score"
+)
+
 type evaluateCommand struct {
 	Tenders         evaluateTenders         `cmd:"" default:"withargs" help:"The screens, the forest and the starter, on labelled bids. This is the default."`
 	Firms           evaluateFirms           `cmd:"" help:"The CNN and the firm score, on labelled bids with bidder ids."`
@@ -15,3 +20,15 @@ Examples:
   bidscreen evaluate firms labelled.csv
   bidscreen evaluate recommendations awards.csv`
 }
+
+// readByMarket reads labelled bids. A file with no market column is a market of its own, unless --market names one.
+func (f *bidFiles) readByMarket(t *terminal) (*read.Bids, *score.Run, error) {
+	sources := read.Files(f.Files...)
+	if f.Reading.Market == "" {
+		marketPerFile(sources)
+	}
+	return f.Reading.bids(t, sources, true)
+}
+
+// warn tells what a package has worded already.
+func (t *terminal) warn(text string) { t.tell("%s", text) }

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/bidscreen/bidscreen/internal/read"
+	"github.com/bidscreen/bidscreen/internal/report/lists"
 	"github.com/bidscreen/bidscreen/internal/report/tables"
 	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/recommend"
@@ -15,7 +15,10 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-const paperMethod = "paper"
+const (
+	paperMethod  = "paper"
+	marketAdvice = "--market names the market of rows that name none"
+)
 
 type recommendCommand struct {
 	Notices []string     `arg:"" optional:"" name:"notices" help:"Files with a row for each notice. Only tender_id is required."`
@@ -26,9 +29,9 @@ type recommendCommand struct {
 	Top     int          `default:"30" placeholder:"K" help:"How many companies to list for a notice, or notices for a company (default: 30)."`
 	Company string       `placeholder:"ID" help:"Rank the open notices for this company instead."`
 
-	Method  string `group:"The paper's method" enum:"ranked,paper" default:"ranked" help:"ranked, or paper: a forest's likeliest winners, then the registered companies like them."`
-	Preset  string `group:"The paper's method" enum:"very-low,low,medium,high,very-high" default:"medium" help:"How many companies the filters let through: ${enum}."`
-	Winners int    `group:"The paper's method" default:"5" placeholder:"N" help:"How many winners the forest predicts (default: 5)."`
+	Method  string          `group:"The paper's method" enum:"ranked,paper" default:"ranked" help:"ranked, or paper: a forest's likeliest winners, then the registered companies like them."`
+	Preset  register.Preset `group:"The paper's method" default:"medium" placeholder:"NAME" help:"How many companies the filters let through: very-low, low, medium (the default), high or very-high."`
+	Winners int             `group:"The paper's method" default:"5" placeholder:"N" help:"How many winners the forest predicts (default: 5)."`
 
 	Reading  reading  `embed:""`
 	Printing printing `embed:""`
@@ -72,65 +75,67 @@ func (c *recommendCommand) Run(ctx context.Context, t *terminal) error {
 	if err != nil || len(c.Notices) == 0 {
 		return err
 	}
-	if notices = latestNotices(notices); len(notices) == 0 {
+	notices = recommend.Latest(notices)
+	if len(notices) == 0 {
 		t.tell("The files hold no notices.")
 	}
+	printer := &lists.Printer{Out: t.out, Format: c.Printing.Format, Rows: c.Printing.Rows, Progress: t.meter.Step("answering notices"), Warn: t.warn}
 	if c.Company != "" {
-		err = c.forCompany(ctx, t, m, notices)
+		err = c.forCompany(ctx, t, printer, m, notices)
 	} else {
-		err = c.forNotices(ctx, t, m, notices)
+		err = c.forNotices(ctx, t, printer, m, notices)
 	}
 	if err != nil {
 		return err
 	}
-	return withoutHistory(m, notices)
-}
-
-// withoutHistory is an error if any notice is of a market that the model does not know.
-func withoutHistory(m *recommend.Model, notices []tender.Notice) error {
-	markets := m.Markets()
-	lost := slices.DeleteFunc(notices, func(n tender.Notice) bool { return slices.Contains(markets, n.Market) })
-	if len(lost) == 0 {
-		return nil
+	if err := m.CheckMarkets(notices); err != nil {
+		return fmt.Errorf("%w (%s)", err, marketAdvice)
 	}
-	return fmt.Errorf("%s got no list: there is no award history of market %q, only of %q (--market names the market of rows that name none)",
-		wording.Plural(len(lost), "notice"), lost[0].Market, markets[:min(len(markets), 10)])
+	return nil
 }
 
-// answerer returns the chosen method.
-func (c *recommendCommand) answerer(ctx context.Context, t *terminal, m *recommend.Model) (func(*tender.Notice) tender.Recommendation, error) {
-	if c.Method != paperMethod {
-		return func(n *tender.Notice) tender.Recommendation { return m.Recommend(n, c.Top) }, nil
+// model loads the saved recommender, or trains one and saves it if asked to.
+func (c *recommendCommand) model(ctx context.Context, t *terminal) (*recommend.Model, error) {
+	if c.Model != "" {
+		return loadFile(c.Model, recommend.Load)
 	}
-	paper, err := m.Paper(ctx, false, t.meter.Step("growing trees"))
-	preset := slices.IndexFunc(register.Presets, func(p register.Preset) bool { return p.Name == c.Preset })
-	return func(n *tender.Notice) tender.Recommendation {
-		return paper.Recommend(n, c.Winners, register.Presets[preset].Factors, c.Top)
-	}, err
-}
-
-func (c *recommendCommand) forNotices(ctx context.Context, t *terminal, m *recommend.Model, notices []tender.Notice) error {
-	answer, err := c.answerer(ctx, t, m)
+	d, err := c.Beside.read(t, &c.Reading, c.Awards)
 	if err != nil {
+		return nil, err
+	}
+	m, err := recommend.Train(ctx, d.History(), recommend.Options{Fixed: c.Method == paperMethod && c.Out == "", Progress: t.meter.Step("learning")})
+	if err != nil || c.Out == "" {
+		return m, err
+	}
+	t.tell("Trained %s on %s.", m.ID(), m.Card())
+	return m, save(t, c.Out, m.Bytes())
+}
+
+func (c *recommendCommand) forNotices(ctx context.Context, t *terminal, printer *lists.Printer, m *recommend.Model, notices []tender.Notice) error {
+	answer := func(n *tender.Notice) tender.Recommendation { return m.Recommend(n, c.Top) }
+	if c.Method == paperMethod {
+		paper, err := m.Paper(ctx, false, t.meter.Step("growing trees"))
+		if err != nil {
+			return err
+		}
+		answer = func(n *tender.Notice) tender.Recommendation {
+			return paper.Recommend(n, c.Winners, c.Preset.Factors, c.Top)
+		}
+	}
+	if err := printer.Companies(ctx, notices, answer); err != nil || printer.Format != tables.Table {
 		return err
 	}
-	if c.Printing.Format == tables.Table {
-		return printLists(t, notices, answer, c.Printing.Rows)
-	}
-	return writeLists(ctx, t, c.Printing.Format, notices, answer)
+	_, err := fmt.Fprintf(t.out, "The best for %d of %s are shown; --rows shows more, and --format csv gives all.\n",
+		printer.Shown(len(notices)), wording.Plural(len(notices), "notice"))
+	return err
 }
 
-func (c *recommendCommand) forCompany(ctx context.Context, t *terminal, m *recommend.Model, notices []tender.Notice) error {
+func (c *recommendCommand) forCompany(ctx context.Context, t *terminal, printer *lists.Printer, m *recommend.Model, notices []tender.Notice) error {
 	found, err := m.Opportunities(ctx, strings.TrimSpace(c.Company), notices)
 	if err != nil {
 		return err
 	}
-	awarded := 0
-	for i := range notices {
-		if m.Awarded(notices[i].Key) {
-			awarded++
-		}
-	}
-	t.tell("Of %s, %s suit the company. %s are awarded already, and were left out.", wording.Plural(len(notices), "notice"), wording.Count(len(found)), wording.Count(awarded))
-	return printOpportunities(t, &c.Printing, found[:min(len(found), c.Top)], m.ID())
+	t.tell("Of %s, %s suit the company. %s are awarded already, and were left out.",
+		wording.Plural(len(notices), "notice"), wording.Count(len(found)), wording.Count(m.CountAwarded(notices)))
+	return printer.Opportunities(found[:min(len(found), c.Top)], m.ID())
 }

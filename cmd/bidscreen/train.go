@@ -96,6 +96,26 @@ func (c *trainCommand) trainScreen(ctx context.Context, t *terminal, bids *read.
 	return m.Bytes(), m.Card().String(), nil
 }
 
+func (c *trainCommand) trainCNN(ctx context.Context, t *terminal, bids *read.Bids) (file []byte, card string, err error) {
+	history, warnings := interaction.Gather(bids, "")
+	for _, text := range warnings {
+		t.warn(text)
+	}
+	fit := history.Train
+	if c.Starter {
+		if history.Empty() {
+			return nil, "", interaction.ErrNoPlots
+		}
+		fit = history.FitStarter
+	}
+	t.meter.Report("training the CNN", 0, 1)
+	m, err := fit(ctx, c.Growing.Seed)
+	if err != nil {
+		return nil, "", err
+	}
+	return m.Bytes(), m.Card().String(), nil
+}
+
 // save writes a file whole, or leaves what was there.
 func save(t *terminal, path string, content []byte) error {
 	if err := maybe.WriteFile(path, content, 0o644); err != nil {

@@ -1,6 +1,6 @@
-// Package evaluate measures ways of flagging tenders, on tenders whose labels are known.
+// Package evaluate holds the result of every evaluation, a Section, and the Printer that writes it for people, for
+// programs and as plots.
 //
-// It follows the protocol of Wallimann, Imhof and Huber, "A Machine Learning Approach for Flagging Incomplete
-// Bid-Rigging Cartels" (Computational Economics, 2022), and adds the tests that a new user's situation calls for:
-// later tenders, and a market that the model has never seen.
+// The protocols lie below it, one package for each paper: tenders, firms and recommendations. Each has a Run that
+// hands over its sections as they are finished, and the Columns of its CSV.
 package evaluate

@@ -25,16 +25,16 @@ const (
 // palette is Okabe and Ito's, which the colour-blind can tell apart.
 var palette = []color.RGBA{{0, 114, 178, 255}, {213, 94, 0, 255}, {0, 158, 115, 255}, {230, 159, 0, 255}, {204, 121, 167, 255}, {86, 180, 233, 255}, {0, 0, 0, 255}}
 
-// ChartNames gives each chart a file name of its own, made of letters, digits and hyphens. The zero value is ready.
-type ChartNames struct{ taken []string }
+// chartNames gives each chart a file name of its own, made of letters, digits and hyphens. The zero value is ready.
+type chartNames struct{ taken []string }
 
-// Next names a chart.
-func (n *ChartNames) Next(section *Section, chart Chart) string {
+// next names a chart.
+func (n *chartNames) next(section *Section, chart Chart) string {
 	kind := "roc"
 	if len(chart.Bars) > 0 {
 		kind = ""
 	}
-	text := strings.Join([]string{kind, string(section.Part), section.Market, strings.TrimPrefix(chart.Subject, "sample ")}, " ")
+	text := strings.Join([]string{kind, section.Part, section.Market, strings.TrimPrefix(chart.Subject, "sample ")}, " ")
 	words := strings.FieldsFunc(strings.ToLower(strings.ReplaceAll(text, "+", "plus")), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	stem := fmt.Sprintf("%.*s", longestName, strings.Join(words, "-"))
 	name := stem
@@ -45,8 +45,8 @@ func (n *ChartNames) Next(section *Section, chart Chart) string {
 	return name + ".png"
 }
 
-// ChartPNG draws one of a section's charts.
-func ChartPNG(section *Section, chart Chart) ([]byte, error) {
+// chartPNG draws one of a section's charts.
+func chartPNG(section *Section, chart Chart) ([]byte, error) {
 	p := plot.New()
 	p.Title.Text = wording.Printable(section.Title) + "\n" + wording.Printable(section.Market+", "+chart.Subject)
 	p.Title.Padding = 6

@@ -9,18 +9,18 @@ import (
 	"testing"
 )
 
-func Example() {
-	var names ChartNames
+func Example_chartNames() {
+	var names chartNames
 	section, chart := &Section{Part: "protocol", Market: "../Roads, north"}, Chart{Subject: "sample 4+"}
-	fmt.Println(names.Next(section, chart))
-	fmt.Println(names.Next(section, chart))
+	fmt.Println(names.next(section, chart))
+	fmt.Println(names.next(section, chart))
 	// Output:
 	// roc-protocol-roads-north-4plus.png
 	// roc-protocol-roads-north-4plus-2.png
 }
 
 func TestANameFitsAFileSystem(t *testing.T) {
-	if name := new(ChartNames).Next(&Section{Market: strings.Repeat("𠀀", 300)}, Chart{}); len(name) > 255 {
+	if name := new(chartNames).next(&Section{Market: strings.Repeat("𠀀", 300)}, Chart{}); len(name) > 255 {
 		t.Errorf("%d bytes", len(name))
 	}
 }
@@ -28,7 +28,7 @@ func TestANameFitsAFileSystem(t *testing.T) {
 // ink counts the pixels of the first colour in the upper left and the lower right quarter.
 func ink(t *testing.T, chart Chart) (upperLeft, lowerRight int) {
 	t.Helper()
-	file, err := ChartPNG(&Section{Title: "$\\title", Market: "道路\x1b"}, chart)
+	file, err := chartPNG(&Section{Title: "$\\title", Market: "道路\x1b"}, chart)
 	if err != nil {
 		t.Fatal(err)
 	}

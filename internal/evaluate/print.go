@@ -1,103 +1,166 @@
 package evaluate
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"math"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/google/renameio/v2/maybe"
 
 	"github.com/bidscreen/bidscreen/internal/report/tables"
 	"github.com/bidscreen/bidscreen/internal/wording"
 )
 
-// Columns are those of AppendRows.
-var Columns = []string{"part", "market", "sample", "method", "predictors", "detail", "measure", "value"}
+// Printer writes each section as it comes, so that an interrupted evaluation keeps what it finished.
+type Printer struct {
+	Out    io.Writer
+	Format tables.Format
+	// Columns are those of CSV and JSON Lines. Each is a field of a section or a row, or else the name of a measure.
+	// Where "measure" is among them, every figure with no column of its own gets a record. Otherwise every row does.
+	Columns []string
+	// PlotFolder, if set, must exist, and gets a PNG of each chart. Plotted counts them.
+	PlotFolder string
+	Plotted    int
 
-// AppendRows appends a row for each figure, and one for each note and each thing skipped. Those have the measure "note"
-// or "skipped", their text as the detail, and no value.
-func (section *Section) AppendRows(buf []byte, layout *tables.Layout) []byte {
-	write := func(r Row, measure string, value float64) {
-		row := layout.Row(buf)
-		buf = row.Text(string(section.Part)).Text(r.Market).Text(string(r.Sample)).Text(r.Method).Text(r.Predictors).Text(r.Detail).
-			Text(measure).Number(value).End()
-	}
-	for _, r := range section.Rows {
-		for _, f := range r.Figures {
-			write(r, f.Name, f.Value)
-		}
-	}
-	for _, text := range section.Notes {
-		write(Row{Market: section.Market, Detail: text}, "note", math.NaN())
-	}
-	for _, text := range section.Skipped {
-		write(Row{Market: section.Market, Detail: text}, "skipped", math.NaN())
-	}
-	return buf
+	layout *tables.Layout // nil until the header is written
+	names  chartNames
 }
 
-// Print writes the section for people.
-func (section *Section) Print(w io.Writer) error {
-	var out strings.Builder
-	fmt.Fprintf(&out, "%s [%s]\n", wording.Printable(strings.TrimPrefix(section.Market+": "+section.Title, ": ")), section.Part)
-	sheet := section.lines
-	if section.sheet != nil {
-		sheet = section.sheet
+// Print writes a section, and plots its charts.
+func (p *Printer) Print(s *Section) error {
+	write := p.writeRecords
+	if p.Format == tables.Table {
+		write = p.writeTable
 	}
-	if len(section.Rows) > 0 {
-		if err := sheet(section.Rows).Print(&out); err != nil {
+	if err := write(s); err != nil {
+		return err
+	}
+	if p.PlotFolder == "" {
+		return nil
+	}
+	for _, chart := range s.Charts {
+		file, err := chartPNG(s, chart)
+		if err != nil {
 			return err
 		}
+		if err := maybe.WriteFile(filepath.Join(p.PlotFolder, p.names.next(s, chart)), file, 0o644); err != nil {
+			return fmt.Errorf("writing a plot: %w", err)
+		}
+		p.Plotted++
 	}
-	for _, text := range section.Notes {
-		fmt.Fprintln(&out, wording.Printable(text))
-	}
-	for _, text := range section.Skipped {
-		fmt.Fprintf(&out, "Skipped %s.\n", wording.Printable(text))
-	}
-	_, err := fmt.Fprintln(w, out.String())
-	return err
+	return nil
 }
 
-// lines gives each row a line, and each measure a column.
-func (section *Section) lines(rows []Row) *tables.Sheet {
-	var measures []*Measure
-	for _, r := range rows {
+func (p *Printer) writeRecords(s *Section) error {
+	var buf []byte
+	if p.layout == nil {
+		p.layout = tables.NewLayout(p.Format, p.Columns...)
+		buf = p.layout.Header()
+	}
+	for _, r := range s.Rows {
+		if !slices.Contains(p.Columns, "measure") {
+			buf = p.appendRecord(buf, s, r, "")
+			continue
+		}
 		for _, f := range r.Figures {
-			if !slices.Contains(measures, f.Measure) {
-				measures = append(measures, f.Measure)
+			if !slices.Contains(p.Columns, f.Name) {
+				buf = p.appendRecord(buf, s, r, f.Name)
 			}
 		}
 	}
-	sheet := tables.NewSheet(append([]string{"MARKET", "SAMPLE", "METHOD", ""}, each(measures, func(m *Measure) string { return m.heading })...)...)
+	if slices.Contains(p.Columns, "detail") { // no other column takes prose
+		for _, text := range s.Notes {
+			buf = p.appendRecord(buf, s, Row{Market: s.Market, Detail: text}, "note")
+		}
+		for _, text := range s.Skipped {
+			buf = p.appendRecord(buf, s, Row{Market: s.Market, Detail: text}, "skipped")
+		}
+	}
+	_, err := p.Out.Write(buf)
+	return err
+}
+
+func (p *Printer) appendRecord(buf []byte, s *Section, r Row, measure string) []byte {
+	record := p.layout.Row(buf)
+	for _, column := range p.Columns {
+		switch column {
+		case "part", "protocol", "split":
+			record.Text(s.Part)
+		case "trained_on":
+			record.List(s.TrainedOn)
+		case "tested_on":
+			record.List(s.TestedOn)
+		case "market":
+			record.Text(r.Market)
+		case "sample", "scope":
+			record.Text(r.Sample)
+		case "method":
+			record.Text(r.Method)
+		case "predictors":
+			record.Text(r.Predictors)
+		case "detail":
+			record.Text(r.Detail)
+		case "measure":
+			record.Text(measure)
+		case "value":
+			record.Number(r.Value(measure))
+		default:
+			record.Number(r.Value(column))
+		}
+	}
+	return record.End()
+}
+
+func (p *Printer) writeTable(s *Section) error {
+	var out strings.Builder
+	heading := strings.TrimPrefix(s.Market+": "+s.Title, ": ")
+	if s.Part != "" {
+		heading += " [" + s.Part + "]"
+	}
+	fmt.Fprintln(&out, wording.Printable(heading))
+	layout := s.Lines
+	if s.Layout != nil {
+		layout = s.Layout
+	}
+	if len(s.Rows) > 0 {
+		if err := layout(s.Rows).Print(&out); err != nil {
+			return err
+		}
+	}
+	for _, text := range s.Notes {
+		fmt.Fprintln(&out, wording.Printable(text))
+	}
+	for _, text := range s.Skipped {
+		fmt.Fprintf(&out, "Skipped %s.\n", wording.Printable(text))
+	}
+	_, err := fmt.Fprintln(p.Out, out.String())
+	return err
+}
+
+// Lines gives each row a line, and each measure that has a heading a column.
+func (s *Section) Lines(rows []Row) *tables.Sheet {
+	var measures []*Measure
+	headings := []string{"MARKET", "SAMPLE", "METHOD", ""}
 	for _, r := range rows {
-		if r.Market == section.Market {
+		for _, f := range r.Figures {
+			if f.Heading != "" && !slices.Contains(measures, f.Measure) {
+				measures = append(measures, f.Measure)
+				headings = append(headings, f.Heading)
+			}
+		}
+	}
+	sheet := tables.NewSheet(headings...)
+	for _, r := range rows {
+		if r.Market == s.Market {
 			r.Market = ""
 		}
-		sheet.Add(append([]string{r.Market, string(r.Sample), strings.TrimSpace(r.Method + " " + r.Predictors), r.Detail}, each(measures, r.cell)...)...)
+		cells := []string{r.Market, r.Sample, strings.TrimSpace(r.Method + " " + r.Predictors), r.Detail}
+		for _, m := range measures {
+			cells = append(cells, r.Cell(m))
+		}
+		sheet.Add(cells...)
 	}
 	return sheet
-}
-
-func (r Row) cell(m *Measure) string {
-	for _, f := range r.Figures {
-		if f.Measure == m {
-			return m.spell(f.Value)
-		}
-	}
-	return ""
-}
-
-// paperTable is the paper's table: a line for each sample, and a correct rate for each of so many methods.
-func paperTable(methods int) func([]Row) *tables.Sheet {
-	return func(rows []Row) *tables.Sheet {
-		headings := each(rows[:methods], func(r Row) string { return cmp.Or(r.Predictors, strings.ToUpper(r.Method)) })
-		sheet := tables.NewSheet(append([]string{"SAMPLE", collusive.heading, competitive.heading}, headings...)...)
-		for line := range slices.Chunk(rows, methods) {
-			sheet.Add(append([]string{string(line[0].Sample), line[0].cell(collusive), line[0].cell(competitive)},
-				each(line, func(r Row) string { return r.cell(correct) })...)...)
-		}
-		return sheet
-	}
 }

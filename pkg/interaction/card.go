@@ -29,7 +29,7 @@ type MarketCard struct {
 
 const publicCredit = `The Okinawan tenders come from the supplement of García Rodríguez et al., Automation in ` +
 	`Construction 133 (2022) 104047, which is CC BY-NC-ND 4.0. This model stands outside the licence of the code; ` +
-	`docs/cnn.md says how to replace it.`
+	`docs/reference/model-card.md says how to replace it.`
 
 // String is the card for people, in several lines.
 func (c Card) String() string {

@@ -1,63 +1,24 @@
 package interaction
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"testing"
 
-	"github.com/bidscreen/bidscreen/pkg/tender"
+	"github.com/bidscreen/bidscreen/pkg/interaction/interactiontest"
 )
 
-// world makes a simulated market of firms f0, f1, ..., in which even tenders are collusive.
-type world struct {
-	name           string
-	tenders, firms int
-	bids           [2]int // by class
-	// odd gives the collusive tenders a shape that no starter knows: most bids lie just above the lowest. Without it
-	// the classes differ only in their numbers of bids.
-	odd bool
-	// apart keeps the even firms to the collusive tenders, and the odd ones to the others.
-	apart bool
-}
-
-type labelled struct {
-	tender.Opening
-	label tender.Label
-}
-
-func (w world) make(tb testing.TB) (tenders []labelled) {
-	dice := rand.New(rand.NewPCG(uint64(len(w.name)), 1))
-	for i := range w.tenders {
-		class := 1 - i%2
-		l := labelled{tender.Opening{Market: w.name, TenderID: fmt.Sprint("t", i)}, []tender.Label{tender.Competitive, tender.Collusive}[class]}
-		for _, f := range dice.Perm(w.firms) {
-			if len(l.Bids) == w.bids[class] || w.apart && f%2 != i%2 {
-				continue
-			}
-			u := dice.Float64()
-			if w.odd && class == collusive && len(l.Bids) > 0 {
-				u /= 20
-			}
-			l.Bids = append(l.Bids, tender.Bid{BidderID: fmt.Sprint("f", f), Amount: 1e5 * (1 + u/5)})
-		}
-		check(tb, l.Normalize())
-		tenders = append(tenders, l)
-	}
-	return tenders
-}
-
-func historyOf(markets ...[]labelled) *History {
+func historyOf(markets ...[]interactiontest.Tender) *History {
 	var h History
 	for _, tenders := range markets {
 		for _, l := range tenders {
-			h.Add(&l.Opening, l.label)
+			h.Add(&l.Opening, l.Label)
 		}
 	}
 	return &h
 }
 
-func scrambled(tenders []labelled) []labelled {
-	rand.New(rand.NewPCG(2, 0)).Shuffle(len(tenders), func(i, j int) { tenders[i].label, tenders[j].label = tenders[j].label, tenders[i].label })
+func scrambled(tenders []interactiontest.Tender) []interactiontest.Tender {
+	rand.New(rand.NewPCG(2, 0)).Shuffle(len(tenders), func(i, j int) { tenders[i].Label, tenders[j].Label = tenders[j].Label, tenders[i].Label })
 	return tenders
 }
 

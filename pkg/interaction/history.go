@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/pkg/interaction/labelled"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -17,26 +18,13 @@ type History struct {
 	PseudoFirms bool
 
 	verdicts map[firm][]tender.Verdict
-	rounds   []*round
-	field    tender.Lineup
+	kept     []*labelled.Tender
+	lineup   tender.Lineup
 }
 
 type firm struct{ market, id string }
 
-// round is one tender, with the seats in it that have a label.
-type round struct {
-	key     tender.Key
-	amounts []float64
-	seats   [2][]tender.Seat // by class
-}
-
-// The classes.
-const (
-	competitive = iota
-	collusive
-)
-
-var classOf = map[tender.Label]int{tender.Competitive: competitive, tender.Collusive: collusive}
+var classOf = map[tender.Label]int{tender.Competitive: labelled.Competitive, tender.Collusive: labelled.Collusive}
 
 // AddVerdict takes a verdict that holds on a firm, and ignores any other. All must come before the first tender.
 func (h *History) AddVerdict(v tender.Verdict) {
@@ -53,12 +41,12 @@ func (h *History) AddVerdict(v tender.Verdict) {
 // label of that firm's verdict for the date, and failing that the tender's. Only lowest-price tenders of three bidders
 // or more teach anything, and Add reports whether this one does.
 func (h *History) Add(o *tender.Opening, label tender.Label) bool {
-	_, labelled := classOf[label]
-	if !labelled && len(h.verdicts) == 0 || o.AwardRule != tender.LowestPrice {
+	_, decided := classOf[label]
+	if !decided && len(h.verdicts) == 0 || o.AwardRule != tender.LowestPrice {
 		return false
 	}
-	h.field.Set(o)
-	amounts, seats := h.field.Amounts, h.field.Seats
+	h.lineup.Set(o)
+	amounts, seats := h.lineup.Amounts, h.lineup.Seats
 	if len(amounts) < 3 || amounts[0] == amounts[len(amounts)-1] {
 		return false
 	}
@@ -67,16 +55,16 @@ func (h *History) Add(o *tender.Opening, label tender.Label) bool {
 			seats = append(seats, tender.Seat{Own: own})
 		}
 	}
-	var r round
+	var t labelled.Tender
 	for _, s := range seats {
 		if class, ok := classOf[cmp.Or(h.finding(firm{o.Market, s.Firm}, o.Date), label)]; ok && len(amounts)-len(s.Allies) >= 3 {
-			r.seats[class] = append(r.seats[class], s)
+			t.Seats[class] = append(t.Seats[class], s)
 		}
 	}
-	if len(r.seats[competitive])+len(r.seats[collusive]) == 0 {
+	if len(t.Seats[labelled.Competitive])+len(t.Seats[labelled.Collusive]) == 0 {
 		return false
 	}
-	h.rounds = append(h.rounds, &round{o.Key, slices.Clone(amounts), r.seats})
+	h.kept = append(h.kept, &labelled.Tender{Key: o.Key, Amounts: slices.Clone(amounts), Seats: t.Seats})
 	return true
 }
 
@@ -101,58 +89,22 @@ func (h *History) finding(f firm, date tender.Date) tender.Label {
 }
 
 // Empty reports whether no bid has a label.
-func (h *History) Empty() bool { return len(h.rounds) == 0 }
+func (h *History) Empty() bool { return len(h.kept) == 0 }
 
-// market is one market's rounds, in the order of their keys.
-type market struct {
-	name      string
-	rounds    []*round
-	simulated bool
-}
-
-func (h *History) markets() []market {
-	byName := map[string]market{}
-	for _, r := range slices.SortedFunc(slices.Values(h.rounds), func(a, b *round) int { return a.key.Compare(b.key) }) {
-		byName[r.key.Market] = market{name: r.key.Market, rounds: append(byName[r.key.Market].rounds, r)}
+// Markets returns the labelled tenders, by the name of their market.
+func (h *History) Markets() []labelled.Market {
+	byName := map[string]labelled.Market{}
+	for _, t := range slices.SortedFunc(slices.Values(h.kept), func(a, b *labelled.Tender) int { return a.Key.Compare(b.Key) }) {
+		byName[t.Key.Market] = labelled.Market{Name: t.Key.Market, Tenders: append(byName[t.Key.Market].Tenders, t)}
 	}
-	return slices.SortedFunc(maps.Values(byName), func(a, b market) int { return strings.Compare(a.name, b.name) })
+	return slices.SortedFunc(maps.Values(byName), func(a, b labelled.Market) int { return strings.Compare(a.Name, b.Name) })
 }
 
-// split returns the rounds that fail a test, and those that pass it.
-func split(rounds []*round, test func(*round) bool) (no, yes []*round) {
-	for _, r := range rounds {
-		if test(r) {
-			yes = append(yes, r)
-		} else {
-			no = append(no, r)
-		}
-	}
-	return no, yes
-}
-
-func (m market) holdBack() (training, heldBack []*round) {
-	return split(m.rounds, func(r *round) bool { return score.HeldBack(r.key) })
+func holdBack(m labelled.Market) (training, heldBack []*labelled.Tender) {
+	return labelled.Split(m.Tenders, func(t *labelled.Tender) bool { return score.HeldBack(t.Key) })
 }
 
 // nameless reports whether some of the market's seats belong to no known firm.
-func (m market) nameless() bool {
-	return slices.ContainsFunc(m.rounds, func(r *round) bool { return r.seats[r.class()][0].Firm == "" })
-}
-
-// class is collusive where any of the round's seats is.
-func (r *round) class() int { return min(len(r.seats[collusive]), 1) }
-
-func counts(of [2]int) score.Counts {
-	return score.Counts{Collusive: of[collusive], Competitive: of[competitive]}
-}
-
-// countTenders counts a tender under each label that a seat in it has.
-func countTenders(rounds []*round) score.Counts {
-	var tenders [2]int
-	for _, r := range rounds {
-		for class, seats := range r.seats {
-			tenders[class] += min(len(seats), 1)
-		}
-	}
-	return counts(tenders)
+func nameless(m labelled.Market) bool {
+	return slices.ContainsFunc(m.Tenders, func(t *labelled.Tender) bool { return t.Seats[t.Class()][0].Firm == "" })
 }

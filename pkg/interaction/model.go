@@ -12,7 +12,9 @@ import (
 	"sync"
 
 	"github.com/bidscreen/bidscreen/internal/envelope"
+	"github.com/bidscreen/bidscreen/internal/stats"
 	"github.com/bidscreen/bidscreen/pkg/interaction/cnn"
+	"github.com/bidscreen/bidscreen/pkg/interaction/labelled"
 	"github.com/bidscreen/bidscreen/pkg/interaction/raster"
 )
 
@@ -23,7 +25,7 @@ const Kind = "cnn"
 const fileVersion = 1
 
 // MinTenders is how many tenders with two rivals or more a plot needs.
-const MinTenders = 4
+const MinTenders = labelled.MinTenders
 
 // TooFew says why Score gave none.
 const TooFew = "too few tenders for an interaction plot: it needs 4 with two rivals or more"
@@ -31,7 +33,7 @@ const TooFew = "too few tenders for an interaction plot: it needs 4 with two riv
 // Model scores plots. It never changes once made, so any number of goroutines may use it at once.
 type Model struct {
 	content content
-	network network
+	network Network
 	file    []byte
 }
 
@@ -87,7 +89,7 @@ func (m *Model) read(payload []byte) (err error) {
 }
 
 // seal returns a model as read from its own file, so that saving and loading cannot change a score.
-func seal(card Card, n network) (*Model, error) {
+func seal(card Card, n Network) (*Model, error) {
 	weights, err := binary.Append(nil, binary.LittleEndian, n.Weights())
 	if err != nil {
 		return nil, err
@@ -115,11 +117,11 @@ func (m *Model) Score(v *raster.View) (score float64, ok bool) {
 	if v.Shaped < MinTenders {
 		return 0, false
 	}
-	return m.network.score(v), true
+	return m.network.Score(v), true
 }
 
-// network is a CNN with the size of the tensors that it takes.
-type network struct {
+// Network is a CNN with the size of the tensors that it takes.
+type Network struct {
 	*cnn.Network
 	size int
 }
@@ -131,12 +133,13 @@ type tensorBuffer struct {
 
 var tensorBuffers = sync.Pool{New: func() any { return new(tensorBuffer) }}
 
-func (n network) score(v *raster.View) float64 {
+// Score is the network's output for a plot, from 0 to 1, however few tenders the plot has.
+func (n Network) Score(v *raster.View) float64 {
 	e := tensorBuffers.Get().(*tensorBuffer)
 	e.pixels = e.canvas.Tensor(e.pixels[:0], v, n.size)
 	logit := n.Logit(e.pixels)
 	tensorBuffers.Put(e)
 	// The logit has the same bits everywhere, but math.Exp may differ in its last.
 	const steps = 1e6
-	return math.Round(cnn.Logistic(logit)*steps) / steps
+	return math.Round(stats.Logistic(float64(logit))*steps) / steps
 }

@@ -3,6 +3,7 @@ package interaction
 import (
 	"context"
 
+	"github.com/bidscreen/bidscreen/pkg/interaction/labelled"
 	"github.com/bidscreen/bidscreen/pkg/simulate"
 )
 
@@ -13,26 +14,26 @@ func (h *History) FitStarter(ctx context.Context, seed uint64) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	markets, leftOut, err := sufficient(h.markets())
+	markets, leftOut, err := sufficient(h.Markets())
 	if err != nil && !h.Empty() {
 		return nil, err
 	}
 	return learn(ctx, starterPairs, append(markets, simulated), Card{Starter: true, LeftOut: leftOut}, seed)
 }
 
-func simulatedMarket() (market, error) {
+func simulatedMarket() (labelled.Market, error) {
 	const seed = 0x5eed_c0de // far from the small ones that tests and people choose
 	var h History
 	for i, bids := range []int{4, 6, 10} {
 		for _, rigged := range []bool{false, true} {
 			m, err := simulate.New(simulate.Config{Seed: seed + uint64(i), Tenders: 1000, MeanBids: bids, AllRigged: rigged})
 			if err != nil {
-				return market{}, err
+				return labelled.Market{}, err
 			}
 			for t := range m.Tenders() {
 				h.Add(&t.Opening, t.Label())
 			}
 		}
 	}
-	return market{name: "simulated", rounds: h.rounds, simulated: true}, nil
+	return labelled.Market{Name: "simulated", Tenders: h.kept, Simulated: true}, nil
 }

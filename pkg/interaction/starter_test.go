@@ -6,21 +6,22 @@ import (
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/stats"
+	"github.com/bidscreen/bidscreen/pkg/interaction/labelled"
 	"github.com/bidscreen/bidscreen/pkg/simulate"
 )
 
 func TestTheStarterGoesByShapeWhicheverLabelHasMoreDots(t *testing.T) {
 	// scores are of plots from a simulated market that the starter has not seen.
 	scores := func(class, tenders, bids int) (scores []float64) {
-		m, err := simulate.New(simulate.Config{Seed: 1, Tenders: 300, MeanBids: bids, AllRigged: class == collusive})
+		m, err := simulate.New(simulate.Config{Seed: 1, Tenders: 300, MeanBids: bids, AllRigged: class == labelled.Collusive})
 		check(t, err)
 		var h History
 		for s := range m.Tenders() {
 			h.Add(&s.Opening, s.Label())
 		}
-		d := newDeck(h.rounds, rand.New(rand.NewPCG(1, 0)))
+		d := labelled.NewSampler(h.kept, rand.New(rand.NewPCG(1, 0)))
 		for range 200 {
-			score, _ := Starter().Score(d.mix(nil, class, tenders).view())
+			score, _ := Starter().Score(d.Mix(nil, class, tenders).View())
 			scores = append(scores, score)
 		}
 		return scores
@@ -37,8 +38,8 @@ func TestTheStarterGoesByShapeWhicheverLabelHasMoreDots(t *testing.T) {
 	for i := range 200 {
 		labels[i] = true
 	}
-	for i, rigged := range of[collusive] {
-		for j, honest := range of[competitive] {
+	for i, rigged := range of[labelled.Collusive] {
+		for j, honest := range of[labelled.Competitive] {
 			auc := stats.AUC(slices.Concat(rigged, honest), labels)
 			if t.Logf("AUC %.3f: collusive %+v, competitive %+v", auc, sizes[i], sizes[j]); !(auc >= 0.95) {
 				t.Error("want at least 0.95")

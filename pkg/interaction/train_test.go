@@ -11,10 +11,12 @@ import (
 	"time"
 
 	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/pkg/interaction/interactiontest"
+	"github.com/bidscreen/bidscreen/pkg/interaction/labelled"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-var odd = world{name: "odd", tenders: 600, firms: 60, bids: [2]int{6, 6}, odd: true}
+var odd = interactiontest.Market{Name: "odd", Tenders: 600, Firms: 60, Bids: [2]int{6, 6}, Odd: true}
 
 func challenge(t *testing.T, h *History, incumbent *Model) Decision {
 	t.Helper()
@@ -25,24 +27,24 @@ func challenge(t *testing.T, h *History, incumbent *Model) Decision {
 
 func TestGoodVerdictsPromoteAndNoOthersDo(t *testing.T) {
 	quick(t)
-	good := challenge(t, historyOf(odd.make(t)), Starter())
+	good := challenge(t, historyOf(odd.Make(t)), Starter())
 	if !good.Promote {
 		t.Fatalf("good verdicts: %s", good.Why)
 	}
-	busier, few, oneSided := odd, odd, odd.make(t)
-	busier.odd, busier.bids, few.tenders = false, [2]int{20, 5}, 120
+	busier, few, oneSided := odd, odd, odd.Make(t)
+	busier.Odd, busier.Bids, few.Tenders = false, [2]int{20, 5}, 120
 	for i := range oneSided {
-		oneSided[i].label = tender.Collusive
+		oneSided[i].Label = tender.Collusive
 	}
 	for name, c := range map[string]struct {
-		tenders   []labelled
+		tenders   []interactiontest.Tender
 		incumbent *Model
 		why       string
 	}{
-		"the same again":     {odd.make(t), good.Candidate, "nothing new"},
-		"scrambled":          {scrambled(odd.make(t)), Starter(), "no better than chance"},
-		"only counts differ": {busier.make(t), Starter(), "no better than chance"},
-		"too few":            {few.make(t), Starter(), "too few labels"},
+		"the same again":     {odd.Make(t), good.Candidate, "nothing new"},
+		"scrambled":          {scrambled(odd.Make(t)), Starter(), "no better than chance"},
+		"only counts differ": {busier.Make(t), Starter(), "no better than chance"},
+		"too few":            {few.Make(t), Starter(), "too few labels"},
 		"one class":          {oneSided, Starter(), "one class only"},
 		"none":               {nil, Starter(), "too few labels"},
 	} {
@@ -55,15 +57,15 @@ func TestGoodVerdictsPromoteAndNoOthersDo(t *testing.T) {
 func TestVerdictsOnFirmsAloneAreEnough(t *testing.T) {
 	quick(t)
 	w := odd
-	w.apart = true
+	w.Apart = true
 	// Firms go by their number modulo 2. Modulo 4, half of each kind get either label.
 	for modulo, promote := range map[int]bool{2: true, 4: false} {
 		var h History
-		for f := range w.firms {
+		for f := range w.Firms {
 			label := []tender.Label{tender.Collusive, tender.Competitive}[f%modulo*2/modulo]
-			h.AddVerdict(tender.Verdict{Market: w.name, BidderID: fmt.Sprint("f", f), Label: label})
+			h.AddVerdict(tender.Verdict{Market: w.Name, BidderID: fmt.Sprint("f", f), Label: label})
 		}
-		for _, l := range w.make(t) {
+		for _, l := range w.Make(t) {
 			h.Add(&l.Opening, "")
 		}
 		if d := challenge(t, &h, Starter()); d.Candidate == nil || d.Promote != promote {
@@ -74,31 +76,35 @@ func TestVerdictsOnFirmsAloneAreEnough(t *testing.T) {
 
 func TestAFirmsLastVerdictForTheDateOutranksTheTenders(t *testing.T) {
 	year := func(y int) tender.Date { return tender.NewDate(y, 1, 1) }
-	for date, want := range map[tender.Date]int{year(2019): competitive, year(2020): collusive, year(2022): competitive, year(2023): collusive, year(2025): competitive, 0: competitive} {
+	for date, want := range map[tender.Date]int{year(2019): labelled.Competitive, year(2020): labelled.Collusive, year(2022): labelled.Competitive, year(2023): labelled.Collusive, year(2025): labelled.Competitive, 0: labelled.Competitive} {
 		var h History
 		h.AddVerdict(tender.Verdict{Market: "m", BidderID: "f0", From: year(2022), To: year(2022), Label: tender.Competitive, DecidedAt: time.Unix(2, 0)})
 		h.AddVerdict(tender.Verdict{Market: "m", BidderID: "f0", From: year(2020), To: year(2023), Label: tender.Collusive, DecidedAt: time.Unix(1, 0)})
 		h.AddVerdict(tender.Verdict{Market: "other", BidderID: "f1", Label: tender.Collusive})
-		l := world{name: "m", tenders: 1, firms: 3, bids: [2]int{3, 3}}.make(t)[0]
+		l := interactiontest.Market{Name: "m", Tenders: 1, Firms: 3, Bids: [2]int{3, 3}}.Make(t)[0]
 		l.Date = date
 		h.Add(&l.Opening, tender.Competitive)
-		if seats := h.rounds[0].seats; len(seats[collusive]) != want || len(seats[competitive]) != 3-want {
+		if seats := h.kept[0].Seats; len(seats[labelled.Collusive]) != want || len(seats[labelled.Competitive]) != 3-want {
 			t.Errorf("on %q the seats are %v", date, seats)
 		}
 	}
 }
 
 func TestTendersThatShowNoFirmsShapeTeachNothing(t *testing.T) {
-	for name, spoil := range map[string]func(*labelled){
-		"no label":     func(l *labelled) { l.label = "" },
-		"inconclusive": func(l *labelled) { l.label = tender.Inconclusive },
-		"cancelled":    func(l *labelled) { l.Standing = tender.Cancelled },
-		"average bid":  func(l *labelled) { l.AwardRule = "average-bid" },
-		"two bids":     func(l *labelled) { l.Bids = l.Bids[:2] },
-		"equal bids":   func(l *labelled) { l.Bids[1].Amount, l.Bids[2].Amount = l.Bids[0].Amount, l.Bids[0].Amount },
-		"no ids":       func(l *labelled) { l.Bids[0].BidderID, l.Bids[1].BidderID, l.Bids[2].BidderID = "", "", "" },
+	for name, spoil := range map[string]func(*interactiontest.Tender){
+		"no label":     func(l *interactiontest.Tender) { l.Label = "" },
+		"inconclusive": func(l *interactiontest.Tender) { l.Label = tender.Inconclusive },
+		"cancelled":    func(l *interactiontest.Tender) { l.Standing = tender.Cancelled },
+		"average bid":  func(l *interactiontest.Tender) { l.AwardRule = "average-bid" },
+		"two bids":     func(l *interactiontest.Tender) { l.Bids = l.Bids[:2] },
+		"equal bids": func(l *interactiontest.Tender) {
+			l.Bids[1].Amount, l.Bids[2].Amount = l.Bids[0].Amount, l.Bids[0].Amount
+		},
+		"no ids": func(l *interactiontest.Tender) {
+			l.Bids[0].BidderID, l.Bids[1].BidderID, l.Bids[2].BidderID = "", "", ""
+		},
 	} {
-		tenders := world{name: "m", tenders: 1, firms: 3, bids: [2]int{3, 3}}.make(t)
+		tenders := interactiontest.Market{Name: "m", Tenders: 1, Firms: 3, Bids: [2]int{3, 3}}.Make(t)
 		before := historyOf(tenders).Empty()
 		if spoil(&tenders[0]); before || !historyOf(tenders).Empty() {
 			t.Errorf("%s: the tender must be kept before the change, and not after", name)
@@ -108,13 +114,13 @@ func TestTendersThatShowNoFirmsShapeTeachNothing(t *testing.T) {
 
 func TestTrainingIgnoresOrderAndTheHeldBackTenders(t *testing.T) {
 	quick(t)
-	tenders := odd.make(t)
+	tenders := odd.Make(t)
 	first, err := historyOf(tenders).Train(t.Context(), 1)
 	check(t, err)
 	slices.Reverse(tenders)
 	for i, l := range tenders {
 		if score.HeldBack(l.Key) {
-			tenders[i].label = map[tender.Label]tender.Label{tender.Collusive: tender.Competitive, tender.Competitive: tender.Collusive}[l.label]
+			tenders[i].Label = map[tender.Label]tender.Label{tender.Collusive: tender.Competitive, tender.Competitive: tender.Collusive}[l.Label]
 		}
 	}
 	second, err := historyOf(tenders).Train(t.Context(), 1)
@@ -128,10 +134,10 @@ func TestTrainingIgnoresOrderAndTheHeldBackTenders(t *testing.T) {
 }
 
 func TestAPairOfPlotsHasAsManyDotsInEach(t *testing.T) {
-	w := world{name: "m", tenders: 100, firms: 30, bids: [2]int{20, 5}}
-	d := newDeck(historyOf(w.make(t)).rounds, rand.New(rand.NewPCG(1, 0)))
+	w := interactiontest.Market{Name: "m", Tenders: 100, Firms: 30, Bids: [2]int{20, 5}}
+	d := labelled.NewSampler(historyOf(w.Make(t)).kept, rand.New(rand.NewPCG(1, 0)))
 	for i := range 200 {
-		v := d.pair(MinTenders+i%13, 2+i%10)
+		v := d.Pair(MinTenders+i%13, 2+i%10)
 		if v[0].Tenders < MinTenders || v[0].Tenders != v[1].Tenders || len(v[0].Dots) != len(v[1].Dots) {
 			t.Fatalf("%d tenders and %d dots, beside %d and %d", v[0].Tenders, len(v[0].Dots), v[1].Tenders, len(v[1].Dots))
 		}
@@ -139,12 +145,12 @@ func TestAPairOfPlotsHasAsManyDotsInEach(t *testing.T) {
 }
 
 func TestTrainingSaysWhyItCannot(t *testing.T) {
-	if _, err := historyOf(odd.make(t)[:20]).Train(t.Context(), 0); !errors.As(err, new(*score.LabelsError)) {
+	if _, err := historyOf(odd.Make(t)[:20]).Train(t.Context(), 0); !errors.As(err, new(*score.LabelsError)) {
 		t.Errorf("with 20 tenders the error is %v", err)
 	}
 	ended, end := context.WithCancel(t.Context())
 	end()
-	if _, err := historyOf(odd.make(t)).Train(ended, 0); !errors.Is(err, context.Canceled) {
+	if _, err := historyOf(odd.Make(t)).Train(ended, 0); !errors.Is(err, context.Canceled) {
 		t.Errorf("after the context's end the error is %v", err)
 	}
 }

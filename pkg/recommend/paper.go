@@ -66,7 +66,7 @@ func (p *Paper) group(n *tender.Notice, count int, by register.Factors) *group {
 		if g.rows[vote.Class] >= 0 {
 			g.examples = append(g.examples, g.example(&g.query, vote.Class, len(g.predicted), by))
 		}
-		g.predicted = append(g.predicted, g.candidate(vote.Class, vote.Share, []string{fmt.Sprintf("has %.1f%% of the forest's vote", 100*vote.Share)}))
+		g.predicted = append(g.predicted, g.candidate(vote.Class, vote.Share, []string{"has " + wording.Percent(vote.Share, 1) + " of the forest's vote"}))
 	}
 	return g
 }

@@ -11,9 +11,11 @@ import (
 
 const hiddenUnits = 32
 
-// ranker corrects scores. The zero value corrects nothing. It is safe for concurrent use.
+// ranker orders the rows of a list: a network with one hidden layer corrects each row's fixed score, and a softmax over
+// the list gives each row's chance of being the one chosen. The correction starts at nothing, so with few lists to
+// learn from the order stays close to the fixed one. The zero value corrects nothing. It is safe for concurrent use.
 type ranker struct {
-	// weights has a row of hidden for each feature, then the hidden units' biases, then their part in the output.
+	// weights has a row of hiddenUnits for each feature, then the hidden units' biases, then their part in the output.
 	weights []float32
 }
 

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/recommend/internal/ledger"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
@@ -49,7 +50,8 @@ func (m *Model) Judge(a *tender.Award) *tender.UnlikelyWinner {
 	if tail > unlikelyTail || slices.ContainsFunc(r.list(DefaultTop), func(c tender.Candidate) bool { return c.New && c.CompanyID == a.WinnerID }) {
 		return nil
 	}
-	note.Reasons = []string{verdict, fmt.Sprintf("the history gave those ahead of it a chance of %.0f%% together", math.Floor(100*(1-tail)))}
+	together := math.Floor(100*(1-tail)) / 100 // rounded down, so that it never reads as certainty
+	note.Reasons = []string{verdict, "the history gave those ahead of it a chance of " + wording.Percent(together, 0) + " together"}
 	switch company, known := r.numbers[a.WinnerID]; {
 	case !known:
 		note.Reasons = append(note.Reasons, "it had never won or bid in this market")

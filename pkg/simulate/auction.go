@@ -39,7 +39,7 @@ type auction struct {
 }
 
 // hold runs the auction, and returns the cartel that rigged it, if any.
-func (a *auction) hold(books []allotments) *activeCartel {
+func (a *auction) hold(allotted []allotments) *activeCartel {
 	a.entries = a.entries[:0]
 	a.spread = 0.088 * a.factor(0.5)
 	a.step = 0.01
@@ -54,18 +54,18 @@ func (a *auction) hold(books []allotments) *activeCartel {
 	}
 	a.margin = 1.04 + 0.16/float64(bids+1)
 
-	r := a.segment.ring
+	r := a.segment.cartel
 	if !r.activeOn(a.day) || !a.chance(r.reach) {
 		a.compete(bids)
 		return nil
 	}
 	// Cover costs little and makes the contest look real, so a cartel brings at least three bids.
 	if r.Complete {
-		a.rig(r, books[r.ID-1], max(bids, 3))
+		a.rig(r, allotted[r.ID-1], max(bids, 3))
 		return r
 	}
 	outsiders := 1 + a.IntN(2)
-	a.rig(r, books[r.ID-1], max(bids-1, 3))
+	a.rig(r, allotted[r.ID-1], max(bids-1, 3))
 	a.compete(len(a.entries) + outsiders)
 	return r
 }
@@ -100,8 +100,8 @@ func (a *auction) candidate() *firm {
 
 // mayBid is false for a firm that has bid already, and for one that would compete with its own cartel.
 func (a *auction) mayBid(f *firm) bool {
-	bound := f.ring.activeOn(a.day)
-	clashes := func(g *firm) bool { return g == f || bound && g != nil && g.ring == f.ring }
+	bound := f.cartel.activeOn(a.day)
+	clashes := func(g *firm) bool { return g == f || bound && g != nil && g.cartel == f.cartel }
 	return !slices.ContainsFunc(a.entries, func(e entry) bool { return clashes(e.firm) || clashes(e.partner) })
 }
 

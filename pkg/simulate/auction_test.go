@@ -36,7 +36,7 @@ func hasTie(x *simulate.Tender) bool {
 
 func priceOverEstimate(x *simulate.Tender) float64 { return x.Award.AwardAmount / x.Notice.Estimate }
 
-// The ranges surround the Michigan lettings and the competitive Swiss tenders: see docs/simulator.md.
+// The ranges surround the Michigan lettings and the competitive Swiss tenders: see docs/results.md.
 func TestHonestBiddingResemblesRealRoadWorks(t *testing.T) {
 	const count = 20_000
 	var bids, variations, prices []float64

@@ -55,8 +55,8 @@ type Cartel struct {
 
 // Cartels lists the market's cartels, in the order of their ids.
 func (m *Market) Cartels() []Cartel {
-	cartels := make([]Cartel, len(m.rings))
-	for i, r := range m.rings {
+	cartels := make([]Cartel, len(m.cartels))
+	for i, r := range m.cartels {
 		cartels[i] = r.Cartel
 		cartels[i].Members = slices.Clone(r.Members)
 	}
@@ -101,10 +101,10 @@ func (m *Market) formRings(d dice) {
 			r.overcharge = d.between(1, 1.05) // any more, and outsiders would usually undercut it
 		}
 		for _, f := range r.firms {
-			f.ring, r.Members = r, append(r.Members, f.id)
+			f.cartel, r.Members = r, append(r.Members, f.id)
 		}
 		slices.Sort(r.Members)
-		s.ring, m.rings = r, append(m.rings, r)
+		s.cartel, m.cartels = r, append(m.cartels, r)
 	}
 }
 
@@ -122,7 +122,7 @@ func (s *segment) recruit(d dice, count int) []*firm {
 // allotments hold what each member of a cartel has been given so far.
 type allotments []float64
 
-// allot names the member that is to win a tender of the given cost, and books it.
+// allot names the member that is to win a tender of the given cost, and allotted it.
 func (r *activeCartel) allot(book allotments, cost float64) *firm {
 	next := slices.Index(book, slices.Min(book))
 	if r.ByQuota {

@@ -76,7 +76,7 @@ func TestCompleteCartelRaisesPrices(t *testing.T) {
 	within(t, "rigged price over honest", medianOf(rigged, priceOverEstimate)/medianOf(honest, priceOverEstimate), 1.05, 1.25)
 }
 
-// The ranges surround the collusive Swiss tenders: see docs/simulator.md.
+// The ranges surround the collusive Swiss tenders: see docs/results.md.
 func TestRiggedBiddingResemblesRealCartels(t *testing.T) {
 	for complete, want := range map[bool][2]float64{true: {0.02, 0.045}, false: {0.05, 0.09}} {
 		m := newMarket(t, simulate.Config{Tenders: 20_000, Cartels: 100, Styles: []simulate.Style{{Complete: complete}}})

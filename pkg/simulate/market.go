@@ -16,7 +16,7 @@ type Market struct {
 	regions  []region
 	segments []segment
 	firms    []firm
-	rings    []*activeCartel
+	cartels  []*activeCartel
 }
 
 // A segment is one trade in one region: the firms that meet each other most.
@@ -25,7 +25,7 @@ type segment struct {
 	trade  int
 	firms  []*firm
 	sizes  []float64     // the running sum of the firms' sizes
-	ring   *activeCartel // nil where no cartel ever works
+	cartel *activeCartel // nil where no cartel ever works
 }
 
 type firm struct {
@@ -35,7 +35,7 @@ type firm struct {
 	specialty int     // the job, among its trade's, that it does best
 	size      float64 // how often it bids, the median firm being 1
 	cost      float64 // its costs against the median firm's
-	ring      *activeCartel
+	cartel    *activeCartel
 }
 
 // New makes the market that c describes. Its error joins a *tender.FieldError for each wrong setting.

@@ -35,9 +35,9 @@ func (t *Tender) Label() tender.Label {
 // Tenders yields the tenders in order of date. Each is the caller's to keep or change.
 func (m *Market) Tenders() iter.Seq[Tender] {
 	return func(yield func(Tender) bool) {
-		books := make([]allotments, len(m.rings))
-		for i, r := range m.rings {
-			books[i] = make(allotments, len(r.firms))
+		allotted := make([]allotments, len(m.cartels))
+		for i, r := range m.cartels {
+			allotted[i] = make(allotments, len(r.firms))
 		}
 		a := &auction{dice: newDice(m.config.Seed), market: m}
 		for i := range m.config.Tenders {
@@ -48,7 +48,7 @@ func (m *Market) Tenders() iter.Seq[Tender] {
 			a.job = a.IntN(len(trades[a.segment.trade].jobs))
 			a.cost = trades[a.segment.trade].cost * a.factor(1.05)
 			t := Tender{Notice: a.announce(i)}
-			a.record(&t, a.hold(books))
+			a.record(&t, a.hold(allotted))
 			if !yield(t) {
 				return
 			}
@@ -88,7 +88,7 @@ func (a *auction) record(t *Tender, riggedBy *activeCartel) {
 		if e.partner != nil {
 			bids[i] = consortium(e.firm, e.partner, e.amount)
 		}
-		if riggedBy != nil && e.firm.ring == riggedBy {
+		if riggedBy != nil && e.firm.cartel == riggedBy {
 			t.Rigged, t.Cartel, t.Colluders = true, riggedBy.ID, append(t.Colluders, e.firm.id)
 		}
 	}

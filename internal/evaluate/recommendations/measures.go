@@ -1,51 +1,91 @@
 package recommendations
 
 import (
-	"cmp"
-	"maps"
-	"math"
 	"slices"
-	"strings"
 
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/bidscreen/bidscreen/internal/evaluate"
+	"github.com/bidscreen/bidscreen/internal/stats"
 	"github.com/bidscreen/bidscreen/pkg/recommend/register"
-	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-func awards(outcomes []outcome) (n int) {
-	for i := range outcomes {
-		n += len(outcomes[i].winners)
+// Columns are those of CSV and JSON Lines, which have a record for each figure. Its scope is all, a category, or a
+// number of offers.
+var Columns = []string{"split", "method", "scope", "measure", "value", "awards"}
+
+// tops are the lengths of list that are measured, by the measures in top.
+var tops = [...]int{1, 5, 10, 30}
+
+var (
+	top = [len(tops)]*evaluate.Measure{
+		evaluate.Rate("top_1", "TOP 1 %"), evaluate.Rate("top_5", "TOP 5 %"), evaluate.Rate("top_10", "TOP 10 %"), evaluate.Rate("top_30", "TOP 30 %"),
+	}
+	awardCount = evaluate.Count("awards", "AWARDS")
+	seenBefore = evaluate.Rate("winner_seen_before", "") // the most that a list of past winners could reach
+	// These judge the first of a list as a classifier, with a class for each company.
+	balancedAccuracy = evaluate.Rate("balanced_accuracy", "BALANCED ACCURACY %")
+	macroPrecision   = evaluate.Rate("macro_precision", "MACRO PRECISION %")
+	outOfBagError    = evaluate.Rate("out_of_bag_error", "OUT-OF-BAG ERROR %")
+
+	groupAccuracy  = evaluate.Rate("accuracy", "ACCURACY %")
+	meanSize       = evaluate.Number("mean_group_size", "MEAN SIZE", 1)
+	medianSize     = evaluate.Number("median_group_size", "MEDIAN SIZE", 0)
+	medianDiscount = evaluate.Rate("median_discount", "MEDIAN DISCOUNT %") // of 1 - amount/estimate
+)
+
+// sample is the test tenders that a row is about.
+type sample struct {
+	name     string
+	outcomes []outcome
+}
+
+func (s sample) awards() (n int) {
+	for i := range s.outcomes {
+		n += len(s.outcomes[i].winners)
 	}
 	return n
 }
 
-func methods(outcomes []outcome) (ranked, predicted Method) {
-	return method(outcomes, func(o *outcome) []string { return o.ranked }), method(outcomes, func(o *outcome) []string { return o.predicted })
+func (s sample) row(method string, figures ...evaluate.Figure) evaluate.Row {
+	return evaluate.Row{Sample: s.name, Method: method, Figures: slices.Insert(figures, 0, awardCount.Of(float64(s.awards())))}
 }
 
-// method follows scikit-learn: balanced accuracy is the mean recall of the companies that won, and macro precision
-// the mean precision of those that won or were named, 0 for one never named.
-func method(outcomes []outcome, listOf func(*outcome) []string) (m Method) {
+func (s sample) rankedRow() evaluate.Row {
+	return s.row("ranked", s.listFigures(func(o *outcome) []string { return o.ranked })...)
+}
+
+func (s sample) forestRow() evaluate.Row {
+	return s.row("paper-forest", s.listFigures(func(o *outcome) []string { return o.predicted })...)
+}
+
+// listFigures follows scikit-learn: balanced accuracy is the mean recall of the companies that won, and macro
+// precision the mean precision of those that won or were named, 0 for one never named.
+func (s sample) listFigures(listOf func(*outcome) []string) (figures []evaluate.Figure) {
 	type class struct{ won, named, right float64 }
-	var classes []*class
+	var classes []*class // in a fixed order, so that the sums are
 	byCompany := map[companyKey]*class{}
 	of := func(market, id string) *class {
 		key := companyKey{market, id}
 		if byCompany[key] == nil {
-			classes = append(classes, &class{})
-			byCompany[key] = classes[len(classes)-1]
+			byCompany[key] = &class{}
+			classes = append(classes, byCompany[key])
 		}
 		return byCompany[key]
 	}
-	for i := range outcomes {
-		o, list := &outcomes[i], listOf(&outcomes[i])
+	var hits [len(tops)]float64
+	for i := range s.outcomes {
+		o := &s.outcomes[i]
+		list := listOf(o)
 		for _, winner := range o.winners {
 			place := slices.Index(list, winner)
-			for k, top := range Tops {
-				if place >= 0 && place < top {
-					m.Top[k]++
+			for k, length := range tops {
+				if place >= 0 && place < length {
+					hits[k]++
 				}
 			}
-			if of(o.Market, winner).won++; len(list) > 0 {
+			of(o.Market, winner).won++
+			if len(list) > 0 {
 				of(o.Market, list[0]).named++
 			}
 			if place == 0 {
@@ -53,75 +93,27 @@ func method(outcomes []outcome, listOf func(*outcome) []string) (m Method) {
 			}
 		}
 	}
-	for k := range m.Top {
-		m.Top[k] /= float64(awards(outcomes))
+	for k, n := range hits {
+		figures = append(figures, top[k].Of(n/float64(s.awards())))
 	}
-	var winners float64
+	var winners, recall, precision float64
 	for _, c := range classes {
 		winners += min(c.won, 1)
-		m.BalancedAccuracy += c.right / max(c.won, 1)
-		m.MacroPrecision += c.right / max(c.named, 1)
+		recall += c.right / max(c.won, 1)
+		precision += c.right / max(c.named, 1)
 	}
-	m.BalancedAccuracy, m.MacroPrecision = m.BalancedAccuracy/winners, m.MacroPrecision/float64(len(classes))
-	return m
+	return append(figures, balancedAccuracy.Of(recall/winners), macroPrecision.Of(precision/float64(len(classes))))
 }
 
-func group(outcomes []outcome, preset int) Group {
-	g, sizes := Group{Preset: register.Presets[preset].Name}, make([]float64, len(outcomes))
-	for i := range outcomes {
-		sizes[i] = float64(outcomes[i].sizes[preset])
-		g.Accuracy, g.MeanSize = g.Accuracy+float64(outcomes[i].members[preset]), g.MeanSize+sizes[i]
+// groupRow measures the paper's groups at one of register.Presets. With no register they are the predicted winners.
+func (s sample) groupRow(preset int) evaluate.Row {
+	var sizes []float64
+	members := 0
+	for _, o := range s.outcomes {
+		sizes = append(sizes, float64(o.sizes[preset]))
+		members += o.members[preset]
 	}
-	g.Accuracy, g.MeanSize, g.MedianSize = g.Accuracy/float64(awards(outcomes)), g.MeanSize/float64(len(sizes)), median(sizes)
-	return g
-}
-
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
-}
-
-func categories(outcomes []outcome, prefix int) (all []Category) {
-	byName := map[string][]outcome{}
-	for _, o := range outcomes {
-		name := []rune(strings.TrimSpace(o.Category))
-		if prefix > 0 {
-			name = name[:min(len(name), prefix)]
-		}
-		byName[string(name)] = append(byName[string(name)], o)
-	}
-	for name, some := range byName {
-		c := Category{Name: name, Awards: awards(some), Group: group(some, len(register.Presets)/2)}
-		c.Default, c.Forest = methods(some)
-		all = append(all, c)
-	}
-	slices.SortFunc(all, func(a, b Category) int { return cmp.Or(cmp.Compare(b.Awards, a.Awards), cmp.Compare(a.Name, b.Name)) })
-	return all
-}
-
-// MostOffers stands for itself and for any more.
-const MostOffers = 20
-
-// Discount is how far below the estimate the awards with so many offers were.
-type Discount struct {
-	Offers, Awards int
-	Median         float64 // of 1 - amount/estimate
-}
-
-// Discounts lists them by number of offers, for the awards that have an estimate, an amount and that number.
-// Tenders with several winners are left out, as each one's amount may be a part of the whole.
-func (d *Data) Discounts() (all []Discount) {
-	byOffers := map[int][]float64{}
-	for _, trials := range d.trials(0) {
-		for _, t := range trials {
-			if a := t.awards[len(t.awards)-1]; len(t.winners) == 1 && a.Offers >= 1 && tender.Positive(a.Estimate) && tender.Positive(a.AwardAmount) {
-				offers := int(math.Min(a.Offers, MostOffers))
-				byOffers[offers] = append(byOffers[offers], 1-a.AwardAmount/a.Estimate)
-			}
-		}
-	}
-	for _, offers := range slices.Sorted(maps.Keys(byOffers)) {
-		all = append(all, Discount{offers, len(byOffers[offers]), median(byOffers[offers])})
-	}
-	return all
+	slices.Sort(sizes)
+	return s.row("paper-"+register.Presets[preset].Name,
+		groupAccuracy.Of(float64(members)/float64(s.awards())), meanSize.Of(stat.Mean(sizes, nil)), medianSize.Of(stats.Quantile(sizes, 0.5)))
 }

@@ -25,15 +25,8 @@ const (
 // minTenders leaves at least one to test.
 const minTenders = 5
 
-// ErrUndated means that the awards cannot be split by date.
-var ErrUndated = errors.New("the awards do not have two different dates, so none is the latest")
-
-// Data is what is measured on, all of it normalized.
-type Data struct {
-	Awards    []tender.Award
-	Companies []tender.Company
-	Openings  []tender.Opening
-}
+// errUndated means that the awards cannot be split by date.
+var errUndated = errors.New("the awards do not have two different dates, so none is the latest")
 
 // trial is a tender with its winners.
 type trial struct {
@@ -54,8 +47,8 @@ type division struct {
 	listed  int                 // the companies of its register
 }
 
-// trials lists each market's tenders.
-func (d *Data) trials(seed uint64) map[string][]*trial {
+// trialsByMarket lists each market's tenders.
+func trialsByMarket(d *recommend.Data, seed uint64) map[string][]*trial {
 	byKey, byMarket := map[tender.Key]*trial{}, map[string][]*trial{}
 	for i := range d.Awards {
 		a := &d.Awards[i]
@@ -71,13 +64,13 @@ func (d *Data) trials(seed uint64) map[string][]*trial {
 	return byMarket
 }
 
-func (d *Data) divide(split Split, seed uint64) (*division, error) {
+func divide(d *recommend.Data, split Split, seed uint64) (*division, error) {
 	if split == Latest && !slices.ContainsFunc(d.Awards, func(a tender.Award) bool { return a.Date != d.Awards[0].Date }) {
-		return nil, ErrUndated
+		return nil, errUndated
 	}
 	v := &division{seen: map[companyKey]bool{}}
 	held, firstHeld := map[tender.Key]bool{}, map[string]tender.Date{}
-	byMarket := d.trials(seed)
+	byMarket := trialsByMarket(d, seed)
 	for _, market := range slices.Sorted(maps.Keys(byMarket)) {
 		trials := byMarket[market]
 		cut := order(trials, split)
@@ -100,7 +93,7 @@ func (d *Data) divide(split Split, seed uint64) (*division, error) {
 			v.history.AddOpening(o)
 		}
 	}
-	hindsight := d.RegisterListsOnlyWinners()
+	hindsight := registerListsOnlyWinners(d)
 	for i := range d.Companies {
 		if c := &d.Companies[i]; !hindsight || v.seen[companyKey{c.Market, c.CompanyID}] {
 			v.history.AddCompany(c)
@@ -124,15 +117,16 @@ func order(trials []*trial, split Split) (cut int) {
 	slices.SortFunc(trials, func(a, b *trial) int {
 		return cmp.Or(cmp.Compare(starts[a.TenderID], starts[b.TenderID]), cmp.Compare(a.draw, b.draw), a.Key.Compare(b.Key))
 	})
-	for cut = len(trials) - len(trials)/minTenders; cut < len(trials) && trials[cut].TenderID == trials[cut-1].TenderID; {
+	cut = len(trials) - len(trials)/minTenders
+	for cut < len(trials) && trials[cut].TenderID == trials[cut-1].TenderID {
 		cut++
 	}
 	return cut
 }
 
-// RegisterListsOnlyWinners reports whether the register was evidently drawn up from these awards. Being listed
+// registerListsOnlyWinners reports whether the register was evidently drawn up from these awards. Being listed
 // would then give away a future win, so only the winners of the training part are kept in it.
-func (d *Data) RegisterListsOnlyWinners() bool {
+func registerListsOnlyWinners(d *recommend.Data) bool {
 	won, listed := map[companyKey]bool{}, 0
 	for i := range d.Awards {
 		won[companyKey{d.Awards[i].Market, d.Awards[i].WinnerID}] = true

@@ -1,11 +1,12 @@
 package cnn
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/blas/blas32"
+
+	"github.com/bidscreen/bidscreen/internal/stats"
 )
 
 // gradientPass is the room for finding gradients. Only a value that won its pooling and is above zero has one, so the
@@ -33,7 +34,7 @@ func crossEntropy(logit float32, positive bool) float64 {
 	if positive {
 		x = -x
 	}
-	return max(x, 0) + math.Log1p(math.Exp(-math.Abs(x)))
+	return stats.Softplus(x)
 }
 
 // learn adds the gradient of one sample's loss, and returns that loss.
@@ -41,7 +42,7 @@ func (s *gradientPass) learn(sample Sample, dropout float64, dice *rand.Rand) fl
 	s.convolve(sample.Pixels)
 	boost := s.drop(dropout, dice)
 	logit := s.decide()
-	slope := Logistic(logit)
+	slope := stats.Logistic(float64(logit))
 	if sample.Positive {
 		slope--
 	}

@@ -171,6 +171,3 @@ func (n *Network) Logit(pixels []Pixel) float32 {
 	n.passes.Put(p)
 	return logit
 }
-
-// Logistic maps a logit to the range from 0 to 1.
-func Logistic(logit float32) float64 { return 1 / (1 + math.Exp(-float64(logit))) }

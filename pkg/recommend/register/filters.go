@@ -1,6 +1,7 @@
 package register
 
 import (
+	"fmt"
 	"math"
 	"slices"
 )
@@ -26,6 +27,16 @@ var Presets = []Preset{
 	{"medium", Factors{0.5, 0.5, 0.5, 0.5, 0.5, 1}},
 	{"high", Factors{0.25, 0.25, 0.25, 0.25, 0.35, 1.5}},
 	{"very-high", Factors{0.1, 0.1, 0.1, 0.1, 0.2, 2}},
+}
+
+// UnmarshalText takes the one of Presets that has the given name.
+func (p *Preset) UnmarshalText(name []byte) error {
+	i := slices.IndexFunc(Presets, func(known Preset) bool { return known.Name == string(name) })
+	if i < 0 {
+		return fmt.Errorf("%q is not a preset: use very-low, low, medium, high or very-high", name)
+	}
+	*p = Presets[i]
+	return nil
 }
 
 // Site is where and when a tender is held.

@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// block is how many rows are sifted at a time.
+// block is how many rows are filtered at a time.
 const block = 1 << 12
 
 // codeCounter is the room for that. Its counts are 0 between blocks.
@@ -17,7 +17,7 @@ type codeCounter struct {
 	lists  [][]int32 // for each of the example's codes, the companies that are still ahead
 }
 
-var sieves = sync.Pool{New: func() any { return new(codeCounter) }}
+var codeCounters = sync.Pool{New: func() any { return new(codeCounter) }}
 
 // All yields the row of each company that passes, once.
 func (f *Filter) All() iter.Seq[int] {
@@ -33,10 +33,10 @@ func (f *Filter) All() iter.Seq[int] {
 }
 
 func (f *Filter) blocks(yield func([]int32) bool) {
-	s := sieves.Get().(*codeCounter)
+	s := codeCounters.Get().(*codeCounter)
 	defer func() {
 		clear(s.lists) // or the pool would keep a register alive
-		sieves.Put(s)
+		codeCounters.Put(s)
 	}()
 	s.lists = s.lists[:0]
 	for _, code := range f.codes {

@@ -14,7 +14,8 @@ const PaperTrees = 75
 // A notice's fields are its facets, each as its place in sorted order, then its measures, then its date.
 const fields = Facets + Measures + 1
 
-// Forest predicts winners, as a ledger numbers them. It is safe for concurrent use.
+// Forest predicts a winner from the fields of a notice, with a class for each of a ledger's companies, as in
+// García Rodríguez et al. (2020). It is safe for concurrent use.
 type Forest struct {
 	ledger *Ledger
 	fields []int32 // those that vary: the rest would only waste the draws at each split

@@ -1,0 +1,61 @@
+package recommend
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/bidscreen/bidscreen/internal/wording"
+	"github.com/bidscreen/bidscreen/pkg/tender"
+)
+
+// Latest keeps the last of each tender's notices, as the stream does. It works in place.
+func Latest(notices []tender.Notice) []tender.Notice {
+	places := map[tender.Key]int{}
+	kept := notices[:0]
+	for _, n := range notices {
+		if place, seen := places[n.Key]; seen {
+			kept[place] = n
+		} else {
+			places[n.Key] = len(kept)
+			kept = append(kept, n)
+		}
+	}
+	return slices.Clip(kept)
+}
+
+// NoHistoryError says that some notices are of markets that a model does not know.
+type NoHistoryError struct {
+	Notices int
+	Market  string   // of the first of them
+	Known   []string // the model's markets
+}
+
+func (e *NoHistoryError) Error() string {
+	const mostNamed = 10
+	return fmt.Sprintf("%s got no list: there is no award history of market %q, only of %q",
+		wording.Plural(e.Notices, "notice"), e.Market, e.Known[:min(len(e.Known), mostNamed)])
+}
+
+// CheckMarkets fails with a *NoHistoryError unless the model knows the market of every notice.
+func (m *Model) CheckMarkets(notices []tender.Notice) error {
+	var lost []string
+	for i := range notices {
+		if market := notices[i].Market; m.market(market) == nil {
+			lost = append(lost, market)
+		}
+	}
+	if len(lost) > 0 {
+		return &NoHistoryError{Notices: len(lost), Market: lost[0], Known: m.Markets()}
+	}
+	return nil
+}
+
+// CountAwarded counts the notices whose winners the model knows.
+func (m *Model) CountAwarded(notices []tender.Notice) (n int) {
+	for i := range notices {
+		if m.Awarded(notices[i].Key) {
+			n++
+		}
+	}
+	return n
+}
