@@ -1,13 +1,13 @@
 package main
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/report/listing"
 	"github.com/bidscreen/bidscreen/internal/report/tables"
-	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -29,38 +29,19 @@ Examples:
 }
 
 func (c *auditCommand) Run(ctx context.Context, t *terminal) error {
-	type candidate struct {
-		tender.Key
-		version            tender.Version
-		assessable         bool
-		date, buyer, title string
-	}
-	latest := map[tender.Key]*candidate{}
-	if err := c.Kafka.with(t, func(bus *kafka.Bus) error {
+	audit := listing.NewAudit(c.Market)
+	err := c.Kafka.with(t, func(bus *kafka.Bus) error {
 		return bus.Replay(ctx, wire.Features, func(e *kafka.Event[tender.Features]) error {
-			if r := &e.Value; r.Market == c.Market && (latest[r.Key] == nil || r.Version.Compare(latest[r.Key].version) > 0) {
-				latest[r.Key] = &candidate{r.Key, r.Version, r.Assessable(), r.Date.String(), r.Buyer, r.Title}
-			}
+			audit.Add(&e.Value)
 			return nil
 		})
-
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
-	sample := tables.Top[candidate]{Limit: c.Size, Compare: func(a, b *candidate) int {
-		return cmp.Or(cmp.Compare(score.AuditRank(a.Key), score.AuditRank(b.Key)), a.Key.Compare(b.Key))
-	}}
-	for _, one := range latest {
-		if one.assessable {
-			sample.Offer(one)
-		}
+	err = audit.Write(t.out, c.Format, c.Size)
+	if errors.As(err, new(*listing.NothingToDrawError)) {
+		return fmt.Errorf("%w; name another with --market", err)
 	}
-	if len(sample.Items) == 0 {
-		return fmt.Errorf("market %q has no assessable tender to draw; name another with --market", c.Market)
-	}
-	var rows [][]string
-	for _, s := range sample.Items {
-		rows = append(rows, []string{s.Market, s.TenderID, s.LotID, "", "", string(tender.SelectedByAudit), s.date, s.buyer, s.title})
-	}
-	return printTexts(t, c.Format, []string{"market", "tender_id", "lot_id", "label", "note", "selection", "opened", "buyer", "title"}, rows)
+	return err
 }

@@ -1,22 +1,17 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"math"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/bidscreen/bidscreen/internal/market"
-	"github.com/bidscreen/bidscreen/internal/report/tables"
+	"github.com/bidscreen/bidscreen/internal/report"
+	"github.com/bidscreen/bidscreen/internal/report/listing"
 	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/interaction"
-	"github.com/bidscreen/bidscreen/pkg/interaction/raster"
-	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 type firmsCommand struct {
@@ -63,23 +58,11 @@ func (c *firmsCommand) Run(ctx context.Context, t *terminal) error {
 	if c.Plot != "" {
 		return c.plot(t, book)
 	}
-	return leads{
-		noun: "firm", none: "No readable bid names its bidder. Firms need the column bidder_id; say which it is with --column bidder_id=NAME.",
-		find: func(r *market.Review, visit market.Visit) error { return r.Firms(ctx, cnn, visit) },
-		columns: []string{
-			"bidder_id", "status", "score", "reasons", "market", "name", "tenders_part", "cnn_part", "co_bidding_part", "tenders", "flagged_tenders", "wins",
-			"from", "to", "groups", "co_bidders", "model", "stake", "currency", "other_stakes", "evidence", "red_flags", "notes",
-		},
-		row: func(row *tables.Row, p *tender.Profile) {
-			f := p.Firm
-			row.Text(p.BidderID).Text(string(p.Status)).Number(p.Score).List(p.Reasons).Text(p.Market).Text(p.Name).
-				Number(partScore(f, 0)).Number(partScore(f, 1)).Number(partScore(f, 2)).
-				Number(float64(f.Tenders)).Number(float64(f.Flagged)).Number(float64(f.Wins)).Text(f.From.String()).Text(f.To.String()).List(f.Groups).
-				List(textsOf(f.CoBidders, func(c tender.CoBidder) string { return c.BidderID })).Text(p.Model)
-		},
-		headings: []string{"FIRM", "NAME", "TENDERS", "FLAGGED", "WINS", "TENDERS' PART", "CNN", "CO-BIDDING"},
-		cells:    firmCells,
-	}.print(t, book, c.Printing)
+	n, err := listing.Firms(ctx, c.Printing.output(t), book, cnn)
+	if err == nil && n == 0 {
+		t.tell("No readable bid names its bidder. Firms need the column bidder_id; say which it is with --column bidder_id=NAME.")
+	}
+	return err
 }
 
 // loadCNN reads a CNN's file, or gives the starter where none is named.
@@ -90,62 +73,20 @@ func loadCNN(path string) (*interaction.Model, error) {
 	return loadFile(path, interaction.Load)
 }
 
-func partScore(f *tender.FirmProfile, i int) float64 {
-	if i >= len(f.Parts) {
-		return math.NaN()
-	}
-	return f.Parts[i].Score
-}
-
-func firmCells(p *tender.Profile) (cells, lines []string) {
-	f, name := p.Firm, p.Name
-	if name == p.BidderID {
-		name = ""
-	}
-	cells = []string{p.BidderID, name, wording.Count(f.Tenders), wording.Count(f.Flagged), wording.Count(f.Wins)}
-	for _, part := range f.Parts {
-		cells = append(cells, wording.Fixed(part.Score, 2))
-	}
-	if p.Status == tender.Flagged {
-		return cells, p.Reasons
-	}
-	return cells, slices.Concat(p.Notes, textsOf(p.Evidence, func(e tender.Evidence) string { return e.Text }))
-}
-
 func (c *firmsCommand) plot(t *terminal, book *market.Book) error {
-	var view *raster.View
-	var title string
-	for _, market := range book.Markets() {
-		if c.PlotMarket != "" && c.PlotMarket != market {
-			continue
-		}
-		if v, name, ok := book.Review(market).Plot(c.Plot, func(year int) bool { return c.PlotYear == 0 || year == c.PlotYear }); ok {
-			if view != nil {
-				return fmt.Errorf("--plot: %q bids in several markets; choose one, such as %q, with --plot-market", c.Plot, market)
-			}
-			view, title = v, name
-		}
-	}
-	if c.PlotYear != 0 {
-		title += fmt.Sprintf(", %d", c.PlotYear)
-	}
-	switch {
-	case view == nil:
+	plot, err := listing.PlotFirm(book, report.FirmRef(c.PlotMarket, c.Plot), c.PlotYear)
+	if errors.As(err, new(*report.UnknownError)) {
 		return fmt.Errorf("--plot: no firm has the bidder_id %q", c.Plot)
-	case view.Tenders == 0:
-		return fmt.Errorf("--plot: %s: no tender has a rival's bid and prices that differ, so there is nothing to plot", title)
 	}
-	var picture bytes.Buffer
-	write := view.WritePNG
-	if strings.EqualFold(filepath.Ext(c.Out), ".svg") {
-		write = view.WriteSVG
+	if errors.As(err, new(*report.AmbiguousError)) {
+		return fmt.Errorf("--plot: %w, with --plot-market", err)
 	}
-	if err := write(&picture, title); err != nil {
+	if err != nil {
+		return fmt.Errorf("--plot: %w", err)
+	}
+	if err := plot.Save(c.Out); err != nil {
 		return err
 	}
-	if err := os.WriteFile(c.Out, picture.Bytes(), 0o600); err != nil {
-		return err
-	}
-	t.tell("Wrote %s: %s, %s.", c.Out, title, wording.Plural(view.Tenders, "tender"))
+	t.tell("Wrote %s: %s, %s.", c.Out, plot.Title, wording.Plural(plot.Tenders, "tender"))
 	return nil
 }

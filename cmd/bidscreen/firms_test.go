@@ -29,7 +29,8 @@ func TestFirmsAndGroupsNameTheCartelAndItsEvidence(t *testing.T) {
 	firms, groups := cells(t, "firms", file), cells(t, "groups", file)
 	var ids []string
 	for _, row := range firms[1:] {
-		if ids = append(ids, row[0]); row[1] != "flagged" || !strings.Contains(row[3], "waited longest") {
+		ids = append(ids, row[0])
+		if row[1] != "flagged" || !strings.Contains(row[3], "waited longest") {
 			t.Errorf("got %q", row)
 		}
 	}
@@ -74,7 +75,8 @@ func TestAFileWithoutBidderIDsSaysSo(t *testing.T) {
 }
 
 func TestAFirmsPlotIsWrittenOrTheCauseNamed(t *testing.T) {
-	file, dir := rotating(t, "a", "b", "c"), t.TempDir()
+	file := rotating(t, "a", "b", "c")
+	dir := t.TempDir()
 	for name, mark := range map[string]string{"plot.png": "\x89PNG", "plot.svg": "a, 2021"} {
 		succeed(t, "firms", file, "--plot", "a", "--plot-year", "2021", "--out", filepath.Join(dir, name))
 		if picture, err := os.ReadFile(filepath.Join(dir, name)); err != nil || !strings.Contains(string(picture), mark) {

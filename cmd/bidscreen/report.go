@@ -1,13 +1,9 @@
 package main
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -15,12 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/renameio/v2/maybe"
-
 	"github.com/bidscreen/bidscreen/internal/read"
+	"github.com/bidscreen/bidscreen/internal/report"
 	"github.com/bidscreen/bidscreen/internal/score"
-	"github.com/bidscreen/bidscreen/services/console/casefile"
-	"github.com/bidscreen/bidscreen/services/console/index"
+	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 type reportCommand struct {
@@ -45,17 +39,9 @@ Examples:
   bidscreen report bids.xlsx --firm B-1043 --out case.html --out case.csv`
 }
 
-var caseWriters = map[string]func(*casefile.Case, io.Writer) error{
-	".html": (*casefile.Case).WriteHTML, ".htm": (*casefile.Case).WriteHTML, ".csv": (*casefile.Case).WriteCSV,
-}
-
-func caseWriter(path string) func(*casefile.Case, io.Writer) error {
-	return caseWriters[strings.ToLower(filepath.Ext(path))]
-}
-
 func (c *reportCommand) Validate() error {
 	for _, out := range c.Out {
-		if caseWriter(out) == nil {
+		if !report.CanSave(out) {
 			return fmt.Errorf("--out takes a file whose name ends in .html or .csv, not %q", out)
 		}
 		if _, err := os.Stat(filepath.Dir(out)); err != nil {
@@ -75,8 +61,8 @@ func (c *reportCommand) Validate() error {
 }
 
 func (c *reportCommand) Run(ctx context.Context, t *terminal) (err error) {
-	study := casefile.Study{Subject: c.subject()}
-	origin := casefile.Origin{At: time.Now(), Budget: c.Judging.Budget, Options: c.readingOptions()}
+	study := report.Study{Subject: c.subject()}
+	origin := report.Origin{At: time.Now(), Budget: c.Judging.Budget, Options: c.readingOptions()}
 	if study.Model, err = c.Judging.load(); err != nil {
 		return err
 	}
@@ -88,14 +74,10 @@ func (c *reportCommand) Run(ctx context.Context, t *terminal) (err error) {
 	}
 	file, err := study.Case(ctx, origin)
 	if err != nil {
-		return err
+		return withSubjectAdvice(err)
 	}
 	for _, out := range c.Out {
-		var content bytes.Buffer
-		if err := caseWriter(out)(file, &content); err != nil {
-			return err
-		}
-		if err := maybe.WriteFile(out, content.Bytes(), 0o600); err != nil {
+		if err := file.Save(out); err != nil {
 			return fmt.Errorf("--out %s: %w", out, err)
 		}
 	}
@@ -103,45 +85,44 @@ func (c *reportCommand) Run(ctx context.Context, t *terminal) (err error) {
 	return nil
 }
 
-func (c *reportCommand) subject() index.Ref {
-	ref := index.Ref{Market: c.InMarket, ID: cmp.Or(c.Group, c.Firm, c.Tender), Lot: c.Lot}
-	switch {
-	case c.Group != "":
-		ref.Kind = index.Group
-	case c.Firm != "":
-		ref.Kind = index.Firm
-	case c.Tender != "":
-		ref.Kind = index.Tender
+// withSubjectAdvice says how to name the subject of a case, where that is what went wrong.
+func withSubjectAdvice(err error) error {
+	if errors.As(err, new(*report.AmbiguousError)) {
+		return fmt.Errorf("%w, with --in-market", err)
 	}
-	return ref
+	unknown, ok := errors.AsType[*report.UnknownError](err)
+	if ok && (unknown.Subject.Kind == report.KindFirm || unknown.Subject.Kind == report.KindGroup) {
+		return fmt.Errorf("%w; `bidscreen %ss --format csv` lists them", err, unknown.Subject.Kind)
+	}
+	return err
 }
 
-// read hashes the very bytes that it reads, which a pipe gives only once.
-func (c *reportCommand) read(t *terminal) (*score.Run, []casefile.File, error) {
+func (c *reportCommand) subject() report.Ref {
+	switch {
+	case c.Group != "":
+		return report.GroupRef(c.InMarket, c.Group)
+	case c.Firm != "":
+		return report.FirmRef(c.InMarket, c.Firm)
+	case c.Tender != "":
+		return report.TenderRef(tender.Key{Market: c.InMarket, TenderID: c.Tender, LotID: c.Lot})
+	}
+	return report.MarketRef(c.InMarket)
+}
+
+func (c *reportCommand) read(t *terminal) (run *score.Run, files []report.File, err error) {
+	var inputs report.Inputs
+	defer inputs.Close()
 	sources := read.Files(c.Input.Files...)
-	files := make([]func() (casefile.File, error), len(sources))
 	for i, s := range sources {
-		if s.Reader == nil {
-			f, err := os.Open(s.Name)
-			if err != nil {
-				return nil, nil, err
-			}
-			defer f.Close()
-			s.Reader = f
-		}
-		hash := sha256.New()
-		sources[i].Reader = io.TeeReader(s.Reader, hash)
-		files[i] = func() (casefile.File, error) {
-			_, err := io.Copy(hash, s.Reader) // a format may end before its file does
-			return casefile.File{Name: filepath.Base(s.Name), Hash: fmt.Sprintf("%x", hash.Sum(nil))}, err
+		if sources[i].Reader, err = inputs.Open(s.Name, s.Reader); err != nil {
+			return nil, nil, err
 		}
 	}
-	_, run, err := c.Input.Reading.bids(t, sources, false)
-	hashed := make([]casefile.File, len(files))
-	for i := 0; i < len(files) && err == nil; i++ {
-		hashed[i], err = files[i]()
+	if _, run, err = c.Input.Reading.bids(t, sources, false); err != nil {
+		return nil, nil, err
 	}
-	return run, hashed, err
+	files, err = inputs.Files()
+	return run, files, err
 }
 
 // readingOptions says what someone else must give to read the files alike.

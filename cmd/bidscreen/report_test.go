@@ -16,8 +16,8 @@ import (
 	"github.com/bidscreen/bidscreen/internal/wording"
 )
 
-// report returns a case's page, and the rows of its CSV.
-func report(t *testing.T, args ...string) (page string, rows [][]string) {
+// writeCase returns a case's page, and the rows of its CSV.
+func writeCase(t *testing.T, args ...string) (page string, rows [][]string) {
 	t.Helper()
 	out := filepath.Join(t.TempDir(), "case")
 	succeed(t, append([]string{"report", "--out", out + ".html", "--out", out + ".csv"}, args...)...)
@@ -54,11 +54,12 @@ func says(t *testing.T, page string, texts ...string) {
 func TestAReportHasWhatTheOtherCommandsFind(t *testing.T) {
 	bids := succeed(t, "simulate", "--tenders", "1000", "--cartels", "2")
 	file := write(t, "bids.csv", bids)
-	screened, group := cells(t, "screen", file), cells(t, "groups", file)[:2]
+	screened := cells(t, "screen", file)
+	group := cells(t, "groups", file)[:2]
 	withStatus := func(status string) []string {
 		return distinct(screened, "tender_id", func(row []string) bool { return row[1] == status })
 	}
-	page, rows := report(t, file, "--decimal", "point")
+	page, rows := writeCase(t, file, "--decimal", "point")
 	if got, want := distinct(rows, "tender_id", nil), withStatus("flagged"); !slices.Equal(got, want) || len(want) == 0 {
 		t.Errorf("the report has %v, and screen flags %v", got, want)
 	}
@@ -67,16 +68,16 @@ func TestAReportHasWhatTheOtherCommandsFind(t *testing.T) {
 
 	// A firm's section is the same in the report on its market, on its group and on itself.
 	firm := cells(t, "firms", file)[:2]
-	own, rows := report(t, file, "--firm", firm[1][0])
+	own, rows := writeCase(t, file, "--firm", firm[1][0])
 	section := regexp.MustCompile(`(?s)<article>.*?</article>`).FindString(own)
-	ofGroup, _ := report(t, file, "--group", distinct(firm, "groups", nil)[0])
+	ofGroup, _ := writeCase(t, file, "--group", distinct(firm, "groups", nil)[0])
 	if !strings.Contains(section, "its bid beside") || !strings.Contains(page, section) || !strings.Contains(ofGroup, section) {
 		t.Errorf("the firm's section differs between reports:\n%s", section)
 	}
 	if got, want := fmt.Sprint(len(distinct(rows, "tender_id", nil))), distinct(firm, "tenders", nil)[0]; got != want {
 		t.Errorf("the firm's case has %s tenders, want %s", got, want)
 	}
-	_, rows = report(t, file, "--group", distinct(group, "group_id", nil)[0])
+	_, rows = writeCase(t, file, "--group", distinct(group, "group_id", nil)[0])
 	if got, want := fmt.Sprint(len(distinct(rows, "tender_id", nil))), distinct(group, "tenders", nil)[0]; got != want {
 		t.Errorf("the group's case has %s tenders, want %s", got, want)
 	}
@@ -85,7 +86,7 @@ func TestAReportHasWhatTheOtherCommandsFind(t *testing.T) {
 func TestNamesStayTextInAReport(t *testing.T) {
 	file := write(t, "<i>.csv", "tender_id,bidder_id,amount\n=1,<script>,100\n=1,=cmd(),104\n=1,C,104.2\n=1,D,104.5\n")
 	for _, subject := range [][]string{nil, {"--firm", "<script>"}, {"--tender", "=1"}} {
-		page, rows := report(t, append(subject, file)...)
+		page, rows := writeCase(t, append(subject, file)...)
 		if found := regexp.MustCompile(`<script|<i>|href=|src=`).FindString(page); found != "" || !strings.Contains(page, "&lt;script&gt;") {
 			t.Errorf("%q: the page has %q, or lacks the name", subject, found)
 		}
@@ -111,6 +112,6 @@ func TestAReportThatCannotBeMadeSaysWhyAndWritesNothing(t *testing.T) {
 	if kept, _ := os.ReadFile(file); len(left) != 1 || string(kept) != bids {
 		t.Errorf("the folder has %q, and the bids are %q", left, kept)
 	}
-	page, _ := report(t, file, "--tender", "t", "--in-market", "b")
+	page, _ := writeCase(t, file, "--tender", "t", "--in-market", "b")
 	says(t, page, "only one bid")
 }

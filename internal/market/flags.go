@@ -6,9 +6,18 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
+// FlagStands reports whether a flag stands on a subject, given its latest score and profile. Either may be nil. A
+// tender's flag follows its score, which comes before its profile. A firm's or a group's follows its profile.
+func FlagStands(s *tender.Score, p *tender.Profile) bool {
+	if s != nil {
+		return s.Status == tender.Flagged
+	}
+	return p != nil && p.Kind != tender.OfTender && p.Status == tender.Flagged
+}
+
 // FlagOn returns the flag on a firm or a group, or nil where its profile is not flagged.
 func FlagOn(p *tender.Profile) *tender.Flag {
-	if p.Status != tender.Flagged {
+	if !FlagStands(nil, p) {
 		return nil
 	}
 	flag := &tender.Flag{

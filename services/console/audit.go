@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/bidscreen/bidscreen/internal/report"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/services/console/index"
-	"github.com/bidscreen/bidscreen/services/console/pages"
 )
 
 // sampleSizes are those to choose from, the default first. A larger sample includes a smaller one.
@@ -45,13 +45,14 @@ func (c *Console) audit(v *visit) (err error) {
 	for i, e := range sample.Entries {
 		row := auditRow{Entry: e, Place: i + 1}
 		if e.Label != "" {
-			findings, err := c.reader.Findings(e.Ref)
+			findings, err := c.source.Findings(e.Ref)
 			if err != nil {
 				return err
 			}
-			row.Audited = slices.ContainsFunc(findings.Verdicts, func(v pages.Verdict) bool { return v.Selection == tender.SelectedByAudit })
+			row.Audited = slices.ContainsFunc(findings.Verdicts, func(v report.Verdict) bool { return v.Selection == tender.SelectedByAudit })
 		}
-		if page.Rows = append(page.Rows, row); row.Audited {
+		page.Rows = append(page.Rows, row)
+		if row.Audited {
 			page.Reviewed++
 		}
 	}
@@ -59,20 +60,23 @@ func (c *Console) audit(v *visit) (err error) {
 }
 
 // sampled returns the tender that a visit names, if it is in the sample: one that was picked must not pass for drawn.
-func (c *Console) sampled(v *visit) (*pages.Tender, error) {
+func (c *Console) sampled(v *visit) (*report.Tender, error) {
 	t, err := c.scored(v)
 	if err != nil {
 		return nil, err
 	}
 	sample, err := c.index.List(index.AuditSample(t.Market), "", v.sampleSize())
-	if err == nil && !slices.ContainsFunc(sample.Entries, func(e *index.Entry) bool { return e.Ref == t.Ref }) {
+	if err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(sample.Entries, func(e *index.Entry) bool { return e.Ref == t.Ref }) {
 		return nil, mistake("this tender is not in the audit sample, so give its verdict on its own page")
 	}
-	return t, err
+	return t, nil
 }
 
 func (v *visit) sampleAddress(more ...string) string {
-	return pages.Address("/audit", append([]string{"market", v.query.Get("market"), "size", strconv.Itoa(v.sampleSize())}, more...)...)
+	return report.Address("/audit", append([]string{"market", v.query.Get("market"), "size", strconv.Itoa(v.sampleSize())}, more...)...)
 }
 
 func (c *Console) auditTender(v *visit) error {
@@ -80,8 +84,8 @@ func (c *Console) auditTender(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.show("audit-tender", "/audit", "Audit of "+pages.Name(t.Entry), struct {
-		*pages.Tender
+	return v.show("audit-tender", "/audit", "Audit of "+t.Name(), struct {
+		*report.Tender
 		Action, Sample string
 	}{t, v.URL.RequestURI(), v.sampleAddress()})
 }

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 
@@ -16,7 +17,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/kafka/registry"
-	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/internal/report"
 	"github.com/bidscreen/bidscreen/internal/serve"
 	"github.com/bidscreen/bidscreen/services/console/index"
 	"github.com/bidscreen/bidscreen/services/console/pages"
@@ -36,12 +37,12 @@ const (
 	modelsEvery = time.Second
 )
 
-// Console is an http.Handler. It must stand behind an access.Guard, and refuses callers who are not investigators.
+// Console is an http.Handler. It must stand behind a serve.Guard, and refuses callers who are not investigators.
 type Console struct {
 	http.Handler
 	bus      *kafka.Bus
 	index    *index.Index
-	reader   *pages.Reader
+	source   source
 	registry *registry.Registry
 	uploads  *uploads
 	ready    func()
@@ -58,11 +59,15 @@ func Open(ctx context.Context, bus *kafka.Bus, path string) (*Console, error) {
 		return nil, err
 	}
 	c := &Console{bus: bus, index: x, registry: registry.New(bus), uploads: newUploads()}
-	if err := errors.Join(x.Verify(ctx, bus), c.registry.Sync(ctx)); err != nil {
+	if err := x.Verify(ctx, bus); err != nil {
 		return nil, errors.Join(err, x.Close())
 	}
-	c.reader = &pages.Reader{Index: x, Baseline: func(market string) *score.Baseline { return c.registry.Baseline(market).Baseline }}
-	c.Handler, c.ready = serve.Require(serve.Investigator, c.routes()), bus.Monitor.Await("the console's index is catching up")
+	if err := c.registry.Sync(ctx); err != nil {
+		return nil, errors.Join(err, x.Close())
+	}
+	c.source = source{x, c.registry}
+	c.Handler = serve.Require(serve.Investigator, c.routes())
+	c.ready = bus.Monitor.Await("the console's index is catching up")
 	return c, nil
 }
 
@@ -97,6 +102,9 @@ func (c *Console) routes() http.Handler {
 		mux.Handle(pattern, c.serve(h))
 	}
 	mux.Handle("POST /models/{change}", serve.Require(serve.Administrator, c.serve(c.changeModel)))
+	mux.HandleFunc("GET /static/console.css", func(w http.ResponseWriter, r *http.Request) {
+		http.ServeContent(w, r, "console.css", time.Time{}, strings.NewReader(report.Stylesheet))
+	})
 	mux.Handle("GET /static/{file}", http.FileServerFS(pages.Static))
 	mux.HandleFunc("GET /changes", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, c.index.Changes()) })
 	return mux

@@ -10,21 +10,20 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/bidscreen/bidscreen/services/console/casefile"
-	"github.com/bidscreen/bidscreen/services/console/pages"
+	"github.com/bidscreen/bidscreen/internal/report"
 )
 
-func (c *Console) exportHTML(v *visit) error { return c.export(v, "html", (*casefile.Case).WriteHTML) }
+func (c *Console) exportHTML(v *visit) error { return c.export(v, "html", (*report.Case).WriteHTML) }
 
-func (c *Console) exportCSV(v *visit) error { return c.export(v, "csv", (*casefile.Case).WriteCSV) }
+func (c *Console) exportCSV(v *visit) error { return c.export(v, "csv", (*report.Case).WriteCSV) }
 
-func (c *Console) export(v *visit, format string, write func(*casefile.Case, io.Writer) error) error {
-	subject := pages.RefOf("", v.query)
-	origin := casefile.Origin{At: time.Now(), By: v.frame.Caller.Name, Budget: c.registry.Budget()}
+func (c *Console) export(v *visit, format string, write func(*report.Case, io.Writer) error) error {
+	subject := report.RefOf("", v.query)
+	origin := report.Origin{At: time.Now(), By: v.frame.Caller.Name, Budget: c.registry.Budget()}
 	if v.frame.Behind {
 		origin.Options = []string{"made while events were still being read, so it may be incomplete"}
 	}
-	file, err := casefile.Gather(c.reader, origin, subject)
+	file, err := report.Gather(c.source, origin, subject)
 	if err != nil {
 		return err
 	}

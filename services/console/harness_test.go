@@ -24,8 +24,8 @@ import (
 
 var investigator = serve.Caller{Name: "first-investigator", Role: serve.Investigator}
 
-// desk is a running console, and somebody who uses it.
-type desk struct {
+// session is a running console, and somebody who uses it.
+type session struct {
 	t      *testing.T
 	bus    *kafka.Bus
 	site   http.Handler
@@ -34,7 +34,7 @@ type desk struct {
 }
 
 // open starts a console, and waits until it has read all that is on the topics.
-func open(t *testing.T, bus *kafka.Bus, path string) *desk {
+func open(t *testing.T, bus *kafka.Bus, path string) *session {
 	t.Helper()
 	site, err := console.Open(t.Context(), bus, path)
 	kafkatest.Must(t, err)
@@ -43,15 +43,15 @@ func open(t *testing.T, bus *kafka.Bus, path string) *desk {
 	}
 	stop := kafkatest.Serve(t, bus, func(ctx context.Context, _ *kafka.Bus) error { return site.Run(ctx) })
 	kafkatest.Eventually(t, "the index has caught up", func() bool { return len(bus.Monitor.Pending()) == 0 })
-	return &desk{t, bus, site, investigator, stop}
+	return &session{t, bus, site, investigator, stop}
 }
 
-func (d desk) as(name string, role serve.Role) *desk {
+func (d session) as(name string, role serve.Role) *session {
 	d.caller = serve.Caller{Name: name, Role: role}
 	return &d
 }
 
-func (d *desk) send(method, address, contentType string, body io.Reader) *httptest.ResponseRecorder {
+func (d *session) send(method, address, contentType string, body io.Reader) *httptest.ResponseRecorder {
 	r := httptest.NewRequestWithContext(serve.WithCaller(d.t.Context(), d.caller), method, address, body)
 	r.Header.Set("Content-Type", contentType)
 	w := httptest.NewRecorder()
@@ -60,7 +60,7 @@ func (d *desk) send(method, address, contentType string, body io.Reader) *httpte
 }
 
 // get returns a page that must exist.
-func (d *desk) get(address string) string {
+func (d *session) get(address string) string {
 	d.t.Helper()
 	w := d.send(http.MethodGet, address, "", nil)
 	if w.Code != http.StatusOK {
@@ -69,7 +69,7 @@ func (d *desk) get(address string) string {
 	return w.Body.String()
 }
 
-func (d *desk) post(address string, pairs ...string) *httptest.ResponseRecorder {
+func (d *session) post(address string, pairs ...string) *httptest.ResponseRecorder {
 	form := url.Values{}
 	for i := 0; i < len(pairs); i += 2 {
 		form.Set(pairs[i], pairs[i+1])
@@ -80,7 +80,7 @@ func (d *desk) post(address string, pairs ...string) *httptest.ResponseRecorder 
 var linkPattern = regexp.MustCompile(`href="(/[^"]*)`)
 
 // crawl returns every page that links lead to from the queue.
-func (d *desk) crawl() map[string]string {
+func (d *session) crawl() map[string]string {
 	d.t.Helper()
 	found := map[string]string{}
 	for waiting := []string{"/"}; len(waiting) > 0; waiting = waiting[1:] {
@@ -129,20 +129,25 @@ func (n names) publish(t *testing.T, bus *kafka.Bus) {
 	flagged := n.score(n.tenders[0], 100, 104, 104.2, 104.5)
 	kafkatest.Send(t, bus, wire.Scores, flagged, n.score(n.tenders[1], 100, 101, 130, 170), n.score(n.tenders[2], 100))
 
-	texts, market := []string{n.text}, tender.Key{Market: n.market}
+	texts := []string{n.text}
+	market := tender.Key{Market: n.market}
 	common := tender.Profile{
 		Key: market, Status: tender.Flagged, Score: 0.9, Priority: 0.9, Reasons: texts, Notes: texts, Stakes: []tender.Money{{Amount: 100, Currency: n.text}},
 		Evidence: []tender.Evidence{{Signal: "co-bidding", Text: n.text}}, RedFlags: []tender.RedFlag{{Text: n.text}}, Version: tender.Edition{Sequence: 1},
 	}
 	group := common
-	group.Kind, group.GroupID, group.Name, group.Members = tender.OfGroup, "g1", n.firms[0]+" and others", n.firms[:]
+	group.Kind = tender.OfGroup
+	group.GroupID = "g1"
+	group.Name = n.firms[0] + " and others"
+	group.Members = n.firms[:]
 	group.Group = &tender.GroupProfile{
 		Size: 4, Tenders: 1, Pairs: []tender.Pair{{A: 0, B: 1, Shared: 2}},
 		Rounds: []tender.Round{{TenderID: n.tenders[0], Date: flagged.Date, Flagged: true, Bidders: []int{0, 1, 2, 3}}},
 	}
 	for _, id := range n.firms {
 		firm := common
-		firm.Kind, firm.BidderID, firm.Name = tender.OfFirm, id, id
+		firm.Kind = tender.OfFirm
+		firm.BidderID, firm.Name = id, id
 		firm.Firm = &tender.FirmProfile{
 			Tenders: 2, Groups: []string{"g1"}, Periods: []tender.Period{{Year: 2024, Score: 0.9}},
 			CoBidders: []tender.CoBidder{{BidderID: n.firms[1], Name: n.firms[1]}}, Parts: []tender.Part{{Name: "cnn", Score: math.NaN()}},
@@ -162,7 +167,7 @@ func (n names) publish(t *testing.T, bus *kafka.Bus) {
 }
 
 // full returns a console with a little of everything in it.
-func full(t *testing.T, n names) *desk {
+func full(t *testing.T, n names) *session {
 	t.Parallel()
 	bus := kafkatest.Bus(t)
 	n.publish(t, bus)

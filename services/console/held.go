@@ -39,13 +39,15 @@ func newUploads() *uploads { return &uploads{turn: make(chan struct{}, 1)} }
 func (s *uploads) hold(u *upload) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if u.at = time.Now(); u.token == "" {
+	u.at = time.Now()
+	if u.token == "" {
 		u.token = rand.Text()
 	}
 	s.held = append(s.held, u)
 	size := 0
 	for i, held := range slices.Backward(s.held) {
-		if size += len(held.content); size > heldBytes || len(s.held)-i > heldFiles {
+		size += len(held.content)
+		if size > heldBytes || len(s.held)-i > heldFiles {
 			s.held = slices.Delete(s.held, 0, i+1)
 			break
 		}

@@ -24,7 +24,8 @@ type modelCard struct {
 }
 
 func (c *Console) models(v *visit) error {
-	starter, cnn := score.Starter(), interaction.Starter()
+	starter := score.Starter()
+	cnn := interaction.Starter()
 	page := struct {
 		MayChange        bool
 		Budget           float64
@@ -68,7 +69,8 @@ func (c *Console) changeModel(v *visit) error {
 	if err := c.registry.Sync(ctx); err != nil {
 		return unacknowledged("the change", err)
 	}
-	kind, market, name, by := v.query.Get("kind"), v.query.Get("market"), v.query.Get("model"), v.frame.Caller.Name
+	kind, market, name := v.query.Get("kind"), v.query.Get("market"), v.query.Get("model")
+	by := v.frame.Caller.Name
 	done := "model"
 	var err error
 	switch change := v.PathValue("change"); {
@@ -89,7 +91,8 @@ func (c *Console) changeModel(v *visit) error {
 	}
 	if err != nil && ctx.Err() != nil {
 		return unacknowledged("the change", err)
-	} else if err != nil {
+	}
+	if err != nil {
 		return mistake("%.300v", err)
 	}
 	return v.redirect("/models?done=" + done)

@@ -155,7 +155,8 @@ func steady(found map[string]string) map[string]string {
 
 func TestDeletingTheIndexLosesNothing(t *testing.T) {
 	t.Parallel()
-	bus, dir := kafkatest.Bus(t), filepath.Join(t.TempDir(), "a ?#% folder")
+	bus := kafkatest.Bus(t)
+	dir := filepath.Join(t.TempDir(), "a ?#% folder")
 	path := filepath.Join(dir, "index.db")
 	plain.publish(t, bus)
 	d := open(t, bus, path)
@@ -191,16 +192,20 @@ func TestAnIndexOfOtherTopicsIsRebuilt(t *testing.T) {
 	if len(kafkatest.External()) > 0 {
 		t.Skip("it needs two clusters")
 	}
-	path, first := filepath.Join(t.TempDir(), "index.db"), kafkatest.Bus(t)
+	path := filepath.Join(t.TempDir(), "index.db")
+	first := kafkatest.Bus(t)
 	plain.publish(t, first)
 	open(t, first, path).stop()
 
 	// The same prefix, and as many events at the same offsets.
-	second, other := kafkatest.Bus(t), plain
-	second.Codec.Prefix, other.text = first.Codec.Prefix, "Tunnel lining"
+	second := kafkatest.Bus(t)
+	second.Codec.Prefix = first.Codec.Prefix
+	other := plain
+	other.text = "Tunnel lining"
 	other.publish(t, second)
 	page := open(t, second, path).get("/")
-	if has(t, page, other.text); strings.Contains(page, plain.text) {
+	has(t, page, other.text)
+	if strings.Contains(page, plain.text) {
 		t.Error("the queue still has the first cluster's flags")
 	}
 }
@@ -224,7 +229,8 @@ func TestFlagsComeAndGoWhileItRuns(t *testing.T) {
 
 func TestAPriorityOutlivesARescoringThatLeavesTheScore(t *testing.T) {
 	t.Parallel()
-	bus, s := kafkatest.Bus(t), plain.score("T1", 100, 104, 104.2, 104.5)
+	bus := kafkatest.Bus(t)
+	s := plain.score("T1", 100, 104, 104.2, 104.5)
 	kafkatest.Send(t, bus, wire.Profiles, tender.Profile{Kind: tender.OfTender, Key: s.Key, Status: s.Status, Score: s.Score, Priority: 0.123, Version: tender.Edition{Of: s.Version}})
 	s.Version.Activation++
 	kafkatest.Send(t, bus, wire.Scores, s)

@@ -3,13 +3,14 @@ package console
 import (
 	"slices"
 
+	"github.com/bidscreen/bidscreen/internal/report"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/services/console/index"
 )
 
-// shelf is the part of a page that lists one kind of entry.
-type shelf struct {
-	Kind    index.Kind
+// section is the part of a page that lists one kind of entry.
+type section struct {
+	Kind    report.Kind
 	Title   string
 	glance  int // how many an overview shows
 	Entries []*index.Entry
@@ -20,9 +21,9 @@ type shelf struct {
 
 type queuePage struct {
 	index.Filter
-	Kind                        index.Kind // empty in the overview
+	Kind                        report.Kind // empty in the overview
 	Markets, Buyers, Categories []string
-	Shelves                     []shelf
+	Sections                    []section
 	Total                       int
 	Overview, Newest            string
 	Paging                      paging
@@ -61,16 +62,17 @@ func readPeriod(first, last string) (from, to tender.Date, p *problem) {
 }
 
 func (c *Console) queue(v *visit) (err error) {
-	q := &queuePage{Kind: index.Kind(v.query.Get("kind")), Overview: v.with("kind", ""), Newest: v.with("order", string(index.ByArrival))}
+	q := &queuePage{Kind: report.Kind(v.query.Get("kind")), Overview: v.with("kind", ""), Newest: v.with("order", string(index.ByArrival))}
 	if q.Filter, err = v.filter(); err != nil {
 		return err
 	}
-	q.Shelves = []shelf{{Kind: index.Group, Title: "Groups", glance: 4}, {Kind: index.Firm, Title: "Firms", glance: 5}, {Kind: index.Tender, Title: "Tenders", glance: 10}}
-	if q.Kind != "" && !slices.ContainsFunc(q.Shelves, func(s shelf) bool { return s.Kind == q.Kind }) {
+	q.Sections = []section{{Kind: report.KindGroup, Title: "Groups", glance: 4}, {Kind: report.KindFirm, Title: "Firms", glance: 5}, {Kind: report.KindTender, Title: "Tenders", glance: 10}}
+	if q.Kind != "" && !slices.ContainsFunc(q.Sections, func(s section) bool { return s.Kind == q.Kind }) {
 		return errNoPage
 	}
-	for i := range q.Shelves {
-		s, after, limit := &q.Shelves[i], "", 0
+	for i := range q.Sections {
+		s := &q.Sections[i]
+		after, limit := "", 0
 		switch q.Kind {
 		case "":
 			limit = s.glance
@@ -81,7 +83,10 @@ func (c *Console) queue(v *visit) (err error) {
 		if err != nil {
 			return err
 		}
-		s.Entries, s.Total, s.Address, q.Total = page.Entries, total, v.with("kind", string(s.Kind)), q.Total+total
+		s.Entries = page.Entries
+		s.Total = total
+		s.Address = v.with("kind", string(s.Kind))
+		q.Total += total
 		if q.Kind == s.Kind {
 			q.Paging = v.paging(page.Next)
 		}
@@ -93,14 +98,17 @@ func (c *Console) queue(v *visit) (err error) {
 	return v.show("queue", "/", "Queue", q)
 }
 
+// foundAtAGlance is how many of each kind a search shows before a kind is chosen.
+const foundAtAGlance = 8
+
 func (c *Console) search(v *visit) error {
 	results := struct {
 		Query string
-		Kind  index.Kind
-		Found []shelf
-	}{Query: v.query.Get("q"), Kind: index.Kind(v.query.Get("kind"))}
-	for _, s := range []shelf{{Kind: index.Firm, Title: "Firms"}, {Kind: index.Buyer, Title: "Buyers"}, {Kind: index.Tender, Title: "Tenders"}, {Kind: index.Notice, Title: "Notices"}} {
-		after, limit := "", 8
+		Kind  report.Kind
+		Found []section
+	}{Query: v.query.Get("q"), Kind: report.Kind(v.query.Get("kind"))}
+	for _, s := range []section{{Kind: report.KindFirm, Title: "Firms"}, {Kind: report.KindBuyer, Title: "Buyers"}, {Kind: report.KindTender, Title: "Tenders"}, {Kind: report.KindNotice, Title: "Notices"}} {
+		after, limit := "", foundAtAGlance
 		if results.Kind == s.Kind {
 			after, limit = v.query.Get("after"), pageSize
 		} else if results.Kind != "" {
@@ -110,7 +118,9 @@ func (c *Console) search(v *visit) error {
 		if err != nil {
 			return err
 		}
-		if s.Entries, s.Paging = page.Entries, v.paging(page.Next); len(s.Entries) > 0 {
+		if len(page.Entries) > 0 {
+			s.Entries = page.Entries
+			s.Paging = v.paging(page.Next)
 			results.Found = append(results.Found, s)
 		}
 	}

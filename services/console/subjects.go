@@ -5,20 +5,23 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/bidscreen/bidscreen/internal/report"
 	"github.com/bidscreen/bidscreen/services/console/index"
-	"github.com/bidscreen/bidscreen/services/console/pages"
 )
 
+// rankedOnMarket is how many groups, and how many firms, a market's page ranks.
+const rankedOnMarket = 5
+
 // scored returns the tender that a visit names.
-func (c *Console) scored(v *visit) (*pages.Tender, error) {
-	e, err := c.index.Get(pages.RefOf(index.Tender, v.query))
+func (c *Console) scored(v *visit) (*report.Tender, error) {
+	e, err := c.source.Entry(report.RefOf(report.KindTender, v.query))
 	if err != nil {
 		return nil, err
 	}
 	if e.Score == nil {
 		return nil, missing("tender")
 	}
-	return c.reader.Tender(e)
+	return report.ViewTender(c.source, e)
 }
 
 func (c *Console) tender(v *visit) error {
@@ -26,11 +29,11 @@ func (c *Console) tender(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.show("tender", "/", pages.Name(t.Entry)+" · tender", t)
+	return v.show("tender", "/", t.Name()+" · tender", t)
 }
 
 func (c *Console) firm(v *visit) error {
-	e, err := c.index.Get(pages.RefOf(index.Firm, v.query))
+	e, err := c.source.Entry(report.RefOf(report.KindFirm, v.query))
 	if err != nil {
 		return err
 	}
@@ -38,18 +41,18 @@ func (c *Console) firm(v *visit) error {
 	if v.query.Has("year") && (err != nil || year < 1 || year > 9999) {
 		return mistake("%.40q is not a year", v.query.Get("year"))
 	}
-	f, err := c.reader.Firm(e, year)
+	f, err := report.ViewFirm(c.source, e, year)
 	if err != nil {
 		return err
 	}
-	if !e.Profiled() && len(f.Latest.Entries)+len(f.Verdicts)+len(f.UnlikelyWins.Entries) == 0 {
+	if !e.Profiled() && len(f.Latest.Entries)+len(f.Verdicts)+len(f.UnlikelyWins) == 0 {
 		return missing("firm")
 	}
-	return v.show("firm", "/", pages.Name(e)+" · firm", f)
+	return v.show("firm", "/", e.Name()+" · firm", f)
 }
 
 func (c *Console) group(v *visit) error {
-	e, err := c.index.Get(pages.RefOf(index.Group, v.query))
+	e, err := c.source.Entry(report.RefOf(report.KindGroup, v.query))
 	if err != nil {
 		return err
 	}
@@ -59,16 +62,16 @@ func (c *Console) group(v *visit) error {
 	if e.Profile == nil || e.Profile.Group == nil {
 		return missing("group")
 	}
-	g, err := c.reader.Group(e)
+	g, err := report.ViewGroup(c.source, e)
 	if err != nil {
 		return err
 	}
-	return v.show("group", "/", pages.Name(e)+" · group", g)
+	return v.show("group", "/", e.Name()+" · group", g)
 }
 
 // tenders lists those of a firm, a buyer or an obstacle.
 func (c *Console) tenders(v *visit) error {
-	of, err := c.index.Get(pages.RefOf("", v.query))
+	of, err := c.source.Entry(report.RefOf("", v.query))
 	if err != nil {
 		return err
 	}
@@ -79,13 +82,13 @@ func (c *Console) tenders(v *visit) error {
 	if len(page.Entries) == 0 && !of.Profiled() {
 		return missing("list of tenders")
 	}
-	tenders := pages.Tenders{Entries: page.Entries}
-	if of.Kind == index.Firm {
+	tenders := report.Tenders{Entries: page.Subjects()}
+	if of.Kind == report.KindFirm {
 		tenders.Bidder = of.ID
 	}
-	return v.show("tenders", "/", "Tenders of "+pages.Name(of), struct {
-		pages.Tenders
-		Of     *index.Entry
+	return v.show("tenders", "/", "Tenders of "+of.Name(), struct {
+		report.Tenders
+		Of     *report.Entry
 		Paging paging
 	}{tenders, of, v.paging(page.Next)})
 }
@@ -97,15 +100,17 @@ func (c *Console) markets(v *visit) error {
 	}
 	first, _ := slices.BinarySearch(names, v.query.Get("after"))
 	var list struct {
-		Summaries []*pages.Market
+		Summaries []*report.Market
 		Paging    paging
 	}
 	next := ""
-	if names = names[first:]; len(names) > pageSize {
-		names, next = names[:pageSize], names[pageSize]
+	names = names[first:]
+	if len(names) > pageSize {
+		next = names[pageSize]
+		names = names[:pageSize]
 	}
 	for _, name := range names {
-		m, err := c.reader.Summary(name)
+		m, err := report.SummarizeMarket(c.source, name)
 		if err != nil {
 			return err
 		}
@@ -116,23 +121,37 @@ func (c *Console) markets(v *visit) error {
 }
 
 func (c *Console) market(v *visit) error {
-	e, err := c.index.Get(index.MarketRef(v.query.Get("market")))
+	e, err := c.source.Entry(report.MarketRef(v.query.Get("market")))
 	if err != nil {
 		return err
 	}
 	if e.Count == 0 {
 		return missing("market")
 	}
-	m, err := c.reader.Market(e.Market)
+	m, err := report.ViewMarket(c.source, e.Market)
 	if err != nil {
 		return err
 	}
-	return v.show("market", "/markets", "Market "+m.Name, m)
+	page := struct {
+		*report.Market
+		// Rankings hold the groups and the firms with the highest scores, where there are any.
+		Rankings [][]*index.Entry
+	}{Market: m}
+	for _, kind := range []report.Kind{report.KindGroup, report.KindFirm} {
+		top, err := c.index.List(index.Ranking(kind, m.Name), "", rankedOnMarket)
+		if err != nil {
+			return err
+		}
+		if len(top.Entries) > 0 {
+			page.Rankings = append(page.Rankings, top.Entries)
+		}
+	}
+	return v.show("market", "/markets", "Market "+m.Name, page)
 }
 
 // ranking lists a market's firms or groups, flagged or not.
 func (c *Console) ranking(v *visit) error {
-	of := pages.RefOf("", v.query)
+	of := report.RefOf("", v.query)
 	page, err := c.index.List(index.Ranking(of.Kind, of.Market), v.query.Get("after"), pageSize)
 	if err != nil {
 		return err
@@ -141,21 +160,21 @@ func (c *Console) ranking(v *visit) error {
 		return missing("list")
 	}
 	return v.show("ranking", "/markets", "Ranking of "+of.Market, struct {
-		index.Ref
+		report.Ref
 		Entries []*index.Entry
 		Paging  paging
 	}{of, page.Entries, v.paging(page.Next)})
 }
 
 func (c *Console) notice(v *visit) error {
-	e, err := c.index.Get(pages.RefOf(index.Notice, v.query))
+	e, err := c.index.Get(report.RefOf(report.KindNotice, v.query))
 	if err != nil {
 		return err
 	}
 	if e.Recommendation == nil {
 		return missing("notice")
 	}
-	return v.show("notice", "/recommendations", "Notice "+pages.Name(e), e)
+	return v.show("notice", "/recommendations", "Notice "+e.Name(), e)
 }
 
 func (c *Console) recommendations(v *visit) error {

@@ -8,10 +8,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/report"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 	"github.com/bidscreen/bidscreen/services/console/index"
-	"github.com/bidscreen/bidscreen/services/console/pages"
 )
 
 const (
@@ -20,15 +20,15 @@ const (
 )
 
 func (c *Console) verdicts(v *visit) error {
-	on := index.MarketRef(v.query.Get("market"))
+	on := report.MarketRef(v.query.Get("market"))
 	if v.query.Has("kind") {
-		on = pages.RefOf("", v.query)
+		on = report.RefOf("", v.query)
 	}
 	return c.showList(v, "verdicts", "Verdicts", index.VerdictsOn(on))
 }
 
 func (c *Console) giveVerdict(v *visit) error {
-	e, err := c.index.Get(pages.RefOf("", v.query))
+	e, err := c.source.Entry(report.RefOf("", v.query))
 	if err != nil {
 		return err
 	}
@@ -36,31 +36,33 @@ func (c *Console) giveVerdict(v *visit) error {
 	if err != nil {
 		return err
 	}
-	if e.Score == nil && (e.Kind != index.Firm || !e.Profiled() && len(bids.Entries) == 0) {
+	if e.Score == nil && (e.Kind != report.KindFirm || !e.Profiled() && len(bids.Entries) == 0) {
 		return missing("tender or firm")
 	}
-	return c.decide(v, e, tender.SelectedByReviewer, pages.PageOf(e.Ref, "done", "verdict"))
+	return c.decide(v, e, tender.SelectedByReviewer, report.PageOf(e.Ref, "done", "verdict"))
 }
 
 // decide records the verdict in a visit's form, and goes on to the next page. Where it cannot, it shows the form
 // again as it was typed.
-func (c *Console) decide(v *visit, on *index.Entry, selection tender.Selection, next string) error {
+func (c *Console) decide(v *visit, on *report.Entry, selection tender.Selection, next string) error {
 	v.Body = http.MaxBytesReader(v.w, v.Body, formBytes)
 	if err := v.ParseForm(); err != nil {
 		return mistake("the form cannot be read: %v", err)
 	}
 	get := v.PostForm.Get
-	draft := pages.Draft{Label: get("label"), From: get("from"), To: get("to"), Note: strings.ToValidUTF8(get("note"), "\uFFFD")}
+	draft := report.Draft{Label: get("label"), From: get("from"), To: get("to"), Note: strings.ToValidUTF8(get("note"), "\uFFFD")}
 	verdict, p := verdictOf(draft, on.Ref)
 	if p == nil {
-		verdict.Selection, verdict.DecidedBy, verdict.DecidedAt = selection, v.frame.Caller.Name, time.Now().UTC()
+		verdict.Selection = selection
+		verdict.DecidedBy = v.frame.Caller.Name
+		verdict.DecidedAt = time.Now().UTC()
 		p = c.publishVerdict(v.Context(), verdict)
 	}
 	if p != nil {
 		v.fail(p)
 		return v.show("verdict-again", "/verdicts", "Verdict", struct {
-			*index.Entry
-			Draft  pages.Draft
+			*report.Entry
+			Draft  report.Draft
 			Action string
 		}{on, draft, v.URL.RequestURI()})
 	}
@@ -71,10 +73,11 @@ func (c *Console) decide(v *visit, on *index.Entry, selection tender.Selection, 
 	return v.redirect(next)
 }
 
-func verdictOf(d pages.Draft, on index.Ref) (verdict *tender.Verdict, p *problem) {
+func verdictOf(d report.Draft, on report.Ref) (verdict *tender.Verdict, p *problem) {
 	verdict = &tender.Verdict{Key: on.Key(), Label: tender.Label(d.Label), Note: strings.TrimSpace(strings.ReplaceAll(d.Note, "\r\n", "\n"))}
-	if on.Kind == index.Firm {
-		verdict.Key, verdict.BidderID = tender.Key{Market: on.Market}, on.ID
+	if on.Kind == report.KindFirm {
+		verdict.Key = tender.Key{Market: on.Market}
+		verdict.BidderID = on.ID
 		if verdict.From, verdict.To, p = readPeriod(d.From, d.To); p != nil {
 			return nil, p
 		}

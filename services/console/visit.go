@@ -9,8 +9,8 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/bidscreen/bidscreen/internal/report"
 	"github.com/bidscreen/bidscreen/internal/serve"
-	"github.com/bidscreen/bidscreen/services/console/casefile"
 	"github.com/bidscreen/bidscreen/services/console/index"
 	"github.com/bidscreen/bidscreen/services/console/pages"
 )
@@ -71,7 +71,8 @@ func (c *Console) serve(h handler) http.Handler {
 		v.frame = pages.Frame{Caller: serve.CallerOf(r), Behind: c.index.Behind(), Changes: c.index.Changes(), Done: confirmations[v.query.Get("done")]}
 		if err := h(v); err != nil {
 			p := c.explain(r, err)
-			v.status, v.frame.Done = p.status, ""
+			v.status = p.status
+			v.frame.Done = ""
 			if err := v.show("problem", "", p.Title, p); err != nil {
 				http.Error(w, p.Text, p.status)
 			}
@@ -86,7 +87,7 @@ func (c *Console) explain(r *http.Request, err error) *problem {
 	if errors.As(err, new(*index.CursorError)) {
 		return mistake("%v", err)
 	}
-	if errors.Is(err, casefile.ErrUnknown) {
+	if errors.As(err, new(*report.UnknownError)) {
 		return missing("case")
 	}
 	c.bus.Log.Error("a page of the console failed", zap.String("path", r.URL.Path), zap.Error(err))
@@ -95,7 +96,8 @@ func (c *Console) explain(r *http.Request, err error) *problem {
 
 // show answers with a template, under an entry of the menu.
 func (v *visit) show(template, section, title string, content any) error {
-	v.frame.Section, v.frame.Title = section, title
+	v.frame.Section = section
+	v.frame.Title = title
 	page, err := pages.Render(template, v.frame, content)
 	if err != nil {
 		return err
@@ -107,7 +109,10 @@ func (v *visit) show(template, section, title string, content any) error {
 }
 
 // fail makes the page that is shown next say what went wrong.
-func (v *visit) fail(p *problem) { v.status, v.frame.Failed = p.status, p.Text }
+func (v *visit) fail(p *problem) {
+	v.status = p.status
+	v.frame.Failed = p.Text
+}
 
 func (v *visit) redirect(address string) error {
 	http.Redirect(v.w, v.Request, address, http.StatusSeeOther)

@@ -20,6 +20,8 @@ import (
 	"github.com/bidscreen/bidscreen/internal/kafka/broker"
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/internal/kafka/registry"
+	"github.com/bidscreen/bidscreen/internal/report/listing"
+	"github.com/bidscreen/bidscreen/internal/report/tables"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/internal/serve"
 	"github.com/bidscreen/bidscreen/pkg/tender"
@@ -56,7 +58,8 @@ func TestABadVerdictComesBackAsItWasTyped(t *testing.T) {
 		"the period's start": {"label", "collusive", "from", "1/2/2024"},
 	} {
 		w := d.post("/verdicts?kind=firm&market=roads&id=A", append(form, "note", "a long day's work")...)
-		if has(t, w.Body.String(), says, "a long day's work"); w.Code != http.StatusBadRequest {
+		has(t, w.Body.String(), says, "a long day's work")
+		if w.Code != http.StatusBadRequest {
 			t.Errorf("%v gives %d", form, w.Code)
 		}
 	}
@@ -77,10 +80,12 @@ func TestAVerdictThatKafkaDidNotAcknowledgeIsNotShown(t *testing.T) {
 
 	ctx, cancel := context.WithTimeout(serve.WithCaller(t.Context(), investigator), 200*time.Millisecond)
 	defer cancel()
-	r, w := httptest.NewRequestWithContext(ctx, http.MethodPost, verdictOnT1, strings.NewReader("label=collusive&note=unsent")), httptest.NewRecorder()
+	r := httptest.NewRequestWithContext(ctx, http.MethodPost, verdictOnT1, strings.NewReader("label=collusive&note=unsent"))
+	w := httptest.NewRecorder()
 	r.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	d.site.ServeHTTP(w, r)
-	if has(t, w.Body.String(), "has not acknowledged", "unsent"); w.Code != http.StatusServiceUnavailable || strings.Contains(d.get("/verdicts"), "unsent") {
+	has(t, w.Body.String(), "has not acknowledged", "unsent")
+	if w.Code != http.StatusServiceUnavailable || strings.Contains(d.get("/verdicts"), "unsent") {
 		t.Errorf("it gives %d, or is in the record", w.Code)
 	}
 }
@@ -108,6 +113,28 @@ func TestOnlyTheDrawnTendersTakeAuditVerdicts(t *testing.T) {
 	}
 }
 
+func TestTheConsoleAndTheCommandDrawTheSameSample(t *testing.T) {
+	t.Parallel()
+	bus := kafkatest.Bus(t)
+	audit := listing.NewAudit(plain.market)
+	var scores []tender.Score
+	for i := range 200 {
+		s := plain.score(fmt.Sprint("T", i), []float64{100, 104, 111, 125}[:1+i%4]...) // one bid cannot be assessed
+		scores = append(scores, s)
+		var record tender.Features
+		new(score.Extractor).Screen(&s.Opening, &record)
+		audit.Add(&record)
+	}
+	kafkatest.Send(t, bus, wire.Scores, scores...)
+	var listed strings.Builder
+	kafkatest.Must(t, audit.Write(&listed, tables.CSV, 100))
+	want := regexp.MustCompile(`\bT\d+\b`).FindAllString(listed.String(), -1)
+	got := slices.Compact(regexp.MustCompile(`\bT\d+\b`).FindAllString(open(t, bus, "").get("/audit"), -1))
+	if len(want) != 100 || !slices.Equal(got, want) {
+		t.Errorf("the console draws %v, and the command %v", got, want)
+	}
+}
+
 func TestOnlyAnAdministratorChangesModels(t *testing.T) {
 	d := full(t, plain)
 	models := registry.New(d.bus)
@@ -121,7 +148,7 @@ func TestOnlyAnAdministratorChangesModels(t *testing.T) {
 	}
 	administrator := d.as("chief", serve.Administrator)
 	for _, step := range []struct {
-		who           *desk
+		who           *session
 		change, model string
 		status        int
 		inUse         string
@@ -145,7 +172,7 @@ func TestOnlyAnAdministratorChangesModels(t *testing.T) {
 }
 
 // upload posts the form, with a file unless content is nil, and returns the answer and the token that it holds.
-func (d *desk) upload(held string, content io.Reader, pairs ...string) (w *httptest.ResponseRecorder, token string) {
+func (d *session) upload(held string, content io.Reader, pairs ...string) (w *httptest.ResponseRecorder, token string) {
 	var head bytes.Buffer
 	form := multipart.NewWriter(&head)
 	for i := 0; i < len(pairs); i += 2 {
@@ -168,12 +195,13 @@ func TestAnUploadIsPublishedOnlyAsCheckedAndConfirmed(t *testing.T) {
 	t.Parallel()
 	d := open(t, kafkatest.Bus(t), "")
 	w, unread := d.upload("", strings.NewReader("tender_id,bidder_id,zzz,label\nT1,A,100,collusive\nT1,B,104,collusive\nT2,A,7,\n"), "market", "roads")
-	if has(t, w.Body.String(), "amount", "--column"); w.Code != http.StatusBadRequest || strings.Contains(w.Body.String(), "/upload/publish") || strings.Contains(w.Body.String(), "<b>bids") {
+	has(t, w.Body.String(), "amount", "--column")
+	if w.Code != http.StatusBadRequest || strings.Contains(w.Body.String(), "/upload/publish") || strings.Contains(w.Body.String(), "<b>bids") {
 		t.Errorf("a file with no amounts gives %d:\n%s", w.Code, w.Body)
 	}
 	w, checked := d.upload(unread, nil, "market", "roads", "column", "amount = zzz\r\n")
 	has(t, w.Body.String(), `from "zzz"`, "2 tenders, of which 1 can be assessed", "only one bid", "1 verdict in your name")
-	for who, token := range map[*desk]string{d: unread, d.as("second-investigator", serve.Investigator): checked} {
+	for who, token := range map[*session]string{d: unread, d.as("second-investigator", serve.Investigator): checked} {
 		if w := who.post("/upload/publish?held=" + token); w.Code != http.StatusGone {
 			t.Errorf("%s confirms what is not theirs, or was replaced: %d", who.caller.Name, w.Code)
 		}
@@ -199,7 +227,8 @@ func (endless) Read(p []byte) (int, error) {
 func TestAnEndlessUploadIsCutOff(t *testing.T) {
 	t.Parallel()
 	w, token := open(t, kafkatest.Bus(t), "").upload("", endless{})
-	if has(t, w.Body.String(), "larger than 64 MB"); w.Code != http.StatusRequestEntityTooLarge || token != "" {
+	has(t, w.Body.String(), "larger than 64 MB")
+	if w.Code != http.StatusRequestEntityTooLarge || token != "" {
 		t.Errorf("it gives %d, and holds %q", w.Code, token)
 	}
 }
@@ -210,14 +239,16 @@ func TestAnUploadWarnsBeforeItRevisesTenders(t *testing.T) {
 	w, _ := d.upload("", strings.NewReader(file), "market", "roads")
 	has(t, w.Body.String(), "already has 2 of these tenders")
 	w, _ = d.upload("", strings.NewReader(file), "market", "schools")
-	if has(t, w.Body.String(), "the market <b><bdi>schools"); strings.Contains(w.Body.String(), "already has") {
+	has(t, w.Body.String(), "the market <b><bdi>schools")
+	if strings.Contains(w.Body.String(), "already has") {
 		t.Error("it warns of another market's tenders")
 	}
 }
 
 func TestAWorkbookAndOCDSAreUploadedToo(t *testing.T) {
 	t.Parallel()
-	d, book := open(t, kafkatest.Bus(t), ""), excelize.NewFile()
+	d := open(t, kafkatest.Bus(t), "")
+	book := excelize.NewFile()
 	for i, cells := range [][]any{{"tender_id", "amount"}, {"W1", 100}, {"W1", 120}} {
 		kafkatest.Must(t, book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &cells))
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bidscreen/bidscreen/internal/read"
+	"github.com/bidscreen/bidscreen/internal/report/tables"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/tender"
@@ -18,7 +19,7 @@ func (b *Batch) Check(ctx context.Context, kind Kind, report *read.Report, m *sc
 	if b.Bids == nil {
 		return text + fmt.Sprintf("%s%s in all: %s.\n", strings.ToUpper(string(kind[:1])), kind[1:], wording.Count(b.Len())), nil
 	}
-	var tally score.Tally
+	var tally tables.Tally
 	run := score.Run{Tenders: b.Bids, Progress: progress}
 	err := run.Assessments(ctx, m, budget, func(_ int, s *tender.Score) error {
 		tally.Add(s)

@@ -37,16 +37,19 @@ func Bids(o *tender.Opening, subgroup []int) template.HTML {
 		radius = 5
 	}
 	pitch := 2*radius + 4
-	rows, ends := make([]int, len(drawn)), []float64{}
+	rows := make([]int, len(drawn))
+	var ends []float64 // where each row's last bid is
 	for n, i := range drawn {
 		at := x.at(above(o.Bids[i].Amount))
 		row := slices.IndexFunc(ends, func(end float64) bool { return at-end >= pitch })
 		if row < 0 && len(ends) < mostRows {
-			row, ends = len(ends), append(ends, 0)
+			row = len(ends)
+			ends = append(ends, 0)
 		} else if row < 0 {
 			row = n % mostRows
 		}
-		rows[n], ends[row] = row, at
+		rows[n] = row
+		ends[row] = at
 	}
 
 	axis := 44 + float64(len(ends))*pitch
@@ -69,7 +72,8 @@ func Bids(o *tender.Opening, subgroup []int) template.HTML {
 	}
 	for n, i := range drawn {
 		b := &o.Bids[i]
-		at, y, class := x.at(above(b.Amount)), axis-4-pitch/2-float64(rows[n])*pitch, "number middle"
+		at, y := x.at(above(b.Amount)), axis-4-pitch/2-float64(rows[n])*pitch
+		class := "number middle"
 		c.titled(b.Bidder()+" "+wording.Money(b.Amount, o.Currency), "", func() {
 			if slices.Contains(subgroup, i) {
 				c.diamond("marked", at, y, math.Round(radius*1.2))

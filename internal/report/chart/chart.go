@@ -1,4 +1,4 @@
-// Package chart draws the console's pictures as inline SVG.
+// Package chart draws the views' pictures as inline SVG, and the interaction plot also as a file.
 //
 // A picture has classes and no styles of its own, so it passes a strict Content-Security-Policy and follows the
 // page's sheet. Whatever a colour says, a shape or a word says too. Names in a picture stay text.

@@ -35,7 +35,7 @@ func shown(g *tender.GroupProfile) []int {
 func Network(g *tender.GroupProfile, link func(bidderID string) string) template.HTML {
 	const width, height, ring = 580, 370, 124
 	members := shown(g)
-	spot := func(n int, radius float64) (x, y float64) {
+	onRing := func(n int, radius float64) (x, y float64) {
 		sin, cos := math.Sincos(2 * math.Pi * (float64(n) + 0.5*float64(1-len(members)%2)) / float64(len(members)))
 		return width/2 + radius*sin, height/2 - radius*cos
 	}
@@ -48,15 +48,16 @@ func Network(g *tender.GroupProfile, link func(bidderID string) string) template
 	}
 	c := newCanvas("chart", width, height, fmt.Sprintf("A network of %d firms that bid against each other", len(members)))
 	for _, p := range slices.Backward(g.Pairs) {
-		a, b, class := slices.Index(members, p.A), slices.Index(members, p.B), "tie weak"
+		a, b := slices.Index(members, p.A), slices.Index(members, p.B)
 		if a < 0 || b < 0 {
 			continue
 		}
+		class := "tie weak"
 		if p.Chance <= BeyondChance {
 			class = "tie"
 		}
-		x1, y1 := spot(a, ring)
-		x2, y2 := spot(b, ring)
+		x1, y1 := onRing(a, ring)
+		x2, y2 := onRing(b, ring)
 		title := fmt.Sprintf("%s and %s: %d tenders together; chance would give %s", g.Firms[p.A].Name, g.Firms[p.B].Name, p.Shared, Figure(p.Expected))
 		c.titled(title, "", func() {
 			c.add(`<path class="%s" stroke-width="%v" d="M%v %vL%v %v"/>`, class,
@@ -67,9 +68,9 @@ func Network(g *tender.GroupProfile, link func(bidderID string) string) template
 		m := g.Firms[i]
 		radius := 4 + min(12, 140/float64(len(members)))*math.Sqrt(float64(m.Wins)/float64(mostWins))
 		c.titled(fmt.Sprintf("%s: won %d of %d", m.Name, m.Wins, m.Tenders), link(m.BidderID), func() {
-			x, y := spot(n, ring)
+			x, y := onRing(n, ring)
 			c.dot("solid outlined", x, y, radius)
-			x, y = spot(n, ring+radius+9)
+			x, y = onRing(n, ring+radius+9)
 			class := "name middle"
 			if x > width/2+1 {
 				class = "name"
@@ -120,11 +121,14 @@ func Rotation(g *tender.GroupProfile, link func(tender.Round) string) template.H
 	}
 	c.line("grid", 0, bottom-row, right, bottom-row)
 	c.text("note end", left-10, middle(len(members))+4, "any other firm")
-	year, free, size := 0, 0.0, min(step-1.5, 14)
+	size := min(step-1.5, 14)
+	year := 0
+	free := 0.0 // where there is room for the next year's label
 	for column, r := range g.Rounds {
 		edge := left + step*float64(column)
 		if y := r.Date.Time().Year(); r.Date.Known() && y != year {
-			if year = y; edge >= free {
+			year = y
+			if edge >= free {
 				c.line("axis", edge, top, edge, bottom+18)
 				c.text("tick", edge+4, bottom+17, strconv.Itoa(year))
 				free = edge + 40

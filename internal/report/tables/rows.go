@@ -1,6 +1,8 @@
 package tables
 
 import (
+	"bufio"
+	"io"
 	"math"
 	"strconv"
 	"strings"
@@ -20,22 +22,22 @@ const (
 
 // Layout is the columns of CSV or JSON Lines.
 type Layout struct {
-	json    bool
-	columns []string
-	leads   []string // what goes before each value
+	json     bool
+	columns  []string
+	prefixes []string // what goes before each value
 }
 
 // NewLayout returns a layout that writes JSON Lines for JSONL, and otherwise CSV.
 func NewLayout(format Format, columns ...string) *Layout {
-	l := &Layout{json: format == JSONL, columns: columns, leads: make([]string, len(columns))}
+	l := &Layout{json: format == JSONL, columns: columns, prefixes: make([]string, len(columns))}
 	for i, name := range columns {
 		if i > 0 {
-			l.leads[i] = ","
+			l.prefixes[i] = ","
 		} else if l.json {
-			l.leads[i] = "{"
+			l.prefixes[i] = "{"
 		}
 		if l.json {
-			l.leads[i] += string(jsontext.AppendString(nil, name)) + ":"
+			l.prefixes[i] += string(jsontext.AppendString(nil, name)) + ":"
 		}
 	}
 	return l
@@ -53,6 +55,18 @@ func (l *Layout) Header() []byte {
 	return row.End()
 }
 
+// Write writes the header, and then the rows that fill writes to a buffer.
+func (l *Layout) Write(w io.Writer, fill func(io.Writer) error) error {
+	buffered := bufio.NewWriterSize(w, 64<<10)
+	if _, err := buffered.Write(l.Header()); err != nil {
+		return err
+	}
+	if err := fill(buffered); err != nil {
+		return err
+	}
+	return buffered.Flush()
+}
+
 // Row starts a row at the end of buf. Give it a value for each column, in order, then call End.
 func (l *Layout) Row(buf []byte) Row { return Row{layout: l, buf: buf} }
 
@@ -64,7 +78,7 @@ type Row struct {
 }
 
 func (r *Row) next() {
-	r.buf = append(r.buf, r.layout.leads[r.column]...)
+	r.buf = append(r.buf, r.layout.prefixes[r.column]...)
 	r.column++
 }
 
@@ -92,6 +106,13 @@ func (r *Row) Number(x float64) *Row {
 	if r.layout.json || !math.IsNaN(x) && !math.IsInf(x, 0) {
 		r.buf = jsontext.AppendNumber(r.buf, x)
 	}
+	return r
+}
+
+// Raw adds a value that is already written in the layout's format.
+func (r *Row) Raw(value string) *Row {
+	r.next()
+	r.buf = append(r.buf, value...)
 	return r
 }
 

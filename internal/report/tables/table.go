@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/bidscreen/bidscreen/internal/wording"
+	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 // Sheet is a table for people. Each row may have lines of prose beneath it.
@@ -28,7 +29,8 @@ func (s *Sheet) Add(cells ...string) {
 	for i, cell := range cells {
 		row[i] = wording.Printable(cell)
 	}
-	s.rows, s.details = append(s.rows, row), append(s.details, nil)
+	s.rows = append(s.rows, row)
+	s.details = append(s.details, nil)
 }
 
 // Explain adds lines beneath the last row.
@@ -63,5 +65,39 @@ func (s *Sheet) Print(w io.Writer) error {
 		}
 	}
 	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+// KeyCells are a tender's market, id and lot in a table, where the default market goes without saying.
+func KeyCells(k tender.Key) []string {
+	if k.Market == tender.DefaultMarket {
+		k.Market = ""
+	}
+	return []string{k.Market, k.TenderID, k.LotID}
+}
+
+// WriteTexts writes every row of a short list in any format.
+func WriteTexts(w io.Writer, format Format, columns []string, rows [][]string) error {
+	if format == Table {
+		var headings []string
+		for _, column := range columns {
+			headings = append(headings, strings.ToUpper(strings.ReplaceAll(column, "_", " ")))
+		}
+		sheet := NewSheet(headings...)
+		for _, cells := range rows {
+			sheet.Add(cells...)
+		}
+		return sheet.Print(w)
+	}
+	layout := NewLayout(format, columns...)
+	buf := layout.Header()
+	for _, cells := range rows {
+		row := layout.Row(buf)
+		for _, cell := range cells {
+			row.Text(cell)
+		}
+		buf = row.End()
+	}
+	_, err := w.Write(buf)
 	return err
 }

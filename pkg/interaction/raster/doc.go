@@ -5,5 +5,5 @@
 // in each of its tenders, at (its own bid, the rival's bid). Rivals that compete fill the square. Cover bids keep away
 // from the winner, which empties the lower left.
 //
-// A Field says who faced whom in one tender. A View gathers one firm's dots, and becomes a tensor or a picture.
+// A View gathers one firm's dots, and a Canvas turns it into a tensor.
 package raster

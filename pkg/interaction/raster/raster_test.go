@@ -1,16 +1,10 @@
 package raster
 
 import (
-	"bytes"
-	"encoding/xml"
-	"errors"
-	"image/png"
-	"io"
 	"math"
 	"math/rand/v2"
 	"reflect"
 	"slices"
-	"strings"
 	"testing"
 )
 
@@ -36,7 +30,8 @@ func TestTendersWithNoShapePlotNothing(t *testing.T) {
 	if v.Add([]float64{5, 6}, 0, 1) || v.Tenders != 0 {
 		t.Errorf("an ally was plotted: %+v", v)
 	}
-	if v.Add([]float64{5, 6}, 0); v.Tenders != 1 || v.Shaped != 0 || len(new(Canvas).Tensor(nil, &v, 32)) != 0 {
+	v.Add([]float64{5, 6}, 0)
+	if v.Tenders != 1 || v.Shaped != 0 || len(new(Canvas).Tensor(nil, &v, 32)) != 0 {
 		t.Errorf("one rival belongs in the picture and not in the tensor: %+v", v)
 	}
 }
@@ -57,45 +52,16 @@ func TestATensorIgnoresOrderAndHowBusyTheFirmIs(t *testing.T) {
 			thrice.Add(tenders[i/3], 0)
 		}
 		size := 3 + dice.IntN(MaxSize-2)
-		pixels, ink := canvas.Tensor(nil, &once, size), 0.0
+		pixels := canvas.Tensor(nil, &once, size)
+		ink := 0.0
 		for _, p := range pixels {
-			if ink += float64(p.Value * p.Value); int(max(p.X, p.Y)) >= size {
+			ink += float64(p.Value * p.Value)
+			if int(max(p.X, p.Y)) >= size {
 				t.Fatalf("%v lies outside a size of %d", p, size)
 			}
 		}
 		if math.Abs(ink-1) > 1e-5 || !slices.Equal(pixels, canvas.Tensor(nil, &thrice, size)) {
 			t.Fatalf("the squares sum to %v, or the same tenders thrice give another tensor", ink)
 		}
-	}
-}
-
-func TestPicturesAreLabelledAndTheTitleStaysText(t *testing.T) {
-	const title = `<script>A & "B"</script>`
-	var picture bytes.Buffer
-	if err := Typical().WriteSVG(&picture, title+"\x00"); err != nil {
-		t.Fatal(err)
-	}
-	var text strings.Builder
-	for decoder := xml.NewDecoder(&picture); ; {
-		token, err := decoder.Token()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			t.Fatal(err)
-		}
-		if chars, ok := token.(xml.CharData); ok {
-			text.Write(chars)
-		}
-	}
-	for _, want := range []string{title, "tenders: 30", "The firm's bid", "A rival's bid", "lowest", "highest"} {
-		if !strings.Contains(text.String(), want) {
-			t.Errorf("the SVG's text lacks %q", want)
-		}
-	}
-	if err := new(View).WritePNG(&picture, title); err != nil {
-		t.Fatal(err)
-	}
-	if c, err := png.DecodeConfig(&picture); err != nil || c.Width != 480 || c.Height != 480 {
-		t.Errorf("the PNG is %dx%d: %v", c.Width, c.Height, err)
 	}
 }

@@ -26,7 +26,8 @@ func (c *Canvas) Tensor(pixels []cnn.Pixel, v *View, size int) []cnn.Pixel {
 	var total uint64
 	for _, d := range v.Dots {
 		if d.Rivals > 1 {
-			x, y, weight := cell(d.Own, size), cell(d.Rival, size), uint64(tenderWeight/uint32(d.Rivals))
+			x, y := cell(d.Own, size), cell(d.Rival, size)
+			weight := uint64(tenderWeight / uint32(d.Rivals))
 			c.weights[y*MaxSize+x] += weight
 			c.inked[y] |= 1 << x
 			total += weight

@@ -20,12 +20,13 @@ var typical = sync.OnceValue(func() *View {
 		panic(err) // the settings are constants
 	}
 	var (
-		view  View
-		field tender.Lineup
+		view   View
+		lineup tender.Lineup
 	)
 	for t := range market.Tenders() {
-		if field.Set(&t.Opening); len(field.Amounts) > 3 && view.Tenders < tenders {
-			view.Add(field.Amounts, view.Tenders%len(field.Amounts))
+		lineup.Set(&t.Opening)
+		if len(lineup.Amounts) > 3 && view.Tenders < tenders {
+			view.Add(lineup.Amounts, view.Tenders%len(lineup.Amounts))
 		}
 	}
 	return &view

@@ -39,7 +39,8 @@ func (v *View) Add(amounts []float64, own int, allies ...int) bool {
 	if span := high - low; !(span > 0 && span <= math.MaxFloat64) {
 		return false
 	}
-	first, x := len(v.Dots), place(amounts[own], low, high)
+	first := len(v.Dots)
+	x := place(amounts[own], low, high)
 	for i, amount := range amounts {
 		if i != own && !slices.Contains(allies, i) {
 			v.Dots = append(v.Dots, Dot{Own: x, Rival: place(amount, low, high)})

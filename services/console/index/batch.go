@@ -1,14 +1,13 @@
 package index
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"slices"
 	"strings"
 
-	"github.com/bidscreen/bidscreen/pkg/tender"
+	"github.com/bidscreen/bidscreen/internal/report"
 )
 
 // Batch gathers changes, so that an entry that changes several times is written once. After its first error it does
@@ -17,16 +16,16 @@ type Batch struct {
 	x       *Index
 	ctx     context.Context
 	err     error
-	changes map[Ref]*change
+	changes map[report.Ref]*change
 	order   []*change
-	months  map[monthKey]*Month // what to add to each
-	last    int64               // the highest entry number
+	months  map[monthKey]*report.Month // what to add to each
+	last    int64                      // the highest entry number
 }
 
 type change struct {
 	Entry
 	before     Entry
-	superseded []Revision
+	superseded []report.Revision
 	judged     bool // a verdict on it has come
 }
 
@@ -38,13 +37,14 @@ func (x *Index) Write(ctx context.Context, fill func(*Batch)) error {
 	if err := x.writer.exec("BEGIN IMMEDIATE"); err != nil {
 		return err
 	}
-	b := &Batch{x: x, ctx: ctx, changes: map[Ref]*change{}, months: map[monthKey]*Month{}}
+	b := &Batch{x: x, ctx: ctx, changes: map[report.Ref]*change{}, months: map[monthKey]*report.Month{}}
 	b.fail(x.writer.each(func(rows *sql.Rows) error { return rows.Scan(&b.last) }, "SELECT ifnull(max(n), 0) FROM entries"))
 	fill(b)
 	b.count()
 	b.file()
 	b.label()
-	if b.exec("COMMIT"); b.err != nil {
+	b.exec("COMMIT")
+	if b.err != nil {
 		return errors.Join(b.err, x.writer.exec("ROLLBACK"))
 	}
 	x.queue.update(b.order)
@@ -52,7 +52,11 @@ func (x *Index) Write(ctx context.Context, fill func(*Batch)) error {
 	return nil
 }
 
-func (b *Batch) fail(err error) { b.err = cmp.Or(b.err, err) }
+func (b *Batch) fail(err error) {
+	if b.err == nil {
+		b.err = err
+	}
+}
 
 func (b *Batch) exec(query string, args ...any) {
 	if b.err == nil {
@@ -60,7 +64,7 @@ func (b *Batch) exec(query string, args ...any) {
 	}
 }
 
-func (b *Batch) change(r Ref) *change {
+func (b *Batch) change(r report.Ref) *change {
 	if c := b.changes[r]; c != nil {
 		return c
 	}
@@ -71,7 +75,8 @@ func (b *Batch) change(r Ref) *change {
 		b.last++
 		c.n = b.last
 	}
-	b.changes[r], b.order = c, append(b.order, c)
+	b.changes[r] = c
+	b.order = append(b.order, c)
 	return c
 }
 
@@ -81,11 +86,11 @@ func (b *Batch) tally(e *Entry, sign int) {
 		b.change(r).Count += sign
 	}
 	if e.Score != nil {
-		key := monthOf(e.Score)
+		key := monthKey{e.Market, report.MonthNumber(e.Score.Date)}
 		if b.months[key] == nil {
-			b.months[key] = &Month{}
+			b.months[key] = &report.Month{}
 		}
-		b.months[key].count(e.Score, sign)
+		b.months[key].Count(e.Score, sign)
 	}
 }
 
@@ -98,7 +103,7 @@ func (b *Batch) count() {
 		}
 	}
 	for key, m := range b.months {
-		if b.err == nil && *m != (Month{}) {
+		if b.err == nil && *m != (report.Month{}) {
 			b.err = addMonth(b.x.writer, key, m)
 		}
 	}
@@ -113,19 +118,22 @@ type filing[T any] struct {
 
 // differences appends what turns one sorted set into another.
 func differences[T any](all []filing[T], n int64, before, now []T, compare func(a, b T) int) []filing[T] {
-	for gone, sets := range map[bool][2][]T{true: {before, now}, false: {now, before}} {
-		for _, key := range sets[0] {
-			if _, kept := slices.BinarySearchFunc(sets[1], key, compare); !kept {
-				all = append(all, filing[T]{key, n, gone})
-			}
+	for _, key := range before {
+		if _, kept := slices.BinarySearchFunc(now, key, compare); !kept {
+			all = append(all, filing[T]{key: key, n: n, gone: true})
+		}
+	}
+	for _, key := range now {
+		if _, had := slices.BinarySearchFunc(before, key, compare); !had {
+			all = append(all, filing[T]{key: key, n: n})
 		}
 	}
 	return all
 }
 
-// file writes the entries, and then their seats and words in the order of the B-trees, which touches each page once.
+// file writes the entries, and then their placements and words in the order of the B-trees, which touches each page once.
 func (b *Batch) file() {
-	var seats []filing[seat]
+	var placements []filing[placement]
 	var words []filing[string]
 	for _, c := range b.order {
 		if c.Entry.same(&c.before) && c.superseded == nil {
@@ -135,13 +143,11 @@ func (b *Batch) file() {
 		if c.Score != nil && c.Score == c.before.Score {
 			continue
 		}
-		seats = differences(seats, c.n, c.before.seats(), c.seats(), seat.compare)
-		if !b.x.config.Unsearched {
-			words = differences(words, c.n, c.before.words(), c.words(), strings.Compare)
-		}
+		placements = differences(placements, c.n, c.before.placements(), c.placements(), placement.compare)
+		words = differences(words, c.n, c.before.words(), c.words(), strings.Compare)
 	}
-	slices.SortFunc(seats, func(a, b filing[seat]) int { return a.key.compare(b.key) })
-	for _, s := range seats {
+	slices.SortFunc(placements, func(a, b filing[placement]) int { return a.key.compare(b.key) })
+	for _, s := range placements {
 		query := "INSERT INTO lists VALUES (?, ?, ?, ?)"
 		if s.gone {
 			query = "DELETE FROM lists WHERE (list, place, tie, n) = (?, ?, ?, ?)"
@@ -165,15 +171,14 @@ func (e *Entry) same(o *Entry) bool {
 func (b *Batch) store(c *change) {
 	if c.before.n == 0 {
 		b.exec("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, '', ?, ?)",
-			c.n, c.text(), string(c.Kind), c.Market, c.ID, c.Count, c.At.UnixMilli(), c.position, c.raised, c.body, c.profile)
+			c.n, c.Text(), string(c.Kind), c.Market, c.ID, c.Count, c.At.UnixMilli(), c.position, c.raised, c.body, c.profile)
 	} else {
 		b.exec("UPDATE entries SET count = ?, at = ?, position = ?, raised = ?, body = ?, profile = ? WHERE n = ?",
 			c.Count, c.At.UnixMilli(), c.position, c.raised, c.body, c.profile, c.n)
 	}
 	for _, r := range c.superseded {
-		if b.err == nil {
-			b.err = r.store(b.x.writer, c.n)
-		}
+		b.exec("INSERT OR IGNORE INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+			c.n, r.Version.String(), r.At.UnixMilli(), string(r.Status), r.Score, r.Model, r.Bids, r.Stake)
 	}
 }
 
@@ -184,20 +189,10 @@ func (b *Batch) label() {
 			continue
 		}
 		latest, err := b.x.list(b.x.writer, VerdictsOn(c.Ref), "", 1)
-		if b.fail(err); len(latest.Entries) > 0 {
+		b.fail(err)
+		if len(latest.Entries) > 0 {
 			c.Label = latest.Entries[0].Verdict.Label
 			b.exec("UPDATE entries SET label = ? WHERE n = ?", string(c.Label), c.n)
 		}
 	}
-}
-
-// ProfileRef names what a profile is about.
-func ProfileRef(p *tender.Profile) Ref {
-	switch p.Kind {
-	case tender.OfFirm:
-		return FirmRef(p.Market, p.BidderID)
-	case tender.OfGroup:
-		return Ref{Kind: Group, Market: p.Market, ID: p.GroupID}
-	}
-	return TenderRef(p.Key)
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/report"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -28,31 +29,31 @@ var plain wire.Codec
 
 // Score takes a tender's score, which the batch keeps. The record may be zero, here and in the other methods.
 func (b *Batch) Score(s *tender.Score, r kafka.Record) {
-	c := b.change(TenderRef(s.Key))
+	c := b.change(report.TenderRef(s.Key))
 	if c.Score != nil {
 		switch s.Version.Compare(c.Score.Version) {
 		case 0:
 			return
 		case -1:
-			c.superseded = append(c.superseded, revisionOf(s, r.Time))
+			c.superseded = append(c.superseded, report.RevisionOf(s, r.Time))
 			return
 		}
-		c.superseded = append(c.superseded, revisionOf(c.Score, c.At))
+		c.superseded = append(c.superseded, report.RevisionOf(c.Score, c.At))
 	}
-	c.Score, c.body, c.At = s, bytesOf(b, wire.Scores, s, r), r.Time
+	c.Score = s
+	c.body = bytesOf(b, wire.Scores, s, r)
+	c.At = r.Time
 	c.noteFlag(r.Time)
 }
 
-// Count adds a tender to its market's figures, and keeps nothing else of it. It must be the tender's only score.
-func (b *Batch) Count(s *tender.Score) { b.tally(&Entry{Ref: TenderRef(s.Key), Score: s}, 1) }
-
 // Profile takes the profile of a tender, a firm or a group.
 func (b *Batch) Profile(p *tender.Profile, r kafka.Record) {
-	c := b.change(ProfileRef(p))
+	c := b.change(report.ProfileRef(p))
 	if c.Profile != nil && p.Version.Compare(c.Profile.Version) <= 0 {
 		return
 	}
-	c.Profile, c.profile = p, bytesOf(b, wire.Profiles, p, r)
+	c.Profile = p
+	c.profile = bytesOf(b, wire.Profiles, p, r)
 	c.noteFlag(r.Time)
 }
 
@@ -66,16 +67,20 @@ func (c *change) noteFlag(at time.Time) {
 
 // Recommendation takes the answer to a notice.
 func (b *Batch) Recommendation(answer *tender.Recommendation, r kafka.Record) {
-	c := b.change(Ref{Notice, answer.Market, answer.TenderID, answer.LotID})
+	c := b.change(report.Ref{Kind: report.KindNotice, Market: answer.Market, ID: answer.TenderID, Lot: answer.LotID})
 	if c.Recommendation == nil || answer.Version.Compare(c.Recommendation.Version) > 0 {
-		c.Recommendation, c.body, c.At = answer, bytesOf(b, wire.Recommendations, answer, r), r.Time
+		c.Recommendation = answer
+		c.body = bytesOf(b, wire.Recommendations, answer, r)
+		c.At = r.Time
 	}
 }
 
 func (b *Batch) unlikelyWinner(u *tender.UnlikelyWinner, r kafka.Record) {
-	c := b.change(Ref{Kind: award, Market: u.Market, ID: wire.UnlikelyWinners.Key(u)})
+	c := b.change(report.Ref{Kind: award, Market: u.Market, ID: wire.UnlikelyWinners.Key(u)})
 	if c.Unlikely == nil || u.Version.Compare(c.Unlikely.Version) > 0 {
-		c.Unlikely, c.body, c.At = u, r.Value, r.Time
+		c.Unlikely = u
+		c.body = r.Value
+		c.At = r.Time
 	}
 }
 
@@ -87,19 +92,29 @@ func (b *Batch) Verdict(v *tender.Verdict, r kafka.Record) {
 	}
 	v.DecidedAt = v.DecidedAt.UTC()
 	body := bytesOf(b, wire.Verdicts, v, kafka.Record{})
-	c := b.change(Ref{Kind: verdict, Market: v.Market, ID: fmt.Sprintf("%.16x", sha256.Sum256(body))})
-	c.Verdict, c.body, c.position = v, body, max(c.position, r.Position)
-	b.change(SubjectOf(v)).judged = true
+	c := b.change(report.Ref{Kind: verdict, Market: v.Market, ID: fmt.Sprintf("%.16x", sha256.Sum256(body))})
+	c.Verdict = v
+	c.body = body
+	c.position = max(c.position, r.Position)
+	b.change(report.SubjectOf(v)).judged = true
 }
 
 func (b *Batch) deadLetter(d *wire.DeadLetter, r kafka.Record) {
-	c := b.change(Ref{Kind: letter, ID: wire.DeadLetters.Key(d)})
-	d.Key, d.Truncated, d.Value = nil, d.Truncated || len(d.Value) > letterBytes, d.Value[:min(len(d.Value), letterBytes)]
-	c.Letter, c.body, c.position = d, bytesOf(b, wire.DeadLetters, d, kafka.Record{}), r.Offset
+	c := b.change(report.Ref{Kind: letter, ID: wire.DeadLetters.Key(d)})
+	d.Key = nil
+	if len(d.Value) > letterBytes {
+		d.Value = d.Value[:letterBytes]
+		d.Truncated = true
+	}
+	c.Letter = d
+	c.body = bytesOf(b, wire.DeadLetters, d, kafka.Record{})
+	c.position = r.Offset
 }
 
-func (b *Batch) retraining(report *wire.Retraining, r kafka.Record) {
-	if c := b.change(Ref{Kind: retraining, ID: report.ID}); c.Retraining == nil || report.Done {
-		c.Retraining, c.body, c.position = report, r.Value, r.Offset
+func (b *Batch) retraining(event *wire.Retraining, r kafka.Record) {
+	if c := b.change(report.Ref{Kind: retraining, ID: event.ID}); c.Retraining == nil || event.Done {
+		c.Retraining = event
+		c.body = r.Value
+		c.position = r.Offset
 	}
 }

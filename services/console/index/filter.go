@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/bidscreen/bidscreen/internal/report"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -56,7 +57,7 @@ func (l *lead) rank(order Order) rank {
 }
 
 // Queue returns up to limit flags of one kind that follow a cursor, and counts all that pass the filter.
-func (x *Index) Queue(kind Kind, f Filter, after string, limit int) (page Page, total int, err error) {
+func (x *Index) Queue(kind report.Kind, f Filter, after string, limit int) (page Page, total int, err error) {
 	start := rank{first: math.Inf(1)}
 	if after != "" {
 		if _, err := fmt.Sscanf(after, "%g~%g~%x", &start.first, &start.second, &start.hash); err != nil {
@@ -65,7 +66,8 @@ func (x *Index) Queue(kind Kind, f Filter, after string, limit int) (page Page, 
 	}
 	best, total := x.queue.top(kind, f, start, limit+1)
 	if len(best) > limit {
-		if best = best[:limit]; limit > 0 {
+		best = best[:limit]
+		if limit > 0 {
 			page.Next = fmt.Sprintf("%g~%g~%x", best[limit-1].first, best[limit-1].second, best[limit-1].hash)
 		}
 	}
@@ -84,8 +86,8 @@ func (x *Index) Queue(kind Kind, f Filter, after string, limit int) (page Page, 
 // wanted turns a filter into traits. It reports false where the filter names what no flag has.
 func (q *queue) wanted(f Filter) (want traits, possible bool) {
 	want = traits{
-		market: q.codes[Ref{Kind: Market, ID: f.Market}], buyer: q.codes[Ref{Kind: Buyer, ID: f.Buyer}],
-		category: q.codes[Ref{Kind: category, ID: f.Category}], from: f.From, to: cmp.Or(f.To, math.MaxInt32), labels: math.MaxUint8,
+		market: q.codes[report.Ref{Kind: report.KindMarket, ID: f.Market}], buyer: q.codes[report.Ref{Kind: report.KindBuyer, ID: f.Buyer}],
+		category: q.codes[report.Ref{Kind: category, ID: f.Category}], from: f.From, to: cmp.Or(f.To, math.MaxInt32), labels: math.MaxUint8,
 	}
 	if f.To.Known() {
 		want.from = max(want.from, 1)
@@ -96,7 +98,7 @@ func (q *queue) wanted(f Filter) (want traits, possible bool) {
 	return want, (want.market != 0 || f.Market == "") && (want.buyer != 0 || f.Buyer == "") && (want.category != 0 || f.Category == "")
 }
 
-func (q *queue) top(kind Kind, f Filter, start rank, limit int) (best []rank, total int) {
+func (q *queue) top(kind report.Kind, f Filter, start rank, limit int) (best []rank, total int) {
 	q.mu.RLock()
 	defer q.mu.RUnlock()
 	want, possible := q.wanted(f)
@@ -104,7 +106,7 @@ func (q *queue) top(kind Kind, f Filter, start rank, limit int) (best []rank, to
 		return nil, 0
 	}
 	var through []map[code]int32
-	if kind != Tender {
+	if kind != report.KindTender {
 		for _, with := range []code{want.buyer, want.category} {
 			if with != 0 {
 				through = append(through, q.dealings[with])
@@ -112,7 +114,8 @@ func (q *queue) top(kind Kind, f Filter, start rank, limit int) (best []rank, to
 		}
 		want.buyer, want.category = 0, 0
 	}
-	s, floor := q.shelves[kind], math.Inf(-1)
+	s := q.byKind[kind]
+	floor := math.Inf(-1)
 	for i := range s.traits {
 		t := &s.traits[i]
 		if want.buyer != 0 && t.buyer != want.buyer || want.market != 0 && t.market != want.market ||
@@ -126,7 +129,8 @@ func (q *queue) top(kind Kind, f Filter, start rank, limit int) (best []rank, to
 			continue
 		}
 		at, _ := slices.BinarySearchFunc(best, r, rank.compare)
-		if best = slices.Insert(best, at, r); len(best) >= limit {
+		best = slices.Insert(best, at, r)
+		if len(best) >= limit {
 			best = best[:limit]
 			floor = best[limit-1].first
 		}

@@ -41,7 +41,7 @@ func sourceOf[T any](topic *wire.Topic[T], take func(*Batch, *T, kafka.Record)) 
 	}}
 }
 
-// Flags are not read: each is also a score or a profile.
+// Flags are not read: market.FlagStands tells from the scores and profiles which of them stand.
 var sources = []source{
 	sourceOf(wire.Scores, (*Batch).Score),
 	sourceOf(wire.Profiles, (*Batch).Profile),
@@ -81,9 +81,11 @@ func (x *Index) Verify(ctx context.Context, bus *kafka.Bus) error {
 			return err
 		}
 		for _, m := range marks {
-			if found, err := m.isOn(ctx, bus, s.topic); err != nil {
+			found, err := m.isOn(ctx, bus, s.topic)
+			if err != nil {
 				return err
-			} else if !found {
+			}
+			if !found {
 				return x.startOver()
 			}
 		}
@@ -139,9 +141,11 @@ func (x *Index) read(ctx context.Context, bus *kafka.Bus, s *source, deliveries 
 	if err != nil {
 		return err
 	}
-	cursor, next := kafka.Cursor{Bus: bus, Topic: s.topic}, map[int]int64{}
+	cursor := kafka.Cursor{Bus: bus, Topic: s.topic}
+	next := map[int]int64{}
 	for _, m := range marks {
-		cursor.Next = append(append(cursor.Next, make(kafka.Offsets, m.partition-len(cursor.Next))...), m.offset+1)
+		cursor.Next = append(cursor.Next, make(kafka.Offsets, m.partition-len(cursor.Next))...)
+		cursor.Next = append(cursor.Next, m.offset+1)
 		next[m.partition] = m.offset + 1
 	}
 	send := func(d delivery) error {
@@ -191,7 +195,8 @@ func (x *Index) write(ctx context.Context, bus *kafka.Bus, deliveries <-chan del
 				bus.Monitor.Handled("console", timesOf(batch))
 			}
 			waiting -= ended
-			if x.behind.Store(full || waiting > 0); waiting == 0 {
+			x.behind.Store(full || waiting > 0)
+			if waiting == 0 {
 				caughtUp()
 			}
 			return nil
@@ -245,7 +250,8 @@ func gather(ctx context.Context, deliveries <-chan delivery) (batch []delivery, 
 			if d.from == nil {
 				ended++
 			} else {
-				batch, size = append(batch, d), size+len(d.record.Value)
+				batch = append(batch, d)
+				size += len(d.record.Value)
 			}
 			if enough == nil {
 				enough = time.After(linger)

@@ -47,8 +47,6 @@ type Config struct {
 	Path  string
 	Codec *wire.Codec
 	Log   *zap.Logger
-	// Unsearched leaves out the search words, which are a third of the work of writing.
-	Unsearched bool
 }
 
 // Index is safe for concurrent use.
@@ -64,10 +62,11 @@ type Index struct {
 	damaged atomic.Bool
 }
 
-// PlaceError means that the index cannot be kept where it was asked to be.
+// PlaceError means that the index cannot be kept where Config.Path says.
 type PlaceError struct{ Err error }
 
 func (e *PlaceError) Error() string { return "the console's index: " + e.Err.Error() }
+
 func (e *PlaceError) Unwrap() error { return e.Err }
 
 // Open opens an index. It starts an empty one where the file is missing, damaged, or of another layout or prefix.
@@ -79,9 +78,7 @@ func Open(c Config) (*Index, error) {
 	err := x.connect()
 	if err != nil {
 		c.Log.Info("rebuilding the console's index", zap.String("because", err.Error()))
-		if err = errors.Join(x.disconnect(), x.remove()); err == nil {
-			err = x.connect()
-		}
+		err = x.rebuild()
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("the console's index %s: %w", x.config.Path, err), x.Close())
@@ -89,12 +86,22 @@ func Open(c Config) (*Index, error) {
 	return x, nil
 }
 
+func (x *Index) rebuild() error {
+	if err := x.disconnect(); err != nil {
+		return err
+	}
+	if err := x.remove(); err != nil {
+		return err
+	}
+	return x.connect()
+}
+
 func (x *Index) claim() error {
 	if path := x.config.Path; path != "" {
 		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 			return err
 		}
-		// --index may be mistyped, and what it names is deleted if it is no index of this layout.
+		// The path may be mistyped, and what it names is deleted if it is no index of this layout.
 		if _, err := os.Stat(path); err == nil {
 			if _, err := os.Stat(path + ".lock"); err != nil {
 				return fmt.Errorf("%s exists, and has no %s.lock to show that a console made it", path, filepath.Base(path))
@@ -108,7 +115,8 @@ func (x *Index) claim() error {
 		x.config.Log.Info("another console has the index, so this one builds a temporary one", zap.String("index", path))
 	}
 	dir, err := os.MkdirTemp("", "bidscreen-index-")
-	x.config.Path, x.release = filepath.Join(dir, "index.db"), func() error { return os.RemoveAll(dir) }
+	x.config.Path = filepath.Join(dir, "index.db")
+	x.release = func() error { return os.RemoveAll(dir) }
 	return err
 }
 

@@ -17,6 +17,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/report"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -50,7 +51,9 @@ func history() (all, latest []*tender.Score) {
 				Key: key, Date: pick(dice, 0, tender.NewDate(2024, time.Month(1+dice.IntN(4)), 1)), Buyer: pick(dice, "", "Town", "County"),
 				Category: pick(dice, "roads", "roofs"), Title: pick(dice, "Old bridge", "New bridge", "School"),
 				Bids: []tender.Bid{{BidderID: pick(dice, "A", "B"), Amount: pick(dice, 90.0, 100)}, {BidderID: "AB", Members: []string{"C", pick(dice, "D", "E")}, Amount: 120}}}
-			s.Status, s.Score, s.Reasons = pick(dice, tender.Flagged, tender.Flagged, tender.Clear, tender.NotAssessable), pick(dice, 0.96, 0.99), []string{pick(dice, "no bids", "a bid has no amount")}
+			s.Status = pick(dice, tender.Flagged, tender.Flagged, tender.Clear, tender.NotAssessable)
+			s.Score = pick(dice, 0.96, 0.99)
+			s.Reasons = []string{pick(dice, "no bids", "a bid has no amount")}
 			s.Version = s.Opening.Version(int64(revision))
 			all = append(all, s)
 		}
@@ -66,11 +69,12 @@ func walk(t *testing.T, read func(after string) (Page, error)) (keys []string) {
 		page, err := read(after)
 		kafkatest.Must(t, err)
 		for _, e := range page.Entries {
-			keys = append(keys, e.text())
+			keys = append(keys, e.Text())
 		}
-		if after = page.Next; after == "" {
+		if page.Next == "" {
 			return keys
 		}
+		after = page.Next
 	}
 }
 
@@ -78,23 +82,26 @@ func describe(t *testing.T, x *Index) map[string]any {
 	all := map[string]any{}
 	for _, market := range []string{"north", "south"} {
 		for _, list := range []List{
-			AuditSample(market), TendersOf(FirmRef(market, "A")), TendersOf(FirmRef(market, "D")),
-			TendersOf(Ref{Kind: Buyer, Market: market, ID: "Town"}), TendersOf(Ref{Kind: Obstacle, Market: market, ID: "no bids"}),
+			AuditSample(market), TendersOf(report.FirmRef(market, "A")), TendersOf(report.FirmRef(market, "D")),
+			TendersOf(report.Ref{Kind: report.KindBuyer, Market: market, ID: "Town"}), TendersOf(report.Ref{Kind: report.KindObstacle, Market: market, ID: "no bids"}),
 		} {
 			keys := walk(t, func(after string) (Page, error) { return x.List(list, after, 7) })
-			if all[fmt.Sprint(list)] = keys; len(keys) == 0 {
+			all[fmt.Sprint(list)] = keys
+			if len(keys) == 0 {
 				t.Error("a list is empty")
 			}
 		}
-		months, err1 := x.Months(market)
-		total, err2 := x.Total(market)
-		obstacles, err3 := x.Obstacles(market)
-		kafkatest.Must(t, cmp.Or(err1, err2, err3))
+		months, err := x.Months(market, 12)
+		kafkatest.Must(t, err)
+		total, err := x.Total(market)
+		kafkatest.Must(t, err)
+		obstacles, err := x.Obstacles(market, 10)
+		kafkatest.Must(t, err)
 		all[market] = []any{months, total, obstacles[0].ID, obstacles[0].Count, obstacles[1].Count}
 	}
-	all["search"] = slices.Sorted(slices.Values(walk(t, func(after string) (Page, error) { return x.Search(Tender, "bridge", after, 7) })))
+	all["search"] = slices.Sorted(slices.Values(walk(t, func(after string) (Page, error) { return x.Search(report.KindTender, "bridge", after, 7) })))
 	all["queue"] = walk(t, func(after string) (Page, error) {
-		page, _, err := x.Queue(Tender, Filter{}, after, 7)
+		page, _, err := x.Queue(report.KindTender, Filter{}, after, 7)
 		return page, err
 	})
 	return all
@@ -106,7 +113,8 @@ func TestOnlyTheHighestVersionsCountInAnyOrderAndBatches(t *testing.T) {
 	put(t, direct, latest...)
 	want := describe(t, direct)
 	for _, size := range []int{1, 17, 1000} {
-		x, events := open(t, "", ""), slices.Concat(all, all[:50])
+		x := open(t, "", "")
+		events := slices.Concat(all, all[:50])
 		rand.New(rand.NewPCG(uint64(size), 0)).Shuffle(len(events), reflect.Swapper(events))
 		for batch := range slices.Chunk(events, size) {
 			put(t, x, batch...)
@@ -119,7 +127,8 @@ func TestOnlyTheHighestVersionsCountInAnyOrderAndBatches(t *testing.T) {
 
 func TestEveryMixOfFiltersGivesWhatAScanGives(t *testing.T) {
 	all, latest := history()
-	x, dice := open(t, "", ""), rand.New(rand.NewPCG(3, 4))
+	x := open(t, "", "")
+	dice := rand.New(rand.NewPCG(3, 4))
 	put(t, x, all...)
 	february := tender.NewDate(2024, time.February, 1)
 	for range 100 {
@@ -131,12 +140,12 @@ func TestEveryMixOfFiltersGivesWhatAScanGives(t *testing.T) {
 		for _, s := range latest {
 			if s.Status == tender.Flagged && cmp.Or(f.Market, s.Market) == s.Market && cmp.Or(f.Buyer, s.Buyer) == s.Buyer && cmp.Or(f.Category, s.Category) == s.Category &&
 				(f.From+f.To == 0 || s.Date.Known() && s.Date >= f.From && s.Date <= cmp.Or(f.To, s.Date)) {
-				want = append(want, TenderRef(s.Key).text())
+				want = append(want, report.TenderRef(s.Key).Text())
 			}
 		}
 		last := math.Inf(1)
 		got = walk(t, func(after string) (Page, error) {
-			page, total, err := x.Queue(Tender, f, after, 9)
+			page, total, err := x.Queue(report.KindTender, f, after, 9)
 			for _, e := range page.Entries {
 				height := map[Order]float64{ByPriority: e.Priority(), ByStake: e.Score.Stake()}[f.Order]
 				if height > last || total != len(want) {
@@ -146,7 +155,8 @@ func TestEveryMixOfFiltersGivesWhatAScanGives(t *testing.T) {
 			}
 			return page, err
 		})
-		if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
+		slices.Sort(got)
+		if !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 			t.Fatalf("%+v:\n got %v\nwant %v", f, got, want)
 		}
 	}
@@ -173,7 +183,7 @@ func TestFirmsAndGroupsAreFilteredThroughTheirTendersAndMembers(t *testing.T) {
 	}))
 	for f, want := range map[Filter]string{{Buyer: "Town"}: "A AB", {Verdict: tender.Collusive}: "C BC", {Verdict: tender.Competitive}: ""} {
 		var got []string
-		for _, kind := range []Kind{Firm, Group} {
+		for _, kind := range []report.Kind{report.KindFirm, report.KindGroup} {
 			page, _, err := x.Queue(kind, f, "", 9)
 			kafkatest.Must(t, err)
 			for _, e := range page.Entries {
@@ -194,8 +204,9 @@ func TestSearchTakesANameAsPeopleTypeIt(t *testing.T) {
 		}
 	}))
 	for query, want := range map[string]string{"dans exc": "1", " EXCAVATING inc": "1", "nunez": "B-48/2", "b 48": "B-48/2", "建設": "3", "οδος": "4", "cavating": "", "%": ""} {
-		page, err := x.Search(Firm, query, "", 9)
-		if kafkatest.Must(t, err); len(page.Entries) != min(len(want), 1) || want != "" && page.Entries[0].ID != want {
+		page, err := x.Search(report.KindFirm, query, "", 9)
+		kafkatest.Must(t, err)
+		if len(page.Entries) != min(len(want), 1) || want != "" && page.Entries[0].ID != want {
 			t.Errorf("%q finds %d firms, and not %q", query, len(page.Entries), want)
 		}
 	}
@@ -210,10 +221,13 @@ func TestAnIndexIsKeptOnlyForItsOwnLayoutAndPrefix(t *testing.T) {
 	}{{"a.", "SELECT 1", 2}, {"b.", "SELECT 1", 0}, {"a.", "UPDATE owner SET layout = 0", 0}, {"a.", "DROP TABLE owner", 0}} {
 		x := open(t, path, "a.")
 		put(t, x, latest...)
-		kafkatest.Must(t, cmp.Or(x.writer.exec(c.change), x.Close()))
+		kafkatest.Must(t, x.writer.exec(c.change))
+		kafkatest.Must(t, x.Close())
 		x = open(t, path, c.prefix)
 		markets, err := x.Markets()
-		if kafkatest.Must(t, cmp.Or(err, x.Close())); len(markets) != c.markets {
+		kafkatest.Must(t, err)
+		kafkatest.Must(t, x.Close())
+		if len(markets) != c.markets {
 			t.Errorf("%+v leaves %v", c, markets)
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
+	"github.com/bidscreen/bidscreen/internal/report"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
@@ -23,106 +23,88 @@ func listOf(names ...string) List {
 }
 
 // TendersOf lists the tenders of a firm, a buyer or an obstacle.
-func TendersOf(r Ref) List { return listOf("tenders", r.text()) }
+func TendersOf(r report.Ref) List { return listOf("tenders", r.Text()) }
 
-// VerdictsOn lists every verdict ever given on a tender or a firm, or in a market.
-func VerdictsOn(r Ref) List { return listOf("verdicts", r.text()) }
+// VerdictsOn lists every verdict ever given on a tender or a firm, or in a market, whose empty name stands for all.
+func VerdictsOn(r report.Ref) List { return listOf("verdicts", r.Text()) }
 
 // UnlikelyWins lists the unexpected awards of a tender, or to a firm.
-func UnlikelyWins(r Ref) List { return listOf("unlikely", r.text()) }
+func UnlikelyWins(r report.Ref) List { return listOf("unlikely", r.Text()) }
 
 // Ranking lists a market's assessed firms, or its groups, by score.
-func Ranking(kind Kind, market string) List { return listOf("ranking", string(kind), market) }
+func Ranking(kind report.Kind, market string) List { return listOf("ranking", string(kind), market) }
 
-// Notices lists the notices of a market that were answered.
+// Notices lists the notices of a market that were answered. The empty name stands for all.
 func Notices(market string) List { return listOf("notices", market) }
 
-// AuditSample lists a market's assessable tenders by model.AuditRank.
+// AuditSample lists a market's assessable tenders by score.AuditPlace.
 func AuditSample(market string) List { return listOf("audit", market) }
-
-// MarketRef names a market. In the lists of verdicts and notices, the empty name stands for all.
-func MarketRef(market string) Ref { return Ref{Kind: Market, Market: market} }
 
 // The lists of the whole deployment.
 var DeadLetters, Retrainings = listOf("letters"), listOf("retrainings")
 
-// seat is an entry's place on a list.
-type seat struct {
+// placesPerScore turns a score into a whole place, finely enough that only equal scores tie.
+const placesPerScore = 1e12
+
+// placement is an entry's place on a list.
+type placement struct {
 	list       List
 	place, tie int64
 }
 
-func (s seat) compare(o seat) int {
+func (s placement) compare(o placement) int {
 	return cmp.Or(cmp.Compare(s.list, o.list), cmp.Compare(s.place, o.place), cmp.Compare(s.tie, o.tie))
 }
 
-// FirmsOf gives the ids of the firms that have a part in a tender's bids, each once.
-func FirmsOf(o *tender.Opening) (ids []string) {
-	for i := range o.Bids {
-		ids = append(append(ids, o.Bids[i].BidderID), o.Bids[i].Members...)
-	}
-	slices.Sort(ids)
-	return slices.DeleteFunc(slices.Compact(ids), func(id string) bool { return id == "" })
-}
-
-// seats says where an entry belongs, in order. Ties go by a hash and not by arrival, so a rebuilt index has the same order.
-func (e *Entry) seats() (seats []seat) {
+// placements says where an entry belongs, in order. Ties go by a hash and not by arrival, so a rebuilt index has the same order.
+func (e *Entry) placements() (placements []placement) {
 	on := func(place, tie int64, lists ...List) {
 		for _, list := range lists {
-			seats = append(seats, seat{list, place, tie})
+			placements = append(placements, placement{list, place, tie})
 		}
 	}
-	rank := score.AuditRank(e.Key())
-	tie := int64(rank % math.MaxInt32)
+	tie := e.DateTie()
 	switch {
 	case e.Score != nil:
-		for _, id := range FirmsOf(&e.Score.Opening) {
-			on(int64(e.Score.Date), tie, TendersOf(FirmRef(e.Market, id)))
+		for _, id := range report.FirmsOf(&e.Score.Opening) {
+			on(int64(e.Score.Date), tie, TendersOf(report.FirmRef(e.Market, id)))
 		}
 		for _, r := range e.countedIn()[1:] {
 			on(int64(e.Score.Date), tie, TendersOf(r))
 		}
-		if e.Score.Status != tender.NotAssessable {
-			on(int64(^rank>>1), 0, AuditSample(e.Market))
+		if place, eligible := score.AuditPlace(e.Key(), e.Score.Status != tender.NotAssessable); eligible {
+			on(place, 0, AuditSample(e.Market))
 		}
-	case e.Kind != Tender && e.Profiled() && e.Profile.Status != tender.NotAssessable:
-		on(int64(orZero(e.Profile.Score)*1e12), tie, Ranking(e.Kind, e.Market))
+	case e.Kind != report.KindTender && e.Profiled() && e.Profile.Status != tender.NotAssessable:
+		on(int64(orZero(e.Profile.Score)*placesPerScore), tie, Ranking(e.Kind, e.Market))
 	case e.Recommendation != nil:
 		on(int64(e.Recommendation.Date), tie, Notices(e.Market), Notices(""))
 	case e.Unlikely != nil:
-		on(int64(e.Unlikely.Date), tie, UnlikelyWins(TenderRef(e.Unlikely.Key)), UnlikelyWins(FirmRef(e.Market, e.Unlikely.WinnerID)))
+		on(int64(e.Unlikely.Date), tie, UnlikelyWins(report.TenderRef(e.Unlikely.Key)), UnlikelyWins(report.FirmRef(e.Market, e.Unlikely.WinnerID)))
 	case e.Verdict != nil:
-		on(e.Verdict.DecidedAt.UnixMilli(), e.position, VerdictsOn(SubjectOf(e.Verdict)), VerdictsOn(MarketRef(e.Market)), VerdictsOn(MarketRef("")))
+		on(e.Verdict.DecidedAt.UnixMilli(), e.position, VerdictsOn(report.SubjectOf(e.Verdict)), VerdictsOn(report.MarketRef(e.Market)), VerdictsOn(report.MarketRef("")))
 	case e.Letter != nil:
 		on(e.position, 0, DeadLetters)
 	case e.Retraining != nil:
 		on(e.position, 0, Retrainings)
 	}
-	slices.SortFunc(seats, seat.compare)
-	return slices.Compact(seats)
+	slices.SortFunc(placements, placement.compare)
+	return slices.Compact(placements)
 }
 
 // countedIn names the entries whose counts include this one, its market first.
-func (e *Entry) countedIn() []Ref {
+func (e *Entry) countedIn() []report.Ref {
 	if e.Score == nil && e.Recommendation == nil {
 		return nil
 	}
-	refs := []Ref{MarketRef(e.Market)}
+	refs := []report.Ref{report.MarketRef(e.Market)}
 	if s := e.Score; s != nil && s.Buyer != "" {
-		refs = append(refs, Ref{Kind: Buyer, Market: e.Market, ID: s.Buyer})
+		refs = append(refs, report.Ref{Kind: report.KindBuyer, Market: e.Market, ID: s.Buyer})
 	}
 	if s := e.Score; s != nil && s.Status == tender.NotAssessable {
-		refs = append(refs, Ref{Kind: Obstacle, Market: e.Market, ID: cause(strings.Join(s.Reasons, "; "))})
+		refs = append(refs, report.ObstacleRef(s))
 	}
 	return refs
-}
-
-// cause gives one wording to the reasons that name a bidder, a row or an amount.
-func cause(reason string) string {
-	if strings.HasPrefix(reason, "a bid ") || strings.HasPrefix(reason, "the bid of ") {
-		return "a bid has no amount that can be used"
-	}
-	return reason
 }
 
 // Page is a stretch of a list, of the queue or of a search.
@@ -130,6 +112,15 @@ type Page struct {
 	Entries []*Entry
 	// Next asks for the following page. It is empty on the last.
 	Next string
+}
+
+// Subjects gives the entries as the views take them.
+func (p Page) Subjects() []*report.Entry {
+	subjects := make([]*report.Entry, len(p.Entries))
+	for i, e := range p.Entries {
+		subjects[i] = &e.Entry
+	}
+	return subjects
 }
 
 // CursorError means that a cursor is not one that a Page gave.

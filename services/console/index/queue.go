@@ -8,8 +8,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/cespare/xxhash/v2"
-
+	"github.com/bidscreen/bidscreen/internal/report"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -31,8 +30,8 @@ type lead struct {
 	firms                   []code // a tender's bidders, a group's members, or the firm itself
 }
 
-// shelf holds the flags of one kind, in no order.
-type shelf struct {
+// flagSet holds the flags of one kind, in no order.
+type flagSet struct {
 	traits []traits
 	leads  []lead
 	places map[int64]int
@@ -41,16 +40,16 @@ type shelf struct {
 // queue holds the flags in memory.
 type queue struct {
 	mu       sync.RWMutex
-	shelves  map[Kind]*shelf
-	codes    map[Ref]code
+	byKind   map[report.Kind]*flagSet
+	codes    map[report.Ref]code
 	verdicts map[code]tender.Label // on firms, flagged or not
 	// dealings counts, for a buyer or a category, each firm's flagged tenders.
 	dealings map[code]map[code]int32
 	flags    map[code]int // of each buyer and category
-	choices  func() map[Kind][]string
+	choices  func() map[report.Kind][]string
 }
 
-const category Kind = "category"
+const category report.Kind = "category"
 
 func labelBit(l tender.Label) uint8 {
 	return 1 << (1 + slices.Index([]tender.Label{tender.Collusive, tender.Competitive, tender.Inconclusive}, l))
@@ -60,10 +59,13 @@ func (x *Index) loadQueue() error {
 	q := &x.queue
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	q.shelves, q.codes, q.verdicts = map[Kind]*shelf{}, map[Ref]code{}, map[code]tender.Label{}
-	q.dealings, q.flags = map[code]map[code]int32{}, map[code]int{}
-	for _, kind := range []Kind{Tender, Firm, Group} {
-		q.shelves[kind] = &shelf{places: map[int64]int{}}
+	q.byKind = map[report.Kind]*flagSet{}
+	q.codes = map[report.Ref]code{}
+	q.verdicts = map[code]tender.Label{}
+	q.dealings = map[code]map[code]int32{}
+	q.flags = map[code]int{}
+	for _, kind := range []report.Kind{report.KindTender, report.KindFirm, report.KindGroup} {
+		q.byKind[kind] = &flagSet{places: map[int64]int{}}
 	}
 	defer q.settle(true)
 	return x.writer.each(func(rows *sql.Rows) error {
@@ -78,11 +80,12 @@ func (x *Index) loadQueue() error {
 func (q *queue) update(changes []*change) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	groups, moved := false, false
+	var groups, moved bool
 	for _, c := range changes {
-		if c.Flagged() || c.before.Flagged() || c.Kind == Firm && c.judged {
+		if c.Flagged() || c.before.Flagged() || c.Kind == report.KindFirm && c.judged {
 			q.put(&c.Entry)
-			groups, moved = groups || c.Kind != Tender, true
+			groups = groups || c.Kind != report.KindTender
+			moved = true
 		}
 	}
 	if moved {
@@ -90,8 +93,8 @@ func (q *queue) update(changes []*change) {
 	}
 }
 
-func (q *queue) code(kind Kind, market, name string) code {
-	r := Ref{Kind: kind, Market: market, ID: name}
+func (q *queue) code(kind report.Kind, market, name string) code {
+	r := report.Ref{Kind: kind, Market: market, ID: name}
 	if name != "" && q.codes[r] == 0 {
 		q.codes[r] = code(len(q.codes) + 1)
 	}
@@ -100,43 +103,47 @@ func (q *queue) code(kind Kind, market, name string) code {
 
 // put replaces what is held of an entry.
 func (q *queue) put(e *Entry) {
-	s := q.shelves[e.Kind]
+	s := q.byKind[e.Kind]
 	if i, held := s.places[e.n]; held {
 		q.deal(s.traits[i], s.leads[i].firms, -1)
 		last := len(s.leads) - 1
-		s.traits[i], s.leads[i], s.places[s.leads[last].n] = s.traits[last], s.leads[last], i
-		s.traits, s.leads = s.traits[:last], s.leads[:last]
+		s.places[s.leads[last].n] = i
+		s.traits[i] = s.traits[last]
+		s.leads[i] = s.leads[last]
+		s.traits = s.traits[:last]
+		s.leads = s.leads[:last]
 		delete(s.places, e.n)
 	}
-	if e.Kind == Firm && e.Label != "" {
-		q.verdicts[q.code(Firm, e.Market, e.ID)] = e.Label
+	if e.Kind == report.KindFirm && e.Label != "" {
+		q.verdicts[q.code(report.KindFirm, e.Market, e.ID)] = e.Label
 	}
 	if e.Flagged() {
 		t, l := q.describe(e)
 		q.deal(t, l.firms, 1)
-		s.places[e.n], s.traits, s.leads = len(s.leads), append(s.traits, t), append(s.leads, l)
+		s.places[e.n] = len(s.leads)
+		s.traits = append(s.traits, t)
+		s.leads = append(s.leads, l)
 	}
 }
 
 func (q *queue) describe(e *Entry) (traits, lead) {
-	t := traits{market: q.code(Market, "", e.Market), labels: labelBit(e.Label)}
-	l := lead{priority: orZero(e.Priority()), raised: float64(e.raised), hash: xxhash.Sum64String(e.text()), n: e.n}
+	t := traits{market: q.code(report.KindMarket, "", e.Market), labels: labelBit(e.Label)}
+	l := lead{priority: orZero(e.Priority()), stake: e.Stake(), raised: float64(e.raised), hash: e.FlagTie(), n: e.n}
 	firms := []string{e.ID}
-	if s, p := e.Score, e.Profile; s != nil {
-		t.buyer, t.category, t.from, t.to = q.code(Buyer, "", s.Buyer), q.code(category, "", s.Category), s.Date, s.Date
-		l.stake, firms = orZero(s.Stake()), FirmsOf(&s.Opening)
-	} else {
-		if len(p.Stakes) > 0 {
-			l.stake = orZero(p.Stakes[0].Amount)
-		}
-		if p.Firm != nil {
-			t.from, t.to = p.Firm.From, p.Firm.To
-		} else if p.Group != nil {
-			t.from, t.to, firms = p.Group.From, p.Group.To, p.Members
-		}
+	switch s, p := e.Score, e.Profile; {
+	case s != nil:
+		t.buyer = q.code(report.KindBuyer, "", s.Buyer)
+		t.category = q.code(category, "", s.Category)
+		t.from, t.to = s.Date, s.Date
+		firms = report.FirmsOf(&s.Opening)
+	case p.Firm != nil:
+		t.from, t.to = p.Firm.From, p.Firm.To
+	case p.Group != nil:
+		t.from, t.to = p.Group.From, p.Group.To
+		firms = p.Members
 	}
 	for _, id := range firms {
-		l.firms = append(l.firms, q.code(Firm, e.Market, id))
+		l.firms = append(l.firms, q.code(report.KindFirm, e.Market, id))
 	}
 	return t, l
 }
@@ -153,7 +160,8 @@ func (q *queue) deal(t traits, firms []code, sign int) {
 		if with == 0 {
 			continue
 		}
-		if q.flags[with] += sign; q.dealings[with] == nil {
+		q.flags[with] += sign
+		if q.dealings[with] == nil {
 			q.dealings[with] = map[code]int32{}
 		}
 		for _, firm := range firms {
@@ -165,7 +173,8 @@ func (q *queue) deal(t traits, firms []code, sign int) {
 // settle renews what depends on many flags.
 func (q *queue) settle(groups bool) {
 	q.choices = sync.OnceValue(q.commonest)
-	if s := q.shelves[Group]; groups {
+	if groups {
+		s := q.byKind[report.KindGroup]
 		for i := range s.leads {
 			s.traits[i].labels = 0
 			for _, firm := range s.leads[i].firms {
@@ -178,14 +187,14 @@ func (q *queue) settle(groups bool) {
 // mostChoices bounds the buyers and categories that a filter suggests.
 const mostChoices = 40
 
-func (q *queue) commonest() map[Kind][]string {
-	counts := map[Kind]map[string]int{Buyer: {}, category: {}}
+func (q *queue) commonest() map[report.Kind][]string {
+	counts := map[report.Kind]map[string]int{report.KindBuyer: {}, category: {}}
 	for r, c := range q.codes {
-		if r.Kind != Firm && q.flags[c] > 0 {
+		if r.Kind != report.KindFirm && q.flags[c] > 0 {
 			counts[r.Kind][r.ID] = q.flags[c]
 		}
 	}
-	choices := map[Kind][]string{}
+	choices := map[report.Kind][]string{}
 	for kind, count := range counts {
 		names := slices.SortedFunc(maps.Keys(count), func(a, b string) int { return cmp.Or(count[b]-count[a], cmp.Compare(a, b)) })
 		choices[kind] = slices.Sorted(slices.Values(names[:min(len(names), mostChoices)]))
@@ -198,5 +207,5 @@ func (x *Index) Choices() (buyers, categories []string) {
 	x.queue.mu.RLock()
 	defer x.queue.mu.RUnlock()
 	choices := x.queue.choices()
-	return choices[Buyer], choices[category]
+	return choices[report.KindBuyer], choices[category]
 }

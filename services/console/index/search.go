@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/bidscreen/bidscreen/internal/report"
 )
 
 const (
@@ -33,7 +35,8 @@ func fold(text string) (folded string, starts []int) {
 			if !inWord || wide && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) {
 				starts = append(starts, len(b))
 			}
-			b, inWord = utf8.AppendRune(b, unicode.ToLower(unicode.ToUpper(r))), true
+			b = utf8.AppendRune(b, unicode.ToLower(unicode.ToUpper(r)))
+			inWord = true
 		default:
 			inWord = false
 		}
@@ -41,7 +44,7 @@ func fold(text string) (folded string, starts []int) {
 	return string(b), starts
 }
 
-func word(kind Kind, folded string) string {
+func word(kind report.Kind, folded string) string {
 	return string(kind[:1]) + strings.ToValidUTF8(folded[:min(len(folded), wordBytes)], "")
 }
 
@@ -53,9 +56,9 @@ func (e *Entry) words() (words []string) {
 		texts = []string{e.ID, e.Score.Title}
 	case e.Recommendation != nil:
 		texts = []string{e.ID, e.Recommendation.Title}
-	case e.Kind == Firm && e.Profiled():
+	case e.Kind == report.KindFirm && e.Profiled():
 		texts = []string{e.ID, e.Profile.Name}
-	case e.Kind == Buyer && e.Count > 0:
+	case e.Kind == report.KindBuyer && e.Count > 0:
 		texts = []string{e.ID}
 	}
 	for _, text := range texts {
@@ -70,13 +73,14 @@ func (e *Entry) words() (words []string) {
 
 // Search finds the firms, buyers, tenders or notices whose id, name or title has the query at the start of a word.
 // Letter case, accents and punctuation do not matter.
-func (x *Index) Search(kind Kind, query, after string, limit int) (page Page, err error) {
+func (x *Index) Search(kind report.Kind, query, after string, limit int) (page Page, err error) {
 	folded, _ := fold(query)
 	if folded == "" {
 		return page, nil
 	}
 	prefix := word(kind, folded)
-	last, n := prefix, int64(0)
+	last := prefix
+	var n int64
 	if after != "" {
 		if _, err := fmt.Sscanf(after, "%d_%x", &n, &last); err != nil || !strings.HasPrefix(last, prefix) {
 			return page, &CursorError{after}
@@ -84,7 +88,8 @@ func (x *Index) Search(kind Kind, query, after string, limit int) (page Page, er
 	}
 	read := 0
 	err = x.readers.each(func(rows *sql.Rows) error {
-		if read++; read > limit {
+		read++
+		if read > limit {
 			page.Next = fmt.Sprintf("%d_%x", n, last)
 			return nil
 		}

@@ -1,32 +1,26 @@
-// Package pages turns the index into HTML. The console and the case file use the same templates and style sheet.
+// Package pages renders the console's pages: its own, and the views of package report in its frame.
 package pages
 
 import (
 	"bytes"
 	"embed"
 	"html/template"
-	"io"
+	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
-	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/internal/report"
 	"github.com/bidscreen/bidscreen/internal/serve"
-	"github.com/bidscreen/bidscreen/services/console/index"
 )
 
 //go:embed templates
-var templates embed.FS
+var templateFiles embed.FS
 
-// Static holds the style sheet, the script and the icon, under static/.
+// Static holds the script and the icon, under static/.
 //
 //go:embed static
 var Static embed.FS
-
-// Reader gathers what a page shows.
-type Reader struct {
-	Index *index.Index
-	// Baseline returns a market's baseline, or nil.
-	Baseline func(market string) *score.Baseline
-}
 
 // Frame is what surrounds a page of the console.
 type Frame struct {
@@ -41,13 +35,10 @@ type Frame struct {
 	Changes      int64
 }
 
-func parse(linked bool) func() *template.Template {
-	return sync.OnceValue(func() *template.Template {
-		return template.Must(template.New("").Funcs(templateFuncs).Funcs(linking(linked)).ParseFS(templates, "templates/*.html"))
-	})
-}
-
-var live, standalone = parse(true), parse(false)
+var templates = sync.OnceValue(func() *template.Template {
+	funcs := template.FuncMap{"subject": report.SubjectOf, "preview": preview, "join": strings.Join}
+	return template.Must(report.LinkedTemplates().Funcs(funcs).ParseFS(templateFiles, "templates/*.html"))
+})
 
 // Render returns a page of the console: the named template, in its frame.
 func Render(name string, frame Frame, content any) ([]byte, error) {
@@ -57,14 +48,20 @@ func Render(name string, frame Frame, content any) ([]byte, error) {
 		name string
 		data any
 	}{{"top", frame}, {name, content}, {"bottom", frame}} {
-		if err := live().ExecuteTemplate(&page, part.name, part.data); err != nil {
+		if err := templates().ExecuteTemplate(&page, part.name, part.data); err != nil {
 			return nil, err
 		}
 	}
 	return page.Bytes(), nil
 }
 
-// WriteCase writes a case file, which has its style sheet in it, and no link or script.
-func WriteCase(w io.Writer, content any) error {
-	return standalone().ExecuteTemplate(w, "case", content)
+// preview shows bytes as text, with a dot for each that is not.
+func preview(value []byte) string {
+	runes := []rune(string(value))
+	for i, r := range runes {
+		if r == utf8.RuneError || !unicode.IsPrint(r) && !unicode.IsSpace(r) {
+			runes[i] = '·'
+		}
+	}
+	return string(runes)
 }

@@ -1,4 +1,4 @@
-package casefile
+package report
 
 import (
 	"cmp"
@@ -10,7 +10,7 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-var layout = tables.NewLayout(tables.CSV,
+var csvLayout = tables.NewLayout(tables.CSV,
 	"market", "tender_id", "lot_id", "date", "buyer", "title", "category", "estimate",
 	"bidder_id", "bidder_name", "members", "amount", "currency", "winner", "bid_status", "in_subgroup",
 	"status", "score", "priority", "threshold", "reasons", "verdict", "model", "settings", "data_sha256")
@@ -18,7 +18,7 @@ var layout = tables.NewLayout(tables.CSV,
 // WriteCSV writes a row for each bid of the case's tenders, and one for a tender that has none.
 func (c *Case) WriteCSV(w io.Writer) error {
 	// Without a byte order mark, Excel reads UTF-8 as the local code page.
-	buf := append([]byte("\ufeff"), layout.Header()...)
+	buf := append([]byte("\ufeff"), csvLayout.Header()...)
 	for _, e := range c.All.Entries {
 		s := e.Score
 		bids := s.Bids
@@ -26,7 +26,7 @@ func (c *Case) WriteCSV(w io.Writer) error {
 			bids = []tender.Bid{{Amount: math.NaN()}}
 		}
 		for i, b := range bids {
-			row := layout.Row(buf)
+			row := csvLayout.Row(buf)
 			buf = row.Text(s.Market).Text(s.TenderID).Text(s.LotID).Text(s.Date.String()).Text(s.Buyer).Text(s.Title).Text(s.Category).Number(s.Estimate).
 				Text(b.BidderID).Text(b.BidderName).List(b.Members).Number(b.Amount).Text(cmp.Or(b.Currency, s.Currency)).Bool(b.Winner).Text(string(b.Status)).
 				Bool(slices.Contains(s.Subgroup, i)).Text(string(s.Status)).Number(s.Score).Number(e.Priority()).Number(s.Threshold).List(s.Reasons).

@@ -1,4 +1,4 @@
-package pages
+package report
 
 import (
 	"cmp"
@@ -8,7 +8,6 @@ import (
 	"github.com/bidscreen/bidscreen/internal/report/chart"
 	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/tender"
-	"github.com/bidscreen/bidscreen/services/console/index"
 )
 
 // Address adds names and values to a path, and leaves out the empty ones. Ids go in the query and never in the path,
@@ -17,34 +16,35 @@ func Address(path string, pairs ...string) string {
 	separator := "?"
 	for i := 0; i < len(pairs); i += 2 {
 		if pairs[i+1] != "" {
-			path, separator = path+separator+pairs[i]+"="+url.QueryEscape(pairs[i+1]), "&"
+			path += separator + pairs[i] + "=" + url.QueryEscape(pairs[i+1])
+			separator = "&"
 		}
 	}
 	return path
 }
 
 // PageOf is the address of an entry's page.
-func PageOf(r index.Ref, more ...string) string {
-	if r.Kind == index.Buyer || r.Kind == index.Obstacle {
+func PageOf(r Ref, more ...string) string {
+	if r.Kind == KindBuyer || r.Kind == KindObstacle {
 		return About("/tenders", r, more...)
 	}
 	return Address("/"+string(r.Kind), append([]string{"market", r.Market, "id", r.ID, "lot", r.Lot}, more...)...)
 }
 
 // About is the address of something that can be done with an entry of any kind.
-func About(path string, r index.Ref, more ...string) string {
+func About(path string, r Ref, more ...string) string {
 	return Address(path, append([]string{"kind", string(r.Kind), "market", r.Market, "id", r.ID, "lot", r.Lot}, more...)...)
 }
 
 // RefOf reads what PageOf or About wrote.
-func RefOf(kind index.Kind, query url.Values) index.Ref {
-	return index.Ref{Kind: cmp.Or(kind, index.Kind(query.Get("kind"))), Market: query.Get("market"), ID: query.Get("id"), Lot: query.Get("lot")}
+func RefOf(kind Kind, query url.Values) Ref {
+	return Ref{Kind: cmp.Or(kind, Kind(query.Get("kind"))), Market: query.Get("market"), ID: query.Get("id"), Lot: query.Get("lot")}
 }
 
-// linking gives the templates' functions that make links in the console, and plain text in a case file.
-func linking(linked bool) template.FuncMap {
-	pageOf := func(r index.Ref) string {
-		if !linked || r.ID == "" && r.Kind != index.Market {
+// linkFuncs gives the templates' functions that make links in the console, and plain text in a case file.
+func linkFuncs(linked bool) template.FuncMap {
+	pageOf := func(r Ref) string {
+		if !linked || r.ID == "" && r.Kind != KindMarket {
 			return ""
 		}
 		return PageOf(r)
@@ -52,14 +52,13 @@ func linking(linked bool) template.FuncMap {
 	return template.FuncMap{
 		"live":    func() bool { return linked },
 		"address": Address, "page": PageOf, "about": About,
-		"ref": func(kind, market, id string) index.Ref {
-			return index.Ref{Kind: index.Kind(kind), Market: market, ID: id}
+		"ref": func(kind, market, id string) Ref {
+			return Ref{Kind: Kind(kind), Market: market, ID: id}
 		},
-		"lot": func(market, id, lot string) index.Ref {
-			return index.Ref{Kind: index.Tender, Market: market, ID: id, Lot: lot}
+		"lot": func(market, id, lot string) Ref {
+			return Ref{Kind: KindTender, Market: market, ID: id, Lot: lot}
 		},
-		"subject": index.SubjectOf,
-		"link": func(r index.Ref, text string) template.HTML {
+		"link": func(r Ref, text string) template.HTML {
 			text = template.HTMLEscapeString(wording.Printable(text))
 			if address := pageOf(r); address != "" {
 				return template.HTML(`<a href="` + template.HTMLEscapeString(address) + `">` + text + `</a>`)
@@ -67,15 +66,10 @@ func linking(linked bool) template.FuncMap {
 			return template.HTML("<bdi>" + text + "</bdi>")
 		},
 		"network": func(p *tender.Profile) template.HTML {
-			return chart.Network(p.Group, func(id string) string { return pageOf(index.FirmRef(p.Market, id)) })
+			return chart.Network(p.Group, func(id string) string { return pageOf(FirmRef(p.Market, id)) })
 		},
 		"rotation": func(p *tender.Profile) template.HTML {
-			return chart.Rotation(p.Group, func(r tender.Round) string { return pageOf(RoundRef(p.Market, r)) })
+			return chart.Rotation(p.Group, func(r tender.Round) string { return pageOf(roundRef(p.Market, r)) })
 		},
 	}
-}
-
-// RoundRef names one of a group's tenders.
-func RoundRef(market string, r tender.Round) index.Ref {
-	return index.Ref{Kind: index.Tender, Market: market, ID: r.TenderID, Lot: r.LotID}
 }

@@ -1,4 +1,4 @@
-package score
+package tables
 
 import (
 	"cmp"
@@ -13,6 +13,9 @@ import (
 
 // Obstacles counts the tenders that could not be assessed, by reason.
 type Obstacles struct {
+	// ListedBy, if set, names what lists every tender's reason. The summary points to it where it leaves some out.
+	ListedBy string
+
 	total   int
 	counts  map[string]int
 	example map[string]string
@@ -20,10 +23,13 @@ type Obstacles struct {
 
 // Add counts one tender.
 func (o *Obstacles) Add(k tender.Key, reason string) {
-	if o.total++; o.counts == nil {
-		o.counts, o.example = map[string]int{}, map[string]string{}
+	if o.counts == nil {
+		o.counts = map[string]int{}
+		o.example = map[string]string{}
 	}
-	if o.counts[reason]++; o.counts[reason] == 1 || k.TenderID < o.example[reason] {
+	o.total++
+	o.counts[reason]++
+	if o.counts[reason] == 1 || k.TenderID < o.example[reason] {
 		o.example[reason] = k.TenderID
 	}
 }
@@ -37,7 +43,8 @@ func (o *Obstacles) String() string {
 	reasons := slices.SortedFunc(maps.Keys(o.counts), func(a, b string) int {
 		return cmp.Or(o.counts[b]-o.counts[a], strings.Compare(a, b))
 	})
-	text, rest := "Not assessable:\n", o.total
+	text := "Not assessable:\n"
+	rest := o.total
 	for _, reason := range reasons[:min(most, len(reasons))] {
 		which := "such as"
 		if o.counts[reason] == 1 {
@@ -46,10 +53,14 @@ func (o *Obstacles) String() string {
 		text += wording.Printable(fmt.Sprintf("%9s  %s (%s %s)", wording.Count(o.counts[reason]), reason, which, o.example[reason])) + "\n"
 		rest -= o.counts[reason]
 	}
-	if rest > 0 {
-		text += fmt.Sprintf("%9s  for other reasons, which screen --format csv lists\n", wording.Count(rest))
+	if rest == 0 {
+		return text
 	}
-	return text
+	text += fmt.Sprintf("%9s  for other reasons", wording.Count(rest))
+	if o.ListedBy != "" {
+		text += ", which " + o.ListedBy + " lists"
+	}
+	return text + "\n"
 }
 
 // Tally counts scores by status.

@@ -1,4 +1,4 @@
-package pages
+package report
 
 import (
 	"cmp"
@@ -15,14 +15,13 @@ import (
 	"github.com/bidscreen/bidscreen/internal/report/chart"
 	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/tender"
-	"github.com/bidscreen/bidscreen/services/console/index"
 )
 
-// templateFuncs gives the templates' functions that spell things for people.
-var templateFuncs = template.FuncMap{
+// wordingFuncs gives the templates' functions that spell things for people.
+var wordingFuncs = template.FuncMap{
 	"count": wording.Count, "plural": wording.Plural, "percent": chart.Percent, "figure": chart.Figure, "shorten": chart.Shorten,
 	"meter": chart.Meter, "ratio": chart.Ratio, "bidLine": chart.Bids,
-	"name": Name, "sentence": sentence, "chance": odds, "firm": firmName, "period": period, "years": years, "preview": preview, "join": strings.Join,
+	"sentence": sentence, "chance": odds, "firm": firmName, "period": period, "years": years,
 	"score":   func(x float64) string { return cmp.Or(wording.Fixed(x, 3), "–") },
 	"money":   func(amount float64, currency string) string { return cmp.Or(wording.Money(amount, currency), "–") },
 	"share":   func(part, whole int) float64 { return float64(part) / float64(whole) },
@@ -31,28 +30,7 @@ var templateFuncs = template.FuncMap{
 	"words":   func(word any) string { return strings.ReplaceAll(fmt.Sprint(word), "-", " ") },
 	"signal":  strings.NewReplacer("co-", "co-", "-", " ").Replace,
 	"list":    func(items ...any) []any { return items },
-	"sheet": func() (template.CSS, error) {
-		sheet, err := Static.ReadFile("static/console.css")
-		return template.CSS(sheet), err
-	},
-}
-
-// Name is what an entry is called.
-func Name(e *index.Entry) string {
-	switch {
-	case e.Kind == index.Market:
-		return e.Market
-	case e.Lot != "":
-		return e.ID + ", lot " + e.Lot
-	case e.Kind == index.Firm && e.Profile != nil:
-		return firmName(cmp.Or(e.Profile.Name, e.ID))
-	case e.Kind == index.Firm:
-		return firmName(e.ID)
-	case e.Kind == index.Group && e.Profile != nil && e.Profile.Group != nil && len(e.Profile.Group.Firms) > 0:
-		g := e.Profile.Group
-		return firmName(g.Firms[0].Name) + " and " + wording.Plural(g.Size-1, "other")
-	}
-	return e.ID
+	"sheet":   func() template.CSS { return template.CSS(Stylesheet) },
 }
 
 // firmName keeps a firm that is known only by a number from being read as a figure.
@@ -102,15 +80,4 @@ func years(from, to tender.Date) string {
 		return period(from, to)
 	}
 	return strings.Join(slices.Compact([]string{from.Time().Format("2006"), to.Time().Format("2006")}), "–")
-}
-
-// preview shows bytes as text, with a dot for each that is not.
-func preview(value []byte) string {
-	runes := []rune(string(value))
-	for i, r := range runes {
-		if r == utf8.RuneError || !unicode.IsPrint(r) && !unicode.IsSpace(r) {
-			runes[i] = '·'
-		}
-	}
-	return string(runes)
 }

@@ -1,24 +1,41 @@
-package pages
+package report
 
 import (
 	"math"
 	"slices"
+	"time"
 
 	"github.com/bidscreen/bidscreen/internal/report/chart"
 	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/screens"
 	"github.com/bidscreen/bidscreen/pkg/tender"
-	"github.com/bidscreen/bidscreen/services/console/index"
 )
 
-// Tender is the page of a tender.
+// Tender is the view of a tender.
 type Tender struct {
-	*index.Entry
+	*Entry
 	Findings
 	Screens   []Screen
-	Revisions []index.Revision
+	Revisions []Revision
 	// Compared is the number of tenders behind the market's medians.
 	Compared int
+}
+
+// Revision sums up one version of a tender's score.
+type Revision struct {
+	Version tender.Version
+	At      time.Time
+	Status  tender.Status
+	Score   float64
+	Model   string
+	Bids    int
+	Stake   string
+}
+
+// RevisionOf sums up a score that was written at some time.
+func RevisionOf(s *tender.Score, at time.Time) Revision {
+	return Revision{s.Version, at, s.Status, s.Score, s.Model, len(s.Bids), wording.Money(s.Stake(), s.Currency)}
 }
 
 // Screen is one statistic of a tender's bids beside its market's.
@@ -49,21 +66,28 @@ var screenWordings = [...]Screen{
 	screens.KS:    {Name: "Closeness (KS)", Meaning: "About the mean bid over its deviation", Sign: "higher", Spell: chart.Figure},
 }
 
-// Tender gathers the page of an entry that has a score.
-func (r *Reader) Tender(e *index.Entry) (t *Tender, err error) {
-	baseline := r.Baseline(e.Market)
-	t = &Tender{Entry: e, Compared: baseline.Tenders()}
+// ViewTender reads the view of an entry that has a score.
+func ViewTender(from Source, e *Entry) (*Tender, error) {
+	baseline := from.Baseline(e.Market)
+	t := &Tender{Entry: e, Compared: baseline.Tenders()}
 	var record tender.Features
-	if new(score.Extractor).Screen(&e.Score.Opening, &record); record.Assessable() {
+	new(score.Extractor).Screen(&e.Score.Opening, &record)
+	if record.Assessable() {
 		for i, s := range screenWordings {
-			s.Value, s.Median = record.Predictors[i], baseline.Median(i)
+			s.Value = record.Predictors[i]
+			s.Median = baseline.Median(i)
 			t.Screens = append(t.Screens, s)
 		}
 	}
-	if t.Revisions, err = r.Index.Revisions(e); err != nil {
+	earlier, err := from.Superseded(e.Ref)
+	if err != nil {
 		return nil, err
 	}
-	t.Findings, err = r.Findings(e.Ref)
+	// A tender that was only sent again has no new revision.
+	t.Revisions = slices.CompactFunc(slices.Insert(earlier, 0, RevisionOf(e.Score, e.At)), func(a, b Revision) bool {
+		return a.Version.Content == b.Version.Content && a.Version.Activation == b.Version.Activation
+	})
+	t.Findings, err = from.Findings(e.Ref)
 	return t, err
 }
 
@@ -94,6 +118,10 @@ func (t *Tender) Bids() (bids []Bid) {
 
 // Innocent lists what could have made these bids without any agreement.
 func (t *Tender) Innocent() (explanations []string) {
+	const (
+		near  = 0.05 // to the estimate, as the text below says
+		apart = 0.03 // a gap after the lowest bid that a reader would notice
+	)
 	var tied, nearEstimate int
 	var joint bool
 	bids := slices.DeleteFunc(t.Bids(), func(b Bid) bool { return math.IsNaN(b.Above) })
@@ -102,7 +130,7 @@ func (t *Tender) Innocent() (explanations []string) {
 		if i > 0 && b.Amount == bids[i-1].Amount {
 			tied++
 		}
-		if math.Abs(b.Amount/t.Score.Estimate-1) < 0.05 {
+		if math.Abs(b.Amount/t.Score.Estimate-1) < near {
 			nearEstimate++
 		}
 	}
@@ -114,7 +142,7 @@ func (t *Tender) Innocent() (explanations []string) {
 		{2*nearEstimate > len(bids), "Most bids are within 5% of the estimate. If it was published, or is easy to work out, firms may each have priced from it."},
 		{len(bids) <= 3, "There are few bids, and few bids often lie close together by chance."},
 		{joint, "A consortium bid. Firms that lawfully work together know each other's costs."},
-		{len(bids) > 2 && bids[1].Above > 0.03, "The lowest bid stands apart. That firm may be nearer the site, have idle capacity, or have made a mistake."},
+		{len(bids) > 2 && bids[1].Above > apart, "The lowest bid stands apart. That firm may be nearer the site, have idle capacity, or have made a mistake."},
 		{true, "The bidders may share a supplier, a subcontractor or estimating software, which brings costs close together."},
 		{true, "The work may be so standard, or so much of its price fixed by the buyer, that little is left to compete on."},
 	} {

@@ -1,30 +1,29 @@
-package pages
+package report
 
 import (
 	"slices"
 
 	"github.com/bidscreen/bidscreen/internal/report/chart"
 	"github.com/bidscreen/bidscreen/pkg/tender"
-	"github.com/bidscreen/bidscreen/services/console/index"
 )
 
-// Group is the page of a group.
+// Group is the view of a group.
 type Group struct {
-	*index.Entry
+	*Entry
 	Members []Member
 }
 
 // Member is a firm in a group, with its own entry.
 type Member struct {
 	tender.Member
-	Own *index.Entry
+	Own *Entry
 }
 
-// Group gathers the page of an entry that has a group's profile.
-func (r *Reader) Group(e *index.Entry) (*Group, error) {
+// ViewGroup reads the view of an entry that has a group's profile.
+func ViewGroup(from Source, e *Entry) (*Group, error) {
 	g := &Group{Entry: e}
 	for _, m := range e.Profile.Group.Firms {
-		own, err := r.Index.Get(index.FirmRef(e.Market, m.BidderID))
+		own, err := from.Entry(FirmRef(e.Market, m.BidderID))
 		if err != nil {
 			return nil, err
 		}

@@ -1,0 +1,83 @@
+package report
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/bidscreen/bidscreen/internal/market"
+	"github.com/bidscreen/bidscreen/internal/wording"
+	"github.com/bidscreen/bidscreen/pkg/tender"
+)
+
+// Entry is the latest that is known of one thing. Its kind decides which of the fields it can have.
+type Entry struct {
+	Ref
+	Count int          // the tenders of a market, a buyer or an obstacle
+	At    time.Time    // when its event was written
+	Label tender.Label // of the latest verdict on a tender or a firm
+
+	Score   *tender.Score
+	Profile *tender.Profile
+}
+
+// Name is what the entry is called.
+func (e *Entry) Name() string {
+	switch {
+	case e.Kind == KindMarket:
+		return e.Market
+	case e.Lot != "":
+		return e.ID + ", lot " + e.Lot
+	case e.Kind == KindFirm && e.Profile != nil:
+		return firmName(cmp.Or(e.Profile.Name, e.ID))
+	case e.Kind == KindFirm:
+		return firmName(e.ID)
+	case e.Kind == KindGroup && e.Profile != nil && e.Profile.Group != nil && len(e.Profile.Group.Firms) > 0:
+		g := e.Profile.Group
+		return firmName(g.Firms[0].Name) + " and " + wording.Plural(g.Size-1, "other")
+	}
+	return e.ID
+}
+
+// Profiled reports whether the entry has a profile that still holds. A tender's goes by its score and not by its version,
+// since a profile that a revision or a rescoring leaves the same is not published again.
+func (e *Entry) Profiled() bool {
+	return e.Profile != nil && e.Profile.Status != tender.Withdrawn &&
+		(e.Kind != KindTender || e.Score != nil && cmp.Compare(e.Profile.Score, e.Score.Score) == 0)
+}
+
+// Flagged reports whether a flag stands on the entry.
+func (e *Entry) Flagged() bool { return market.FlagStands(e.Score, e.Profile) }
+
+// Priority orders the flags. A tender's is its score until its profile has come.
+func (e *Entry) Priority() float64 {
+	if e.Kind == KindTender && !e.Profiled() {
+		return e.Score.Score
+	}
+	return e.Profile.Priority
+}
+
+// Stake orders the flags of equal priority. It is the money in the entry's first currency, or 0 where none is known.
+func (e *Entry) Stake() float64 {
+	stake := math.NaN()
+	if e.Score != nil {
+		stake = e.Score.Stake()
+	} else if len(e.Profile.Stakes) > 0 {
+		stake = e.Profile.Stakes[0].Amount
+	}
+	if math.IsNaN(stake) {
+		return 0
+	}
+	return stake
+}
+
+// FirmsOf gives the ids of the firms that have a part in a tender's bids, each once.
+func FirmsOf(o *tender.Opening) (ids []string) {
+	for i := range o.Bids {
+		ids = append(ids, o.Bids[i].BidderID)
+		ids = append(ids, o.Bids[i].Members...)
+	}
+	slices.Sort(ids)
+	return slices.DeleteFunc(slices.Compact(ids), func(id string) bool { return id == "" })
+}

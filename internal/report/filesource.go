@@ -1,0 +1,127 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/pkg/tender"
+)
+
+// fileSource is the Source of a Study. It holds the little that a case can show, so each question is a plain scan.
+// Files have no verdicts, no unlikely winners and no earlier scores.
+type fileSource struct {
+	run     *score.Run
+	entries map[Ref]*Entry
+	byKind  map[Ref][]*Entry          // by a Ref that has only a kind and a market
+	months  map[string]map[int]*Month // by market and number
+}
+
+func newFileSource(run *score.Run) *fileSource {
+	return &fileSource{run: run, entries: map[Ref]*Entry{}, byKind: map[Ref][]*Entry{}, months: map[string]map[int]*Month{}}
+}
+
+// add returns an entry, which it makes if there is none.
+func (f *fileSource) add(r Ref) *Entry {
+	e := f.entries[r]
+	if e == nil {
+		e = &Entry{Ref: r}
+		f.entries[r] = e
+		kind := Ref{Kind: r.Kind, Market: r.Market}
+		f.byKind[kind] = append(f.byKind[kind], e)
+	}
+	return e
+}
+
+func (f *fileSource) addProfile(p *tender.Profile) { f.add(ProfileRef(p)).Profile = p }
+
+// addTender keeps a copy of a score.
+func (f *fileSource) addTender(s *tender.Score, at time.Time) {
+	e := f.add(TenderRef(s.Key))
+	e.At = at
+	e.Score = new(*s)
+	e.Score.Bids = slices.Clone(s.Bids)
+}
+
+// count adds a tender to its market's figures, and keeps nothing else of it.
+func (f *fileSource) count(s *tender.Score) {
+	f.add(MarketRef(s.Market)).Count++
+	if s.Status == tender.NotAssessable {
+		f.add(ObstacleRef(s)).Count++
+	}
+	months := f.months[s.Market]
+	if months == nil {
+		months = map[int]*Month{}
+		f.months[s.Market] = months
+	}
+	number := MonthNumber(s.Date)
+	if months[number] == nil {
+		months[number] = &Month{Number: number}
+	}
+	months[number].Count(s, 1)
+}
+
+// find returns the first of a market's entries of one kind that pass a test, in an order, and counts all that pass.
+func (f *fileSource) find(kind Kind, market string, most int, test func(*Entry) bool, order func(a, b *Entry) int) (found []*Entry, total int) {
+	for _, e := range f.byKind[Ref{Kind: kind, Market: market}] {
+		if test(e) {
+			found = append(found, e)
+		}
+	}
+	slices.SortFunc(found, order)
+	return found[:min(len(found), most)], len(found)
+}
+
+func (f *fileSource) Entry(r Ref) (*Entry, error) { return cmp.Or(f.entries[r], &Entry{Ref: r}), nil }
+
+func (f *fileSource) TendersOf(firm Ref, through tender.Date, most int) ([]*Entry, bool, error) {
+	tookPart := func(b tender.Bid) bool { return b.BidderID == firm.ID || slices.Contains(b.Members, firm.ID) }
+	tenders, total := f.find(KindTender, firm.Market, most, func(e *Entry) bool {
+		return (!through.Known() || e.Score.Date <= through) && slices.ContainsFunc(e.Score.Bids, tookPart)
+	}, func(a, b *Entry) int {
+		if a.Score.Date != b.Score.Date {
+			return cmp.Compare(b.Score.Date, a.Score.Date)
+		}
+		return cmp.Compare(b.DateTie(), a.DateTie())
+	})
+	return tenders, total > most, nil
+}
+
+func (f *fileSource) Flags(kind Kind, market string, most int) ([]*Entry, int, error) {
+	flags, total := f.find(kind, market, most, (*Entry).Flagged, func(a, b *Entry) int {
+		if order := cmp.Compare(b.Priority(), a.Priority()); order != 0 {
+			return order
+		}
+		return cmp.Or(cmp.Compare(b.Stake(), a.Stake()), cmp.Compare(a.FlagTie(), b.FlagTie()))
+	})
+	return flags, total, nil
+}
+
+func (f *fileSource) Obstacles(market string, most int) ([]*Entry, error) {
+	obstacles, _ := f.find(KindObstacle, market, most, func(*Entry) bool { return true }, func(a, b *Entry) int {
+		return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.ID, b.ID))
+	})
+	return obstacles, nil
+}
+
+func (f *fileSource) Total(market string) (Tally, error) {
+	var all Month
+	for _, month := range f.months[market] {
+		all.Add(month)
+	}
+	return all.Tally, nil
+}
+
+func (f *fileSource) Months(market string, most int) ([]*Month, error) {
+	months := slices.SortedFunc(maps.Values(f.months[market]), func(a, b *Month) int { return cmp.Compare(b.Number, a.Number) })
+	months = slices.DeleteFunc(months, func(m *Month) bool { return m.Number == 0 })
+	return months[:min(len(months), most)], nil
+}
+
+func (*fileSource) Superseded(Ref) ([]Revision, error) { return nil, nil }
+
+func (*fileSource) Findings(Ref) (Findings, error) { return Findings{}, nil }
+
+func (f *fileSource) Baseline(market string) *score.Baseline { return f.run.BaselineOf(market) }

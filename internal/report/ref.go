@@ -1,0 +1,88 @@
+package report
+
+import (
+	"math"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/pkg/tender"
+)
+
+// Kind says what a Ref names.
+type Kind string
+
+// The first three are the subjects of flags and profiles.
+const (
+	KindTender      = Kind(tender.OfTender)
+	KindFirm        = Kind(tender.OfFirm)
+	KindGroup       = Kind(tender.OfGroup)
+	KindNotice Kind = "notice"
+	// A market, a buyer and an obstacle (a reason why tenders cannot be assessed) have only a name and a count.
+	KindMarket   Kind = "market"
+	KindBuyer    Kind = "buyer"
+	KindObstacle Kind = "obstacle"
+)
+
+// Ref names something that has a page or a row.
+type Ref struct {
+	Kind       Kind
+	Market, ID string
+	Lot        string // of a tender or a notice
+}
+
+// TenderRef names a tender.
+func TenderRef(k tender.Key) Ref { return Ref{KindTender, k.Market, k.TenderID, k.LotID} }
+
+// FirmRef names a firm.
+func FirmRef(market, id string) Ref { return Ref{Kind: KindFirm, Market: market, ID: id} }
+
+// GroupRef names a group.
+func GroupRef(market, id string) Ref { return Ref{Kind: KindGroup, Market: market, ID: id} }
+
+// MarketRef names a market.
+func MarketRef(market string) Ref { return Ref{Kind: KindMarket, Market: market} }
+
+// ProfileRef names what a profile is about.
+func ProfileRef(p *tender.Profile) Ref {
+	switch p.Kind {
+	case tender.OfFirm:
+		return FirmRef(p.Market, p.BidderID)
+	case tender.OfGroup:
+		return GroupRef(p.Market, p.GroupID)
+	}
+	return TenderRef(p.Key)
+}
+
+// SubjectOf names the tender or the firm that a verdict is on.
+func SubjectOf(v *tender.Verdict) Ref {
+	if v.OnFirm() {
+		return FirmRef(v.Market, v.BidderID)
+	}
+	return TenderRef(v.Key)
+}
+
+// ObstacleRef names the reason why a tender cannot be assessed. The reasons that name a bidder, a row or an amount
+// all count as one.
+func ObstacleRef(s *tender.Score) Ref {
+	reason := strings.Join(s.Reasons, "; ")
+	if strings.HasPrefix(reason, "a bid ") || strings.HasPrefix(reason, "the bid of ") {
+		reason = "a bid has no amount that can be used"
+	}
+	return Ref{Kind: KindObstacle, Market: s.Market, ID: reason}
+}
+
+func roundRef(market string, r tender.Round) Ref { return Ref{KindTender, market, r.TenderID, r.LotID} }
+
+// Key is the identity of the tender or the notice that r names.
+func (r Ref) Key() tender.Key { return tender.Key{Market: r.Market, TenderID: r.ID, LotID: r.Lot} }
+
+// Text is r as one text, which no other Ref has.
+func (r Ref) Text() string { return tender.Join(string(r.Kind), r.Market, r.ID, r.Lot) }
+
+// DateTie orders the tenders of one day, the highest first. It is a hash, so the order of arrival does not matter.
+func (r Ref) DateTie() int64 { return int64(score.AuditRank(r.Key()) % math.MaxInt32) }
+
+// FlagTie orders the flags of equal priority and stake, the lowest first. It is a hash for the same reason.
+func (r Ref) FlagTie() uint64 { return xxhash.Sum64String(r.Text()) }

@@ -1,0 +1,101 @@
+package report
+
+import (
+	"math"
+	"os/exec"
+	"regexp"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/bidscreen/bidscreen/internal/market"
+	"github.com/bidscreen/bidscreen/internal/market/markettest"
+	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/pkg/simulate"
+	"github.com/bidscreen/bidscreen/pkg/tender"
+	"github.com/bidscreen/bidscreen/pkg/wire"
+)
+
+func TestAnOpeningIsHashedAsItsTopicGivesIt(t *testing.T) {
+	full := tender.Opening{
+		Market: "roads", TenderID: "<1>", LotID: `"2"`, Revision: new(int64(1<<62 + 1)), Standing: tender.Active, Date: tender.NewDate(2024, time.March, 1),
+		Currency: "€", Estimate: 1e21, AwardRule: tender.LowestPrice, Buyer: "Müller & <Söhne>", Title: "a\nb", Category: "=1", Region: "沖縄",
+		Bids: []tender.Bid{
+			{BidderID: "JV", BidderName: "A + B", Amount: 1.0 / 3, Currency: "CHF", Winner: true, Status: tender.BidValid, Members: []string{"A", "B"}},
+			{Amount: math.NaN(), Fault: "no amount"},
+		},
+	}
+	for _, o := range []tender.Opening{full, {Estimate: math.NaN()}} {
+		got := string(appendOpening(nil, &o))
+		if want := string(wire.Openings.AppendJSON(nil, &o)) + "\n"; got != want {
+			t.Errorf("got  %swant %s", got, want)
+		}
+	}
+}
+
+func TestKeptResultsGiveBackEveryScore(t *testing.T) {
+	simulated, err := simulate.New(simulate.Config{Seed: 1, Tenders: 500})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var openings score.Openings
+	for one := range simulated.Tenders() {
+		o := one.Opening
+		o.Bids = slices.Clone(o.Bids)
+		if err := o.Normalize(); err != nil {
+			t.Fatal(err)
+		}
+		openings = append(openings, o)
+	}
+	run := score.Run{Tenders: openings}
+	kept := newResults(openings)
+	var want, got []string
+	err = run.Scores(t.Context(), score.Starter(), score.DefaultBudget, func(i int, s *tender.Score) error {
+		kept.keep(i, &s.Assessment)
+		want = append(want, string(wire.Scores.AppendJSON(nil, s)))
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for s := range kept.all() {
+		got = append(got, string(wire.Scores.AppendJSON(nil, s)))
+	}
+	if len(want) != len(openings) || !slices.Equal(got, want) {
+		t.Errorf("the %d scores that were kept differ from the run's %d", len(got), len(want))
+	}
+	if len(kept.shared) > len(openings)/10 {
+		t.Errorf("%d tenders have %d assessments to share", len(openings), len(kept.shared))
+	}
+}
+
+func TestAnEntryIsFlaggedWhileTheMarketsFlagStands(t *testing.T) {
+	var book market.Book
+	var e Entry
+	for revision, status := range []tender.Status{tender.Clear, tender.Flagged, tender.NotAssessable, tender.Flagged, tender.Clear} {
+		e.Score = markettest.New("T", 1, 0.5, "A=100 B=101")
+		e.Score.Status = status
+		e.Score.Version.Revision = int64(revision)
+		book.Add(e.Score)
+		before := e.Flagged() // with the profile of the earlier score
+		stands := false
+		err := book.Review(e.Score.Market).Tenders(t.Context(), func(p *tender.Profile, flag *tender.Flag) error {
+			e.Profile = p
+			stands = flag != nil
+			return nil
+		})
+		if err != nil || before != stands || e.Flagged() != stands || stands != (status == tender.Flagged) {
+			t.Errorf("at %s the flag stands: %v; the entry says %v and then %v: %v", status, stands, before, e.Flagged(), err)
+		}
+	}
+}
+
+func TestReportsNeedNoBrokerEncodingOrDatabase(t *testing.T) {
+	packages, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "./...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if found := regexp.MustCompile(`.*(avro|kafka|franz|sqlite|pkg/wire).*`).FindAll(packages, -1); found != nil {
+		t.Errorf("they import %s", found)
+	}
+}

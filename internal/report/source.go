@@ -1,0 +1,29 @@
+package report
+
+import (
+	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/pkg/tender"
+)
+
+// Source is what the views are read from.
+type Source interface {
+	// Entry returns what is known of something. One that is unknown has nothing but its Ref.
+	Entry(Ref) (*Entry, error)
+	// TendersOf returns some of a firm's tenders, the latest first and then by DateTie, and reports whether it has more.
+	// If through is known, they are those up to that day.
+	TendersOf(firm Ref, through tender.Date, most int) (tenders []*Entry, more bool, err error)
+	// Flags returns some of a market's flags of one kind, by priority, stake and FlagTie, and counts all of them.
+	Flags(kind Kind, market string, most int) (flags []*Entry, total int, err error)
+	// Total counts a market's tenders.
+	Total(market string) (Tally, error)
+	// Months returns some of a market's dated months that have tenders, the latest first.
+	Months(market string, most int) ([]*Month, error)
+	// Obstacles returns some of the reasons why a market's tenders cannot be assessed, by count and then by name.
+	Obstacles(market string, most int) ([]*Entry, error)
+	// Superseded returns the earlier versions of a tender's score, the latest first.
+	Superseded(Ref) ([]Revision, error)
+	// Findings returns those on a tender or a firm.
+	Findings(Ref) (Findings, error)
+	// Baseline returns a market's baseline, or nil.
+	Baseline(market string) *score.Baseline
+}

@@ -1,0 +1,157 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/bidscreen/bidscreen/internal/market"
+	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/pkg/interaction"
+	"github.com/bidscreen/bidscreen/pkg/tender"
+)
+
+// Study makes a case from files, with no broker. It scores each tender once and keeps a few bytes of the result. Only
+// when the firms and groups are known does it take up the bids of the tenders that the case can show.
+type Study struct {
+	Run   *score.Run
+	Model *score.Model
+	CNN   *interaction.Model
+	// Subject is a tender, a firm, a group, or a market to report on. Without a market's name it may be in any, and a
+	// report is on all.
+	Subject Ref
+}
+
+// Case scores the tenders and gathers the case.
+func (s *Study) Case(ctx context.Context, origin Origin) (*Case, error) {
+	sel := selection{Study: s, source: newFileSource(s.Run), wholeFirms: map[Ref]bool{}}
+	var book market.Book
+	results := newResults(s.Run.Tenders)
+	err := s.Run.Scores(ctx, s.Model, origin.Budget, func(i int, scored *tender.Score) error {
+		if s.Subject.Market != "" && s.Subject.Market != scored.Market {
+			return nil
+		}
+		book.Add(scored)
+		results.keep(i, &scored.Assessment)
+		if s.Subject.Kind == KindMarket {
+			sel.source.count(scored)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := sel.fill(ctx, &book, results, origin.At); err != nil {
+		return nil, err
+	}
+	switch {
+	case len(sel.subjects) == 0:
+		return nil, &UnknownError{s.Subject}
+	case len(sel.subjects) > 1 && s.Subject.Kind != KindMarket:
+		return nil, &AmbiguousError{sel.subjects[0]}
+	}
+	return Gather(sel.source, origin, sel.subjects...)
+}
+
+// selection puts into a source what a case can show.
+type selection struct {
+	*Study
+	source     *fileSource
+	subjects   []Ref        // those that Subject may mean
+	wholeFirms map[Ref]bool // those whose tenders are all needed
+}
+
+func (s *selection) fill(ctx context.Context, book *market.Book, results *results, at time.Time) error {
+	var reviews []*market.Review
+	for _, name := range book.Markets() {
+		review := book.Review(name)
+		reviews = append(reviews, review)
+		s.noteSubject(MarketRef(name))
+		if s.Subject.Kind == KindTender {
+			continue
+		}
+		if err := s.addLeads(ctx, review); err != nil {
+			return err
+		}
+	}
+	for scored := range results.all() {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if s.needs(scored) {
+			s.source.addTender(scored, at)
+		}
+	}
+	for _, review := range reviews {
+		err := review.Tenders(ctx, func(p *tender.Profile, _ *tender.Flag) error {
+			if e := s.source.entries[ProfileRef(p)]; e != nil {
+				e.Profile = p
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// noteSubject reports whether Subject may mean r, and notes it if so.
+func (s *selection) noteSubject(r Ref) bool {
+	want := s.Subject
+	want.Market = cmp.Or(want.Market, r.Market)
+	if want != r {
+		return false
+	}
+	s.subjects = append(s.subjects, r)
+	return true
+}
+
+// addLeads adds a market's groups, their members, and the firms that are flagged or are the subject.
+func (s *selection) addLeads(ctx context.Context, review *market.Review) error {
+	members := map[string]bool{}
+	err := review.Groups(ctx, func(p *tender.Profile, _ *tender.Flag) error {
+		isSubject := s.noteSubject(ProfileRef(p))
+		for _, id := range p.Members {
+			members[id] = true
+			if isSubject {
+				s.wholeFirms[FirmRef(p.Market, id)] = true
+			}
+		}
+		s.source.addProfile(p)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	var flagged []*tender.Profile
+	err = review.Firms(ctx, s.CNN, func(p *tender.Profile, flag *tender.Flag) error {
+		switch ref := ProfileRef(p); {
+		case s.noteSubject(ref):
+			s.wholeFirms[ref] = true
+		case s.Subject.Kind == KindMarket && flag != nil:
+			flagged = append(flagged, p)
+		case !members[p.BidderID]:
+			return nil
+		}
+		s.source.addProfile(p)
+		return nil
+	})
+	slices.SortFunc(flagged, func(a, b *tender.Profile) int { return cmp.Compare(b.Priority, a.Priority) })
+	for i, p := range flagged { // any of those that tie for the last section may get it
+		if i < detailedFirms || p.Priority == flagged[detailedFirms-1].Priority {
+			s.wholeFirms[ProfileRef(p)] = true
+		}
+	}
+	return err
+}
+
+// needs reports whether the case can show a tender.
+func (s *selection) needs(scored *tender.Score) bool {
+	if s.noteSubject(TenderRef(scored.Key)) || s.Subject.Kind == KindMarket && market.FlagStands(scored, nil) {
+		return true
+	}
+	whole := func(id string) bool { return s.wholeFirms[FirmRef(scored.Market, id)] }
+	return slices.ContainsFunc(scored.Bids, func(b tender.Bid) bool { return whole(b.BidderID) || slices.ContainsFunc(b.Members, whole) })
+}

@@ -1,0 +1,65 @@
+package console
+
+import (
+	"slices"
+
+	"github.com/bidscreen/bidscreen/internal/kafka/registry"
+	"github.com/bidscreen/bidscreen/internal/report"
+	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/pkg/tender"
+	"github.com/bidscreen/bidscreen/services/console/index"
+)
+
+// How many of the latest verdicts and unlikely wins a view shows.
+const mostVerdicts, mostUnlikely = 50, 10
+
+// source is the index and the registry as a report.Source.
+type source struct {
+	*index.Index
+	registry *registry.Registry
+}
+
+func (s source) Entry(r report.Ref) (*report.Entry, error) {
+	e, err := s.Get(r)
+	return &e.Entry, err
+}
+
+func (s source) TendersOf(firm report.Ref, through tender.Date, most int) ([]*report.Entry, bool, error) {
+	after := ""
+	if through.Known() {
+		after = index.Through(through)
+	}
+	page, err := s.List(index.TendersOf(firm), after, most)
+	if err != nil {
+		return nil, false, err
+	}
+	return page.Subjects(), page.Next != "", nil
+}
+
+func (s source) Flags(kind report.Kind, market string, most int) ([]*report.Entry, int, error) {
+	page, total, err := s.Queue(kind, index.Filter{Market: market}, "", most)
+	return page.Subjects(), total, err
+}
+
+func (s source) Findings(on report.Ref) (f report.Findings, err error) {
+	record, err := s.List(index.VerdictsOn(on), "", mostVerdicts)
+	if err != nil {
+		return f, err
+	}
+	for _, e := range record.Entries {
+		replaced := slices.ContainsFunc(f.Verdicts, func(later report.Verdict) bool { return later.Subject() == e.Verdict.Subject() })
+		f.Verdicts = append(f.Verdicts, report.Verdict{Verdict: e.Verdict, Replaced: replaced})
+	}
+	f.Earlier = record.Next
+	wins, err := s.List(index.UnlikelyWins(on), "", mostUnlikely)
+	if err != nil {
+		return f, err
+	}
+	for _, e := range wins.Entries {
+		f.UnlikelyWins = append(f.UnlikelyWins, e.Unlikely)
+	}
+	f.MoreUnlikely = wins.Next != ""
+	return f, nil
+}
+
+func (s source) Baseline(market string) *score.Baseline { return s.registry.Baseline(market).Baseline }
