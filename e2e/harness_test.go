@@ -28,7 +28,8 @@ var buildDir string
 
 func TestMain(m *testing.M) {
 	var err error
-	if buildDir, err = os.MkdirTemp("", "bidscreen-e2e-"); err != nil {
+	buildDir, err = os.MkdirTemp("", "bidscreen-e2e-")
+	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}

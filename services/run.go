@@ -59,7 +59,8 @@ func Run(ctx context.Context, c Config) (err error) {
 	hasSites := slices.Contains(p.names, gateway.Name) || slices.Contains(p.names, console.Name)
 	if hasSites || c.HTTP.Address != "" {
 		c.HTTP.Log = c.Kafka.Log
-		if p.router, err = serve.NewRouter(c.HTTP, hasSites); err != nil {
+		p.router, err = serve.NewRouter(c.HTTP, hasSites)
+		if err != nil {
 			return err
 		}
 		defer p.router.Close()

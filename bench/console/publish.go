@@ -36,7 +36,8 @@ func publish(ctx context.Context, bus *kafka.Bus, tenders int) map[string]float6
 		scores = scorer.Append(scores[:0], &record)
 		score := scores[0]
 		sent(out.Put(ctx, wire.Scores, &score))
-		if flag, _ := book.Add(&score); flag != nil {
+		flag, _ := book.Add(&score)
+		if flag != nil {
 			figures["flagged"]++
 		}
 		n++

@@ -31,7 +31,8 @@ func (c *credentials) password() (string, error) {
 // addTo sets the TLS and the SASL that the options ask for.
 func (c *credentials) addTo(config *kafka.Config) (err error) {
 	if c.TLS || c.CA+c.Cert+c.Key != "" {
-		if config.TLS, err = kafka.LoadTLS(c.CA, c.Cert, c.Key); err != nil {
+		config.TLS, err = kafka.LoadTLS(c.CA, c.Cert, c.Key)
+		if err != nil {
 			return fmt.Errorf("%w; see --kafka-ca, --kafka-cert and --kafka-key", err)
 		}
 	}
@@ -42,7 +43,8 @@ func (c *credentials) addTo(config *kafka.Config) (err error) {
 	if err != nil {
 		return fmt.Errorf("--kafka-password-file: %w", err)
 	}
-	if config.SASL, err = kafka.NewSASL(c.SASL, c.User, password); err != nil {
+	config.SASL, err = kafka.NewSASL(c.SASL, c.User, password)
+	if err != nil {
 		return fmt.Errorf("%w; give --kafka-sasl, --kafka-user, and a password in --kafka-password-file or BIDSCREEN_KAFKA_PASSWORD", err)
 	}
 	return nil

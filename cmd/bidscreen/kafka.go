@@ -69,7 +69,8 @@ func (c *connecting) codec() (codec *wire.Codec, err error) {
 		if user, password, ok := strings.Cut(os.Getenv("BIDSCREEN_SCHEMA_REGISTRY_AUTH"), ":"); ok {
 			options = append(options, sr.BasicAuth(user, password))
 		}
-		if codec.Registry, err = sr.NewClient(options...); err != nil {
+		codec.Registry, err = sr.NewClient(options...)
+		if err != nil {
 			return nil, fmt.Errorf("--schema-registry: %w", err)
 		}
 	} else if c.Output == wire.Confluent {

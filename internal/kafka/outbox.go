@@ -51,7 +51,8 @@ func (b *Bus) NewOutbox(service string) *Outbox {
 // Put adds an event to the outbox. It is safely written only once Flush has returned nil.
 func (o *Outbox) Put[T any](ctx context.Context, topic *wire.Topic[T], event *T) (err error) {
 	key := topic.Key(event)
-	if o.scratch, err = o.bus.encode(ctx, topic, append(o.scratch[:0], key...), event); err != nil {
+	o.scratch, err = o.bus.encode(ctx, topic, append(o.scratch[:0], key...), event)
+	if err != nil {
 		return err
 	}
 	both := append([]byte(nil), o.scratch...)

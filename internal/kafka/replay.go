@@ -64,7 +64,8 @@ func (c *Cursor) CatchUp(ctx context.Context, each func(Record) error) error {
 func (c *Cursor) ReadTo(ctx context.Context, ends Offsets, each func(Record) error) (err error) {
 	c.grow(len(ends))
 	for p, end := range ends {
-		if c.Next[p], err = c.Bus.Scan(ctx, c.Topic, p, c.Next[p], end, each); err != nil {
+		c.Next[p], err = c.Bus.Scan(ctx, c.Topic, p, c.Next[p], end, each)
+		if err != nil {
 			return err
 		}
 	}
@@ -117,7 +118,8 @@ func (b *Bus) Decoded[T any](ctx context.Context, topic *wire.Topic[T], each fun
 			}
 			b.Log.Log(level, "passing over a malformed event", zap.String("topic", r.Topic), zap.Int64("offset", r.Offset), zap.Error(err))
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		return each(&event)

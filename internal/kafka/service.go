@@ -119,7 +119,8 @@ func (s Service[T]) serve(ctx context.Context, fail context.CancelCauseFunc, b *
 			err := w.run(ctx, loaded, func(offset int64) error {
 				return generation.CommitOffsets(map[string]map[int]int64{topic: {w.partition: offset}})
 			})
-			if err = UnlessStopped(ctx, err); err != nil && !errors.Is(err, errCommitRefused) {
+			err = UnlessStopped(ctx, err)
+			if err != nil && !errors.Is(err, errCommitRefused) {
 				fail(err)
 			}
 		})

@@ -179,15 +179,19 @@ func TestAbortedTransactionsAreNeverHandled(t *testing.T) {
 	write := func(client *kgo.Client, id string) {
 		kafkatest.Must(t, client.ProduceSync(t.Context(), &kgo.Record{Topic: bus.Codec.Prefix + wire.Notices.Name, Value: []byte(notice(id))}).FirstErr())
 	}
-	kafkatest.Must(t, errors.Join(first.BeginTransaction(), second.BeginTransaction()))
+	kafkatest.Must(t, first.BeginTransaction())
+	kafkatest.Must(t, second.BeginTransaction())
 	write(first, "aborted-1")
 	write(second, "kept-1")
 	write(first, "aborted-2")
-	kafkatest.Must(t, errors.Join(first.EndTransaction(t.Context(), kgo.TryAbort), second.EndTransaction(t.Context(), kgo.TryCommit)))
-	kafkatest.Must(t, errors.Join(first.BeginTransaction(), second.BeginTransaction()))
+	kafkatest.Must(t, first.EndTransaction(t.Context(), kgo.TryAbort))
+	kafkatest.Must(t, second.EndTransaction(t.Context(), kgo.TryCommit))
+	kafkatest.Must(t, first.BeginTransaction())
+	kafkatest.Must(t, second.BeginTransaction())
 	write(first, "kept-2")
 	write(second, "aborted-3")
-	kafkatest.Must(t, errors.Join(first.EndTransaction(t.Context(), kgo.TryCommit), second.EndTransaction(t.Context(), kgo.TryAbort)))
+	kafkatest.Must(t, first.EndTransaction(t.Context(), kgo.TryCommit))
+	kafkatest.Must(t, second.EndTransaction(t.Context(), kgo.TryAbort))
 	kafkatest.Eventually(t, "five records and four markers are stable", func() bool {
 		ends, err := bus.Ends(t.Context(), wire.Notices.Spec)
 		return err == nil && ends[0] >= 9

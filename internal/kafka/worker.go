@@ -80,7 +80,8 @@ func (w *worker[T]) run(ctx context.Context, loaded func(), commit func(offset i
 }
 
 func (w *worker[T]) open(ctx context.Context) (err error) {
-	if w.handler, err = w.Open(ctx, w.partition); err != nil {
+	w.handler, err = w.Open(ctx, w.partition)
+	if err != nil {
 		return err
 	}
 	if w.handler.Restore != nil {
@@ -105,7 +106,8 @@ func (w *worker[T]) step(ctx, writing context.Context, p *page) (idle bool, err 
 		if w.committed != w.next {
 			wait = shortPoll
 		}
-		if *p, err = w.bus.fetch(ctx, w.Input.Spec, w.partition, w.next, wait); err != nil {
+		*p, err = w.bus.fetch(ctx, w.Input.Spec, w.partition, w.next, wait)
+		if err != nil {
 			return false, err
 		}
 		idle = p.next == w.next
@@ -131,7 +133,8 @@ func (w *worker[T]) step(ctx, writing context.Context, p *page) (idle bool, err 
 	}
 	settled := w.handler.Settle == nil
 	if !settled && ctx.Err() == nil {
-		if settled, err = w.handler.Settle(ctx, w.next >= p.end, w.out); err != nil {
+		settled, err = w.handler.Settle(ctx, w.next >= p.end, w.out)
+		if err != nil {
 			return false, err
 		}
 	}

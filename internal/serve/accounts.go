@@ -150,7 +150,8 @@ func changeAccounts(path string, change func([]Account) ([]Account, error)) erro
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if accounts, err = change(accounts); err != nil {
+	accounts, err = change(accounts)
+	if err != nil {
 		return err
 	}
 	text, err := json.MarshalIndent(accountsFile{accountsVersion, accounts}, "", "  ")

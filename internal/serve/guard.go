@@ -38,10 +38,12 @@ func NewGuard(c Config) (*Guard, error) {
 		}
 		g.hosts = append(g.hosts, hostname(host))
 	}
-	if g.proxies, err = c.proxies(); err != nil {
+	g.proxies, err = c.proxies()
+	if err != nil {
 		return nil, err
 	}
-	if g.certificate, err = c.certificate(); err != nil {
+	g.certificate, err = c.certificate()
+	if err != nil {
 		return nil, err
 	}
 	if c.Accounts != "" {
@@ -57,7 +59,8 @@ func NewGuard(c Config) (*Guard, error) {
 }
 
 func (g *Guard) checkRules() error {
-	switch c := &g.config; {
+	c := &g.config
+	switch {
 	case g.open() && !g.loopback:
 		return Authentication.errorf("%s is not a loopback address, so it needs authentication", c.Address)
 	case g.open() && len(c.Hosts) > 0:

@@ -16,7 +16,8 @@ func (g *Guard) identify(answer http.Header, r *http.Request) (Caller, *refusal)
 	var accounts []Account
 	if g.accounts != nil {
 		var err error
-		if accounts, err = g.accounts.get(); err != nil { // the last good list may hold someone who was to be removed
+		accounts, err = g.accounts.get()
+		if err != nil { // the last good list may hold someone who was to be removed
 			g.config.Log.Error("refusing every caller until the accounts can be read", zap.Error(err))
 			return Caller{}, &refusal{http.StatusServiceUnavailable, "the server cannot read its accounts"}
 		}

@@ -29,11 +29,13 @@ type Router struct {
 func NewRouter(c Config, hasSites bool) (r *Router, err error) {
 	r = &Router{}
 	if hasSites || c.Accounts != "" || len(c.Proxies) > 0 || c.loopback() {
-		if r.guard, err = NewGuard(c); err != nil {
+		r.guard, err = NewGuard(c)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if r.Server, err = Listen(c); err != nil {
+	r.Server, err = Listen(c)
+	if err != nil {
 		return nil, err
 	}
 	return r, nil

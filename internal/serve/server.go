@@ -47,7 +47,8 @@ func Listen(c Config) (*Server, error) {
 			return current, nil
 		}}
 	}
-	if s.listener, err = net.ListenTCP("tcp", address); err != nil {
+	s.listener, err = net.ListenTCP("tcp", address)
+	if err != nil {
 		return nil, &SettingError{AddressSetting, err}
 	}
 	return s, nil

@@ -22,10 +22,11 @@ func (w *watched[T]) get() (T, error) {
 	defer w.mu.Unlock()
 	now := make([]os.FileInfo, len(w.paths))
 	for i, path := range w.paths {
-		var err error
-		if now[i], err = os.Stat(path); err != nil {
+		info, err := os.Stat(path)
+		if err != nil {
 			return w.value, err
 		}
+		now[i] = info
 	}
 	if !slices.EqualFunc(w.seen, now, unchanged) {
 		value, err := w.load()

@@ -98,12 +98,14 @@ func (w *worker) handle(ctx context.Context, scores []event, out *kafka.Outbox) 
 	}
 	w.scored = time.Now()
 	for i := range scores {
-		if flag := w.add(&scores[i]); flag != nil {
-			flag.Version.Sequence = w.state.publisher.sequence.next()
-			w.sent = append(w.sent, flag)
-			if err := out.Derive(ctx, scores[i].Record, wire.Flags, flag); err != nil {
-				return err
-			}
+		flag := w.add(&scores[i])
+		if flag == nil {
+			continue
+		}
+		flag.Version.Sequence = w.state.publisher.sequence.next()
+		w.sent = append(w.sent, flag)
+		if err := out.Derive(ctx, scores[i].Record, wire.Flags, flag); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -113,15 +115,18 @@ func (w *worker) settle(ctx context.Context, caughtUp bool, out *kafka.Outbox) (
 	if w.running != nil {
 		select {
 		case <-w.running.ended:
-			err = w.join()
+			if err := w.join(); err != nil {
+				return false, err
+			}
 		default:
 		}
 	} else if w.due(caughtUp) {
-		if err = out.Flush(ctx); err == nil { // the pass may read these flags back
-			w.start(ctx)
+		if err := out.Flush(ctx); err != nil { // the pass may read these flags back
+			return false, err
 		}
+		w.start(ctx)
 	}
-	return w.covered == w.next, err
+	return w.covered == w.next, nil
 }
 
 func (w *worker) due(caughtUp bool) bool {

@@ -102,13 +102,15 @@ func (h *history) addFeatures(e *kafka.Event[tender.Features]) error {
 }
 
 func (h *history) addVerdict(e *kafka.Event[tender.Verdict]) error {
-	if v := &e.Value; h.findings.Add(*v, e.Record.Time) {
-		m := h.market(v.Market)
-		if _, known := h.tenders[v.Key.String()]; known || v.OnFirm() {
-			m.relabelled++
-		}
-		m.touch(time.Now())
+	v := &e.Value
+	if !h.findings.Add(*v, e.Record.Time) {
+		return nil
 	}
+	m := h.market(v.Market)
+	if _, known := h.tenders[v.Key.String()]; known || v.OnFirm() {
+		m.relabelled++
+	}
+	m.touch(time.Now())
 	return nil
 }
 
@@ -119,7 +121,8 @@ func (h *history) replay(ctx context.Context, in map[*marketProgress]*work, each
 	from := kafka.Cursor{Bus: h.bus, Topic: wire.Features.Spec}
 	return from.ReadTo(ctx, h.features.Next, func(r kafka.Record) error {
 		l := h.tenders[string(r.Key)]
-		if current = in[l.market]; current == nil || l.offset != r.Offset || int(l.partition) != r.Partition {
+		current = in[l.market]
+		if current == nil || l.offset != r.Offset || int(l.partition) != r.Partition {
 			return nil
 		}
 		return decode(r)

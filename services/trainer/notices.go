@@ -28,10 +28,14 @@ func (t *trainer) answerAgain(ctx context.Context, w *work, in *recommenderInput
 	if !w.reanswer && (fresh == nil || activation == in.answeredUnder) {
 		return outcomes, nil
 	}
+	all := w.reanswer || first
 	out := t.bus.NewOutbox(Name)
 	sent := 0
 	if err := t.bus.Replay(ctx, wire.Notices, func(e *kafka.Event[tender.Notice]) error {
-		if n := &e.Value; n.Market != w.name || !w.reanswer && !first && (time.Since(e.Record.Time) > freshNotices || fresh.Awarded(n.Key)) {
+		if e.Value.Market != w.name {
+			return nil
+		}
+		if !all && (time.Since(e.Record.Time) > freshNotices || fresh.Awarded(e.Value.Key)) {
 			return nil
 		}
 		sent++

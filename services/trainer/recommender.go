@@ -97,14 +97,16 @@ func (t *trainer) trainRecommender(ctx context.Context, w *work) ([]wire.Outcome
 	if current := t.models.Current(recommend.Kind, w.name); in.now != in.trained || current.Model != in.model && !current.Pinned() {
 		var err error
 		in.trained = in.now
-		if fresh, err = recommend.Train(ctx, &in.history, recommend.Options{}); err != nil {
+		fresh, err = recommend.Train(ctx, &in.history, recommend.Options{})
+		if err != nil {
 			outcomes[0].Summary = "training the recommender failed, and the one in use stays: " + err.Error()
 			return outcomes, ctx.Err()
 		}
 		in.model = fresh.ID()
 		outcomes[0].Model = in.model
 		if in.model != current.Model {
-			if outcomes, err = t.promote(ctx, w.name, registry.RecommenderFile(fresh), "trained a recommender on "+fresh.Card()); err != nil {
+			outcomes, err = t.promote(ctx, w.name, registry.RecommenderFile(fresh), "trained a recommender on "+fresh.Card())
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -83,7 +83,8 @@ func (t *trainer) handle(ctx context.Context, requests []kafka.Event[wire.Retrai
 		if report.Done {
 			continue
 		}
-		if report.Outcomes, err = t.retrain(ctx, &report, out); err != nil {
+		report.Outcomes, err = t.retrain(ctx, &report, out)
+		if err != nil {
 			return err
 		}
 		for _, o := range report.Outcomes {

@@ -48,12 +48,14 @@ func Start(c Config) (*Broker, error) {
 	}
 	b := &Broker{}
 	if c.Dir != "" {
-		if b.lock, err = lockFolder(c.Dir); err != nil {
+		b.lock, err = lockFolder(c.Dir)
+		if err != nil {
 			return nil, err
 		}
 		options = append(options, kfake.DataDir(filepath.Join(c.Dir, "kafka")), kfake.SyncWrites())
 	}
-	if b.cluster, err = kfake.NewCluster(options...); err != nil {
+	b.cluster, err = kfake.NewCluster(options...)
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("starting the embedded broker: %w", err), b.unlock())
 	}
 	return b, nil
