@@ -12,13 +12,13 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
-	"github.com/bidscreen/bidscreen/internal/shareddata"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 // markets gives two files by market: the public ones if they are there, and otherwise simulated ones.
 func (s *site) markets() (files map[string]string) {
 	s.t.Run("on public data", func(t *testing.T) {
-		files = map[string]string{"okinawa": shareddata.Path(t, "data/bids/okinawa.csv"), "michigan": shareddata.Path(t, "data/bids/michigan.csv")}
+		files = map[string]string{"okinawa": testenv.Shared(t, "data/bids/okinawa.csv"), "michigan": testenv.Shared(t, "data/bids/michigan.csv")}
 	})
 	if files != nil {
 		return files

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
-	"github.com/bidscreen/bidscreen/internal/shareddata"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
@@ -60,8 +60,8 @@ func TestStreamAndFileAgreeOnASimulatedMarket(t *testing.T) {
 }
 
 func TestRealMarketsGoFromOpeningsToFlagsAndLabelsBringAModel(t *testing.T) {
-	michigan := shareddata.Path(t, "data/bids/michigan.csv")
-	okinawa := shareddata.Path(t, "data/bids/okinawa.csv")
+	michigan := testenv.Shared(t, "data/bids/michigan.csv")
+	okinawa := testenv.Shared(t, "data/bids/okinawa.csv")
 	s := newSite(t)
 	s.run()
 	s.do("publish", michigan, "--market", "michigan")

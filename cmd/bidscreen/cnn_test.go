@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bidscreen/bidscreen/internal/shareddata"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 // coverBids is a simulated file in which every other tender has a gap above its lowest bid, and firms of its own.
@@ -74,7 +74,7 @@ func TestTendersThatGiveNoPlotAreCounted(t *testing.T) {
 func TestPublicOkinawaByBothProtocols(t *testing.T) {
 	trainsNetworks(t)
 	right := map[string]float64{}
-	for _, row := range cells(t, "evaluate", "firms", shareddata.Path(t, "data/bids/okinawa.csv"), "--runs", "4")[1:] {
+	for _, row := range cells(t, "evaluate", "firms", testenv.Shared(t, "data/bids/okinawa.csv"), "--runs", "4")[1:] {
 		right[row[0]+", "+row[3]], _ = strconv.ParseFloat(row[4], 64)
 	}
 	if !(right["strict, CNN"] >= 0.88 && right["strict, firm score"] >= 0.96 && right["strict, counts only"] == 0.5 &&

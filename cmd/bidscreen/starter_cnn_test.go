@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sys/cpu"
 
-	"github.com/bidscreen/bidscreen/internal/shareddata"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/interaction"
 )
 
@@ -18,7 +18,7 @@ func TestPublicDataGivesTheEmbeddedCNN(t *testing.T) {
 	if trainsNetworks(t); !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
 		t.Skip("trains the starter, which needs AVX2 and FMA to come out the same")
 	}
-	card := succeed(t, "train", shareddata.Path(t, "data/bids/okinawa.csv"), "--kind", "cnn", "--starter", "--out", filepath.Join(t.TempDir(), "starter.cnn"))
+	card := succeed(t, "train", testenv.Shared(t, "data/bids/okinawa.csv"), "--kind", "cnn", "--starter", "--out", filepath.Join(t.TempDir(), "starter.cnn"))
 	if id := interaction.Starter().ID(); !strings.Contains(card, id) || !strings.Contains(card, "CC BY-NC-ND") {
 		t.Errorf("the embedded starter is %s, but the data gives\n%s", id, card)
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/bidscreen/bidscreen/internal/market/history"
 	"github.com/bidscreen/bidscreen/internal/read"
 	"github.com/bidscreen/bidscreen/internal/score"
-	"github.com/bidscreen/bidscreen/internal/shareddata"
 	"github.com/bidscreen/bidscreen/internal/stats"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -19,7 +19,7 @@ import (
 
 func public(t *testing.T, name string) (bids *read.Bids, members map[string]bool) {
 	t.Helper()
-	bids, err := read.ReadBids(read.Files(shareddata.Path(t, "data/bids/"+name+".csv")), read.Options{Market: name, Labels: true})
+	bids, err := read.ReadBids(read.Files(testenv.Shared(t, "data/bids/"+name+".csv")), read.Options{Market: name, Labels: true})
 	check(t, err)
 	members = map[string]bool{}
 	for i := range bids.Len() {

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/read"
-	"github.com/bidscreen/bidscreen/internal/shareddata"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -190,7 +190,7 @@ func TestThePublicBidsAreReadWhole(t *testing.T) {
 	for name, expected := range map[string][]int{"swiss": {21231, 4344, 1376}, "okinawa": {13515, 1080, 159}, "turin": {20286, 278, 143},
 		"ohio": {7004, 3754, 487}, "michigan": {25912, 7153, 0}} {
 		var report read.Report
-		bids, err := read.ReadBids(read.Files(shareddata.Path(t, "data/bids/"+name+".csv")), read.Options{Labels: true, Report: &report})
+		bids, err := read.ReadBids(read.Files(testenv.Shared(t, "data/bids/"+name+".csv")), read.Options{Labels: true, Report: &report})
 		if err != nil {
 			t.Fatal(err)
 		}

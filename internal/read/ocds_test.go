@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/read"
-	"github.com/bidscreen/bidscreen/internal/shareddata"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 // offer writes a bid of a firm that is known by name. More holds further members.
@@ -155,7 +155,7 @@ func TestIgnoredBytesTakeNoMemory(t *testing.T) {
 
 func TestTheArmenianPackageIsReadWhole(t *testing.T) {
 	var report read.Report
-	bids, err := read.ReadBids(read.Files(shareddata.Path(t, "data/ocds/armenia-release-package.json")), read.Options{Report: &report})
+	bids, err := read.ReadBids(read.Files(testenv.Shared(t, "data/ocds/armenia-release-package.json")), read.Options{Report: &report})
 	if err != nil {
 		t.Fatal(err)
 	}

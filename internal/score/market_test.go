@@ -10,8 +10,8 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/read"
 	"github.com/bidscreen/bidscreen/internal/score"
-	"github.com/bidscreen/bidscreen/internal/shareddata"
 	"github.com/bidscreen/bidscreen/internal/stats"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/simulate"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
@@ -34,7 +34,7 @@ func public(tb testing.TB, name string) market {
 	if m, ok := publicMarkets.Load(name); ok {
 		return m.(market)
 	}
-	bids, err := read.ReadBids(read.Files(shareddata.Path(tb, "data/bids/"+name+".csv")), read.Options{Market: name, Labels: true})
+	bids, err := read.ReadBids(read.Files(testenv.Shared(tb, "data/bids/"+name+".csv")), read.Options{Market: name, Labels: true})
 	if err != nil {
 		tb.Fatal(err)
 	}

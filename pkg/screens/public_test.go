@@ -12,7 +12,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bidscreen/bidscreen/internal/shareddata"
 	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
@@ -33,7 +32,7 @@ func number(t *testing.T, text string) float64 {
 // publicTenders returns the amounts of each tender in a public file, by tender id.
 func publicTenders(t *testing.T, market string) map[string][]float64 {
 	t.Helper()
-	data, err := os.ReadFile(shareddata.Path(t, "data/bids/"+market+".csv"))
+	data, err := os.ReadFile(testenv.Shared(t, "data/bids/"+market+".csv"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -54,8 +53,8 @@ func TestPublicTendersMatchTheNumPyReference(t *testing.T) {
 	for _, market := range []string{"turin", "swiss", "okinawa", "ohio", "michigan"} {
 		t.Run(market, func(t *testing.T) {
 			t.Parallel()
-			command := exec.Command(python, "../../bench/screens/reference.py", shareddata.Path(t, "reference/screens.py"),
-				shareddata.Path(t, "data/bids/"+market+".csv"), strconv.Itoa(maxReferenceBids))
+			command := exec.Command(python, "../../bench/screens/reference.py", testenv.Shared(t, "reference/screens.py"),
+				testenv.Shared(t, "data/bids/"+market+".csv"), strconv.Itoa(maxReferenceBids))
 			command.Stderr = os.Stderr
 			output, err := command.Output()
 			if err != nil {

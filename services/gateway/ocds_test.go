@@ -14,7 +14,7 @@ import (
 	"github.com/bidscreen/bidscreen/internal/kafka/publish"
 	"github.com/bidscreen/bidscreen/internal/read"
 	"github.com/bidscreen/bidscreen/internal/serve"
-	"github.com/bidscreen/bidscreen/internal/shareddata"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -152,7 +152,7 @@ func TestBadOCDSIsNamedAndNothingIsKept(t *testing.T) {
 }
 
 func TestAPublishersPackageYieldsAllThatItHolds(t *testing.T) {
-	file, err := os.ReadFile(shareddata.Path(t, "data/ocds/armenia-release-package.json"))
+	file, err := os.ReadFile(testenv.Shared(t, "data/ocds/armenia-release-package.json"))
 	kafkatest.Must(t, err)
 	c, bus := openClient(t)
 	for range 2 { // the second time, from the journal

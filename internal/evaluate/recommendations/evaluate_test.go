@@ -9,7 +9,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/evaluate"
 	"github.com/bidscreen/bidscreen/internal/read"
-	"github.com/bidscreen/bidscreen/internal/shareddata"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/recommend"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
@@ -133,11 +133,11 @@ func TestPublicAwardsGiveThePublishedShares(t *testing.T) {
 	} {
 		t.Run(country, func(t *testing.T) {
 			options := read.Options{Report: &read.Report{}}
-			awards, err := read.ReadAwards(read.Files(shareddata.Path(t, "data/awards/"+country+".csv")), options)
+			awards, err := read.ReadAwards(read.Files(testenv.Shared(t, "data/awards/"+country+".csv")), options)
 			if err != nil {
 				t.Fatal(err)
 			}
-			companies, err := read.ReadCompanies(read.Files(shareddata.Path(t, "data/awards/"+country+"-companies.csv")), options)
+			companies, err := read.ReadCompanies(read.Files(testenv.Shared(t, "data/awards/"+country+"-companies.csv")), options)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/evaluate/tenders"
 	"github.com/bidscreen/bidscreen/internal/read"
-	"github.com/bidscreen/bidscreen/internal/shareddata"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/screens"
 )
 
@@ -13,7 +13,7 @@ func public(t *testing.T, o tenders.Options, names ...string) report {
 	t.Helper()
 	var sources []read.Source
 	for _, name := range names {
-		source := read.Files(shareddata.Path(t, "data/bids/"+name+".csv"))[0]
+		source := read.Files(testenv.Shared(t, "data/bids/"+name+".csv"))[0]
 		source.Market = name
 		sources = append(sources, source)
 	}
