@@ -55,5 +55,5 @@ def run(bench: Bench) -> Iterator[Row]:
         agree("predictors", ours.predictors, peer.predictors)
         judge.Model(bench.scratch).check(ours.scores, ours.thresholds, peer.scores)
         yield Row("Openings to flags, a tender of a backlog", ours.seconds / BACKLOG, peer.seconds / BACKLOG, side, 5)
-        p99 = (float(np.quantile(trial.latencies, 0.99)) for trial in (ours, peer))
-        yield Row(f"Openings to flags, p99 at {RATE} a second", next(p99), next(p99), side, 2)
+        our_p99, peer_p99 = (float(np.quantile(trial.latencies, 0.99)) for trial in (ours, peer))
+        yield Row(f"Openings to flags, p99 at {RATE} a second", our_p99, peer_p99, side, 2)

@@ -1,4 +1,4 @@
-# They expect the scrape job to be named bidscreen. docs/reference/deployment.md says what to do about each.
+# They expect the scrape job to be named bidscreen. docs/guides/operate.md#answer-an-alert says what to do about each.
 groups:
   - name: bidscreen
     rules:
