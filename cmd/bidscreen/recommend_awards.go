@@ -16,13 +16,15 @@ type besideAwards struct {
 
 func (b *besideAwards) read(t *terminal, r *reading, awards []string) (d *recommend.Data, err error) {
 	d = &recommend.Data{}
-	if d.Awards, err = readAll(t, r, read.ReadAwards, awards); err != nil {
+	d.Awards, err = readAll(t, r, read.ReadAwards, awards)
+	if err != nil {
 		return nil, err
 	}
 	if len(d.Awards) == 0 {
 		return nil, fmt.Errorf("%s: %w", awards[0], recommend.ErrNoAwards)
 	}
-	if d.Companies, err = readAll(t, r, read.ReadCompanies, b.Companies); err != nil {
+	d.Companies, err = readAll(t, r, read.ReadCompanies, b.Companies)
+	if err != nil {
 		return nil, err
 	}
 	if market, found := d.UnusedRegister(); found {

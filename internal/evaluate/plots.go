@@ -102,7 +102,8 @@ func addBars(p *plot.Plot, chart Chart) error {
 	var names []string
 	var shares plotter.Values
 	for _, bar := range slices.Backward(chart.Bars[:min(len(chart.Bars), mostBars)]) {
-		names, shares = append(names, bar.Name), append(shares, 100*bar.Share)
+		names = append(names, bar.Name)
+		shares = append(shares, 100*bar.Share)
 	}
 	bars, err := plotter.NewBarChart(shares, 12)
 	if err != nil {

@@ -60,7 +60,10 @@ const (
 
 // check validates the data, then reports the faults of the other settings together.
 func (c Config) check(d Data) error {
-	if err := cmp.Or(checkShape(d.Width, d.Classes, c.ClassWeights, c.Monotone), d.check()); err != nil {
+	if err := checkShape(d.Width, d.Classes, c.ClassWeights, c.Monotone); err != nil {
+		return err
+	}
+	if err := d.check(); err != nil {
 		return err
 	}
 	faults := []error{
@@ -93,7 +96,10 @@ func (d Data) check() error {
 
 // checkShape validates what a trained and a stored forest have in common.
 func checkShape(width, classes int, classWeights []float64, monotone []int8) error {
-	if err := cmp.Or(inRange("Width", width, 1, maxWidth), inRange("Classes", classes, 1, maxClasses)); err != nil {
+	if err := inRange("Width", width, 1, maxWidth); err != nil {
+		return err
+	}
+	if err := inRange("Classes", classes, 1, maxClasses); err != nil {
 		return err
 	}
 	if len(classWeights) != 0 && len(classWeights) != classes {

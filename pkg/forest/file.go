@@ -142,7 +142,8 @@ func (d *decoder) forest() *Forest {
 	f.nodes, f.spans, f.tallies = make([]node, 0, nodes), make([]span, 0, nodes), make([]ClassCount, 0, tallies)
 	var shares shareSetter
 	for range trees {
-		if d.tree(f, nodes); d.err != nil {
+		d.tree(f, nodes)
+		if d.err != nil {
 			return nil
 		}
 		shares.set(f, &f.treeSet)

@@ -46,7 +46,8 @@ func (s *sweeper) prepare(g *treeSet) {
 	places := make([]uint32, len(g.nodes))
 	for at := len(g.nodes) - 1; at >= 0; at-- {
 		if n := &g.nodes[at]; n.isLeaf() {
-			places[at], s.shares = uint32(len(s.shares)), append(s.shares, n.share)
+			places[at] = uint32(len(s.shares))
+			s.shares = append(s.shares, n.share)
 		} else {
 			places[at] = places[n.child]
 		}

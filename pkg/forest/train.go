@@ -102,14 +102,18 @@ func (t *training) inParallel(ctx context.Context, n int, start func() func(job 
 		threads.Go(func() {
 			work := start()
 			for job := int(next.Add(1) - 1); job < n && ctx.Err() == nil; job = int(next.Add(1) - 1) {
-				if faults[thread] = work(job); faults[thread] != nil {
+				faults[thread] = work(job)
+				if faults[thread] != nil {
 					next.Store(int64(n))
 				}
 			}
 		})
 	}
 	threads.Wait()
-	return cmp.Or(ctx.Err(), cmp.Or(faults...))
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return cmp.Or(faults...)
 }
 
 func (t *training) rankColumns(ctx context.Context) error {

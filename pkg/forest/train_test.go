@@ -131,7 +131,8 @@ func TestProgressCountsEveryTreeAndCancellingStopsTraining(t *testing.T) {
 	defer cancel()
 	calls := 0
 	f, _, err := Train(ctx, simulate(14, 200, 4, 2), Config{Trees: 100_000, Progress: func(done, total int) {
-		if calls++; done != calls || total != 100_000 {
+		calls++
+		if done != calls || total != 100_000 {
 			t.Errorf("call %d reports %d of %d", calls, done, total)
 		}
 		if done == 5 {

@@ -20,6 +20,8 @@ const (
 	thinRivals = 8
 	// mostRivals bounds the cost of a drawn plot. More add nothing to its shape.
 	mostRivals = 48
+	// leastPairs is what a market gets however many others share the training.
+	leastPairs = 100
 	// DefaultPairs is how many pairs of plots teach a market's own network.
 	DefaultPairs = 8000
 	// starterPairs is more, since a starter has more markets and tenders to draw from.
@@ -39,7 +41,7 @@ func Fit(ctx context.Context, markets [][]*labelled.Tender, pairs int, dice *ran
 	)
 	for _, tenders := range markets {
 		d := labelled.NewSampler(tenders, dice)
-		for range max(pairs/len(markets), 100) {
+		for range max(pairs/len(markets), leastPairs) {
 			u, rivals := dice.Float64(), mostRivals
 			if dice.IntN(2) == 0 {
 				rivals = 2 + dice.IntN(thinRivals-1)

@@ -41,7 +41,8 @@ func TestTheStarterGoesByShapeWhicheverLabelHasMoreDots(t *testing.T) {
 	for i, rigged := range of[labelled.Collusive] {
 		for j, honest := range of[labelled.Competitive] {
 			auc := stats.AUC(slices.Concat(rigged, honest), labels)
-			if t.Logf("AUC %.3f: collusive %+v, competitive %+v", auc, sizes[i], sizes[j]); !(auc >= 0.95) {
+			t.Logf("AUC %.3f: collusive %+v, competitive %+v", auc, sizes[i], sizes[j])
+			if !(auc >= 0.95) {
 				t.Error("want at least 0.95")
 			}
 		}

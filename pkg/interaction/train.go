@@ -29,7 +29,8 @@ func sufficient(markets []labelled.Market) (kept []labelled.Market, leftOut []st
 	for _, m := range markets {
 		training, heldBack := holdBack(m)
 		if shortage := score.Shortage(m.Name, labelled.Count(training), labelled.Count(heldBack)); shortage != nil {
-			leftOut, err = append(leftOut, shortage.Error()), cmp.Or(err, shortage)
+			leftOut = append(leftOut, shortage.Error())
+			err = cmp.Or(err, shortage)
 		} else {
 			kept = append(kept, m)
 		}
@@ -71,7 +72,8 @@ func (n Network) try(tenders []*labelled.Tender, budget float64) score.Result {
 	)
 	for range heldBackPairs {
 		views := d.Pair(MinTenders, mostRivals)
-		scores, labels = append(scores, n.Score(&views[labelled.Competitive]), n.Score(&views[labelled.Collusive])), append(labels, false, true)
+		scores = append(scores, n.Score(&views[labelled.Competitive]), n.Score(&views[labelled.Collusive]))
+		labels = append(labels, false, true)
 	}
 	return score.Measure(scores, labels, budget)
 }

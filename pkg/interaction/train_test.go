@@ -106,7 +106,8 @@ func TestTendersThatShowNoFirmsShapeTeachNothing(t *testing.T) {
 	} {
 		tenders := interactiontest.Market{Name: "m", Tenders: 1, Firms: 3, Bids: [2]int{3, 3}}.Make(t)
 		before := historyOf(tenders).Empty()
-		if spoil(&tenders[0]); before || !historyOf(tenders).Empty() {
+		spoil(&tenders[0])
+		if before || !historyOf(tenders).Empty() {
 			t.Errorf("%s: the tender must be kept before the change, and not after", name)
 		}
 	}

@@ -59,7 +59,8 @@ func Train(ctx context.Context, h *History, o Options) (*Model, error) {
 	}
 	m, done := &Model{names: names}, 0
 	step := func() {
-		if done++; o.Progress != nil {
+		done++
+		if o.Progress != nil {
 			o.Progress(done, len(names)*(len(cuts)+1))
 		}
 	}
@@ -76,16 +77,18 @@ func Train(ctx context.Context, h *History, o Options) (*Model, error) {
 
 func (h *marketHistory) train(ctx context.Context, o Options, step func()) (m *marketModel, err error) {
 	m = &marketModel{ledger: h.tenders.Ledger()}
-	archive := evidence.NewArchive(m.ledger)
+	prepared := evidence.Prepare(m.ledger)
 	if !o.Fixed {
-		if m.ranker, err = learn(ctx, m.ledger, archive, step); err != nil {
+		m.ranker, err = learn(ctx, m.ledger, prepared, step)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if m.forest, _, err = ledger.TrainForest(ctx, m.ledger, m.ledger.Len(), smallForest); err != nil {
+	m.forest, _, err = ledger.TrainForest(ctx, m.ledger, m.ledger.Len(), smallForest)
+	if err != nil {
 		return nil, err
 	}
 	m.register = h.companies.Register()
-	m.link(archive)
+	m.link(prepared)
 	return m, nil
 }

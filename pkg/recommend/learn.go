@@ -16,24 +16,24 @@ import (
 var cuts = [...]float64{0.55, 0.7, 0.85}
 
 const (
-	// maxLessons bounds the tenders that are asked after each cut.
-	maxLessons = 6000
-	// minHits is about how many lessons must have a winner among their candidates for a learned order to beat the
+	// maxAsked bounds the tenders that are asked after each cut.
+	maxAsked = 6000
+	// minHits is about how many of them must have a winner among their candidates for a learned order to beat the
 	// fixed one.
 	minHits = 200
-	// A lesson keeps the best supported candidates, the winners, and a sample that stands for the rest.
+	// A choice keeps the best supported candidates, the winners, and a sample that stands for the rest.
 	keptCandidates, sampledCandidates = 16, 24
-	// maxChoices keeps a framework with a hundred winners from outweighing a hundred tenders.
-	maxChoices = 8
+	// maxWinners keeps a framework with a hundred winners from outweighing a hundred tenders.
+	maxWinners = 8
 )
 
 // smallForest only has to name a few candidates, so it is a fraction of the paper's.
 var smallForest = forest.Config{Trees: 8, MinLeaf: 4}
 
-// learn trains the ranker by rehearsal. It stops the history at several points, and asks the tenders that
+// learn trains the ranker. It stops the history at several points, and asks the tenders that
 // followed, of an index and a forest that know nothing from their day on.
-func learn(ctx context.Context, l *ledger.Ledger, archive *evidence.Archive, progress func()) (ranker, error) {
-	var lessons []choice
+func learn(ctx context.Context, l *ledger.Ledger, prepared *evidence.Prepared, progress func()) (ranker, error) {
+	var choices []choice
 	for i, cut := range cuts {
 		known, end := startOfDay(l, int(cut*float64(l.Len()))), l.Len()
 		if i+2 < len(cuts) {
@@ -44,16 +44,16 @@ func learn(ctx context.Context, l *ledger.Ledger, archive *evidence.Archive, pro
 			if err != nil {
 				return ranker{}, err
 			}
-			index, first := archive.Index(known, trees), len(lessons)
-			lessons = append(lessons, make([]choice, len(asked))...)
-			if err := Parallel(ctx, len(asked), func(i int) { lessons[first+i] = lesson(l, index, asked[i]) }); err != nil {
+			index, first := prepared.Index(known, trees), len(choices)
+			choices = append(choices, make([]choice, len(asked))...)
+			if err := Parallel(ctx, len(asked), func(i int) { choices[first+i] = choiceOf(l, index, asked[i]) }); err != nil {
 				return ranker{}, err
 			}
 		}
 		progress()
 	}
 	hits := 0
-	for _, list := range lessons {
+	for _, list := range choices {
 		if slices.ContainsFunc(list.Chosen[:len(list.Chosen)-1], func(times float32) bool { return times > 0 }) {
 			hits++
 		}
@@ -61,7 +61,7 @@ func learn(ctx context.Context, l *ledger.Ledger, archive *evidence.Archive, pro
 	if hits < minHits {
 		return ranker{}, nil
 	}
-	return trainRanker(ctx, lessons, evidence.Width)
+	return trainRanker(ctx, choices, evidence.Width)
 }
 
 // startOfDay moves a cut back to the first tender of its day. Where dates are missing or give little more
@@ -80,7 +80,7 @@ func hasAwards(l *ledger.Ledger, n int) bool {
 
 // sample takes evenly spaced tenders that have a winner.
 func sample(l *ledger.Ledger, from, to int) (asked []int) {
-	n := min(to-from, maxLessons)
+	n := min(to-from, maxAsked)
 	for i := range n {
 		if t := from + i*(to-from)/n; len(l.Winners.At(t)) > 0 {
 			asked = append(asked, t)
@@ -89,20 +89,21 @@ func sample(l *ledger.Ledger, from, to int) (asked []int) {
 	return asked
 }
 
-// lesson is a tender's candidates, and last the outsider, with who won.
-func lesson(l *ledger.Ledger, index *evidence.Index, t int) (list choice) {
+// choiceOf gives a tender's candidates, and last the outsider, with who won.
+func choiceOf(l *ledger.Ledger, index *evidence.Index, t int) (list choice) {
 	q, won := l.Query(t), l.Winners.At(t)
 	random := rand.New(rand.NewPCG(q.Key, 0))
 	blank(&q, random)
 	s := index.Search(&q)
 	defer s.Close()
-	each := min(1, maxChoices/float32(len(won)))
+	each := min(1, maxWinners/float32(len(won)))
 	outside := len(won)
 	var kept, rest []int32
 	for i, c := range s.Candidates {
 		chosen := slices.Contains(won, c)
 		if chosen || i < keptCandidates {
-			kept, list.Chosen = append(kept, c), append(list.Chosen, 0)
+			kept = append(kept, c)
+			list.Chosen = append(list.Chosen, 0)
 		} else {
 			rest = append(rest, c)
 		}
@@ -121,12 +122,15 @@ func lesson(l *ledger.Ledger, index *evidence.Index, t int) (list choice) {
 	return list
 }
 
-// blank takes a field, or several, out of about one lesson in seven, so that the ranker also serves notices
+// The chance that a field is blanked: usually, and in one tender of every sparseEvery.
+const usualBlankChance, sparseBlankChance, sparseEvery = 0.02, 0.6, 20
+
+// blank takes a field, or several, out of about one tender in seven, so that the ranker also serves notices
 // that lack what every past tender had.
 func blank(q *ledger.Query, random *rand.Rand) {
-	chance := 0.02
-	if random.IntN(20) == 0 {
-		chance = 0.6
+	chance := usualBlankChance
+	if random.IntN(sparseEvery) == 0 {
+		chance = sparseBlankChance
 	}
 	if random.Float64() < chance {
 		q.Title = ""

@@ -29,7 +29,7 @@ func TestALessonKnowsNothingFromItsCutOn(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		index := evidence.NewArchive(l).Index(known, trees)
+		index := evidence.Prepare(l).Index(known, trees)
 		for _, later := range all[known:] {
 			q := ledger.NewQuery(&later.Notice)
 			s := index.Search(&q)
@@ -46,9 +46,10 @@ func TestALessonKnowsNothingFromItsCutOn(t *testing.T) {
 	}
 	want := describeAll(all)
 	if !reflect.DeepEqual(describeAll(changed), want) {
-		t.Error("later winners, bidders, names or titles changed what a lesson sees")
+		t.Error("later winners, bidders, names or titles changed what a choiceOf sees")
 	}
-	if changed[known-1].Award.WinnerID = "another"; reflect.DeepEqual(describeAll(changed), want) {
+	changed[known-1].Award.WinnerID = "another"
+	if reflect.DeepEqual(describeAll(changed), want) {
 		t.Error("the last known winner changed nothing")
 	}
 }

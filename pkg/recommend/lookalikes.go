@@ -20,12 +20,15 @@ type example struct {
 	weight  float64
 }
 
+// halfPlace is the place among the ranked, from 0, at which an example counts for half.
+const halfPlace = 4
+
 func (m *marketModel) example(q *ledger.Query, company int32, place int, by register.Factors) example {
 	site := register.Site{Latitude: q.Measures[ledger.Latitude], Longitude: q.Measures[ledger.Longitude]}
 	if q.Date.Known() {
 		site.Year = q.Date.Time().Year()
 	}
-	return example{m.register.Like(m.rows[company], site, by), company, m.rows[company], 4 / float64(4+place)}
+	return example{m.register.Like(m.rows[company], site, by), company, m.rows[company], halfPlace / float64(halfPlace+place)}
 }
 
 // lookalike is a company of the register that passes an example's filter.
@@ -40,6 +43,9 @@ func (l lookalike) score() float64 { return l.fit * newcomerChance }
 // halfFit is the distance in kilometres that halves a company's fit.
 const halfFit = 50
 
+// Where no distance is known, these stand in for it. They are the fits at about 5, 50 and 200 km.
+const sameTownFit, sameProvinceFit, elsewhereFit = 0.9, 0.5, 0.2
+
 // lookalike weighs a company by its example's place, the codes that they share, and how near it is.
 func (m *marketModel) lookalike(q *ledger.Query, e *example, row int) lookalike {
 	near := halfFit / (halfFit + e.Distance(row))
@@ -47,11 +53,11 @@ func (m *marketModel) lookalike(q *ledger.Query, e *example, row int) lookalike 
 		wanted := cmp.Or(q.Facets[ledger.Province], m.register.Province(e.row))
 		switch town, province := m.register.Near(row, q.Facets[ledger.Municipality], wanted); {
 		case town:
-			near = 0.9
+			near = sameTownFit
 		case province, wanted == "":
-			near = 0.5
+			near = sameProvinceFit
 		default:
-			near = 0.2
+			near = elsewhereFit
 		}
 	}
 	return lookalike{e, row, e.weight * near * float64(1+e.Shared(row)) / float64(1+e.Codes())}
@@ -124,17 +130,20 @@ var newcomerFactors = register.Factors{OperatingIncome: 0.25, EBIT: math.NaN(), 
 const (
 	leadingCompanies = 5
 	maxExamples      = 3
+	// A company is no example if the leader is more than maxOdds times as likely to win.
+	maxOdds = 20
 	// In kilometres: a newcomer may always be this far, and this far where its example has no place.
 	leastReach, usualReach = 25, 100
 )
 
 func (r *ranking) examples() (examples []example) {
 	for place, c := range r.ranked[:min(len(r.ranked), leadingCompanies)] {
-		if r.rows[c.company] < 0 || len(examples) == maxExamples || c.chance < r.ranked[0].chance/20 {
+		if r.rows[c.company] < 0 || len(examples) == maxExamples || c.chance < r.ranked[0].chance/maxOdds {
 			continue
 		}
 		e := r.example(&r.query, c.company, place, newcomerFactors)
-		if e.Within(max(e.Kilometres, leastReach)); math.IsNaN(e.Kilometres) {
+		e.Within(max(e.Kilometres, leastReach))
+		if math.IsNaN(e.Kilometres) {
 			e.Within(usualReach)
 		}
 		if e.Codes() > 0 {

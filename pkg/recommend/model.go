@@ -40,9 +40,9 @@ type marketModel struct {
 	awarded map[uint64]bool  // by the key of a tender
 }
 
-func (m *marketModel) link(archive *evidence.Archive) {
+func (m *marketModel) link(prepared *evidence.Prepared) {
 	l := m.ledger
-	m.index = archive.Index(l.Len(), m.forest)
+	m.index = prepared.Index(l.Len(), m.forest)
 	m.numbers, m.rows, m.awarded = make(map[string]int32, l.IDs.Len()), make([]int, l.IDs.Len()), make(map[uint64]bool, l.Len())
 	for c := range l.IDs.Len() {
 		m.numbers[l.IDs.At(c)], m.rows[c] = int32(c), -1
@@ -99,7 +99,7 @@ func Load(file []byte) (*Model, error) {
 		return nil, err
 	}
 	for _, market := range m.markets {
-		market.link(evidence.NewArchive(market.ledger))
+		market.link(evidence.Prepare(market.ledger))
 	}
 	m.name(file)
 	return m, nil

@@ -91,7 +91,8 @@ func TestMarketsKeepTheirOwnHistories(t *testing.T) {
 		h.AddAward(&s.past[i].Award)
 	}
 	both := must(recommend.Load(train(h).Bytes()))
-	if wantIDs(t, both.Recommend(roadWorks(), 30), "paver", "young paver", "baker"); !slices.Equal(both.Markets(), []string{"default", "simulated"}) {
+	wantIDs(t, both.Recommend(roadWorks(), 30), "paver", "young paver", "baker")
+	if !slices.Equal(both.Markets(), []string{"default", "simulated"}) {
 		t.Errorf("the markets are %q", both.Markets())
 	}
 }

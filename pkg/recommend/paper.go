@@ -37,7 +37,8 @@ func (m *Model) Paper(ctx context.Context, outOfBag bool, progress func(done, to
 		}
 		p.forests[market] = trees
 		n := float64(len(market.ledger.Winners.Items))
-		wrong, awards = wrong+report.Error*n, awards+n
+		wrong += report.Error * n
+		awards += n
 	}
 	p.OutOfBagError = wrong / awards
 	return p, nil

@@ -12,7 +12,8 @@ import (
 func TestThePapersGroupIsThePredictedWinnersAndThoseLikeThem(t *testing.T) {
 	p, medium := must(train(town()).Paper(t.Context(), true, nil)), register.Presets[2].Factors
 	r := p.Recommend(roadWorks(), recommend.PaperWinners, medium, 30)
-	if wantIDs(t, r, "paver", "young paver"); r.Companies[0].New || !r.Companies[1].New {
+	wantIDs(t, r, "paver", "young paver")
+	if r.Companies[0].New || !r.Companies[1].New {
 		t.Errorf("got %+v", r.Companies)
 	}
 	if size, members := p.Group(roadWorks(), recommend.PaperWinners, medium, []string{"young paver", "closed paver", "baker"}); size != 2 || members != 1 {

@@ -116,14 +116,17 @@ func (r *ranking) list(top int) []tender.Candidate {
 			next = ranked[0].chance
 		}
 		if len(newcomers) == 0 || len(ranked) > 0 && next >= newcomers[0].score() && (len(list)+1)%newcomerEvery != 0 {
-			list, ranked = append(list, r.explain(ranked[0])), ranked[1:]
+			list = append(list, r.explain(ranked[0]))
+			ranked = ranked[1:]
 			continue
 		}
 		c := r.introduce(&r.query, newcomers[0])
-		if c.Score = max(c.Score, next); len(list) > 0 { // so that scores never rise down the list
+		c.Score = max(c.Score, next)
+		if len(list) > 0 { // so that scores never rise down the list
 			c.Score = min(c.Score, list[len(list)-1].Score)
 		}
-		list, newcomers = append(list, c), newcomers[1:]
+		list = append(list, c)
+		newcomers = newcomers[1:]
 	}
 	return list
 }

@@ -76,7 +76,8 @@ func TestANoticeThatLacksSomethingGetsAListAndANote(t *testing.T) {
 		}
 		change(n)
 		r := m.Recommend(n, 1)
-		if wantIDs(t, r, "paver"); !slices.ContainsFunc(r.Notes, says) {
+		wantIDs(t, r, "paver")
+		if !slices.ContainsFunc(r.Notes, says) {
 			t.Errorf("%q lack %q", r.Notes, note)
 		}
 	}
@@ -101,7 +102,8 @@ func TestWithoutARegisterThePastWinnersAreListedAndTheNoteSaysSo(t *testing.T) {
 	var h recommend.History
 	addWins(&h, "paver", 1, "", "", "")
 	r := train(&h).Recommend(roadWorks(), 5)
-	if wantIDs(t, r, "paver"); !strings.Contains(strings.Join(r.Notes, ";"), "there is no register") {
+	wantIDs(t, r, "paver")
+	if !strings.Contains(strings.Join(r.Notes, ";"), "there is no register") {
 		t.Errorf("the notes are %q", r.Notes)
 	}
 	h.AddCompany(company("paver", false))
@@ -155,7 +157,8 @@ func TestOfTwoLikeRecordsTheLaterTheNearerAndTheCloserInPriceLeads(t *testing.T)
 				h.AddAward(&a)
 			}
 			n := roadWorks()
-			if set(n, 0); !slices.Equal(ids(train(&h).Recommend(n, 2)), pair) {
+			set(n, 0)
+			if !slices.Equal(ids(train(&h).Recommend(n, 2)), pair) {
 				t.Errorf("the %s does not put %s first", name, pair[0])
 			}
 		}

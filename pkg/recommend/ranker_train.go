@@ -61,7 +61,8 @@ func standardize(lists []choice, width int) (means, scales []float32) {
 	for _, l := range lists {
 		for row := range slices.Chunk(l.Rows, width) {
 			for j, x := range row {
-				sums[j], squares[j] = sums[j]+float64(x), squares[j]+float64(x)*float64(x)
+				sums[j] += float64(x)
+				squares[j] += float64(x) * float64(x)
 			}
 			rows++
 		}

@@ -19,7 +19,8 @@ func TestOpenNoticesAreRankedForACompany(t *testing.T) {
 	for id, want := range map[string][]string{"paver": {"next", "bread"}, "baker": {"bread", "next"}, "young paver": {"next"}, "florist": nil} {
 		var got []string
 		for i, o := range must(m.Opportunities(t.Context(), id, notices)) {
-			if got = append(got, o.Notice.TenderID); o.Rank != i+1 || o.CompanyID != id || len(o.Reasons) == 0 || o.New != (id == "young paver") {
+			got = append(got, o.Notice.TenderID)
+			if o.Rank != i+1 || o.CompanyID != id || len(o.Reasons) == 0 || o.New != (id == "young paver") {
 				t.Errorf("%s got %+v", id, o.Candidate)
 			}
 		}

@@ -50,7 +50,8 @@ func TestFewOrdinaryAwardsAreNotedAndMostMisplacedOnes(t *testing.T) {
 		if s.model.Judge(&later.Award) != nil {
 			ordinary++
 		}
-		if later.Award.WinnerID = s.past[i].Award.WinnerID; s.model.Judge(&later.Award) != nil {
+		later.Award.WinnerID = s.past[i].Award.WinnerID
+		if s.model.Judge(&later.Award) != nil {
 			misplaced++
 		}
 	}

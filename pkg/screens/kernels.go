@@ -92,7 +92,8 @@ func splitGo(values, to []float64, low, high float64) (below, kept int) {
 			upTo = 1
 		}
 		to[kept] = x
-		below, kept = below+under, kept+upTo&^under
+		below += under
+		kept += upTo &^ under
 	}
 	for i := range lanes {
 		to[kept+i] = math.NaN()

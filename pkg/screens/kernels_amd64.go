@@ -27,7 +27,8 @@ func sortRows(rows []row, network [][2]uint16, sums *[8]float64, counts *[8]int)
 }
 
 func fillBatches(size int, bids *ranked, groups []group, batches []batch) {
-	switch groups = groups[:lanes*len(batches)]; {
+	groups = groups[:lanes*len(batches)]
+	switch {
 	case !useAVX2:
 		fillBatchesGo(size, bids, groups, batches)
 	case size == 3:
@@ -38,7 +39,8 @@ func fillBatches(size int, bids *ranked, groups []group, batches []batch) {
 }
 
 func fillColumns(size int, batches []batch, lift float64, inner bool, c *columns) {
-	switch first := &c.values[0][c.filled : c.filled+lanes*len(batches)][0]; {
+	first := &c.values[0][c.filled : c.filled+lanes*len(batches)][0]
+	switch {
 	case !useAVX2:
 		fillColumnsGo(size, batches, lift, inner, c)
 	case inner:

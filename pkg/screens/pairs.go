@@ -30,7 +30,9 @@ func (s *survey) spreads(m int, out *Predictors) {
 				x, weight := spread(bids[i], bids[j]), choose(among, others)
 				bits := math.Float64bits(x)
 				pairs = append(pairs, pair{bits, weight})
-				sum, low, high = sum+float64(x*float64(weight)), min(low, bits), max(high, bits)
+				sum += float64(x * float64(weight))
+				low = min(low, bits)
+				high = max(high, bits)
 			}
 		}
 		x0, x1 := findWeighted(pairs, s.pairs[room:], (m-1)/2, m/2)
@@ -51,8 +53,10 @@ func findWeighted(pairs, spare []pair, k0, k1 int) (x0, x1 uint64) {
 		for _, p := range pairs {
 			less, more := int((p.bits-pivot)>>63), int((pivot-p.bits)>>63)
 			pairs[lower], spare[higher] = p, p
-			lower, higher = lower+less, higher+more
-			below, upTo = below+p.weight&-less, upTo+p.weight&(more-1)
+			lower += less
+			higher += more
+			below += p.weight & -less
+			upTo += p.weight & (more - 1)
 		}
 		switch {
 		case k1 < below:

@@ -107,7 +107,8 @@ func TestRoundedScreensOfOkinawaSurviveAChangeOfCurrency(t *testing.T) {
 		yen := compute(t, &c, amounts)
 		for _, rate := range []float64{0.0061, 1.0837, 1.0 / 3} {
 			for i, x := range compute(t, &c, scaled(amounts, rate))[:MeanBids] {
-				if total++; !near(float64(Round(x)), float64(Round(yen[i])), 0) {
+				total++
+				if !near(float64(Round(x)), float64(Round(yen[i])), 0) {
 					changed++
 				}
 			}

@@ -94,7 +94,8 @@ func (s *survey) visitAll() {
 		for left := choose(s.n-1-second, s.size-2); left > 0; left -= blockSize {
 			for i := range min(left, blockSize) {
 				s.block[i] = group{zero, uint8(second), uint8(third), uint8(fourth)}
-				if third++; third == fourth {
+				third++
+				if third == fourth {
 					fourth++
 					if s.size == 4 {
 						third = second + 1

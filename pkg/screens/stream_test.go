@@ -52,7 +52,8 @@ func TestABracketCountsTiesAndGivesUpOnTooManyOthers(t *testing.T) {
 	}
 	b.settle()
 	for k, want := range map[int][2]float64{1000: {2, 2}, 50999: {2, 3}, 51999: {3, 4}, 101998: {4, 4}} {
-		if x0, x1 := b.find(new(finder), k, k+1); !b.holds(k, k+1) || [2]float64{x0, x1} != want {
+		x0, x1 := b.find(new(finder), k, k+1)
+		if !b.holds(k, k+1) || [2]float64{x0, x1} != want {
 			t.Errorf("ranks %d and next: got %v and %v, want %v", k, x0, x1, want)
 		}
 	}

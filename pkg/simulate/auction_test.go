@@ -80,7 +80,8 @@ func TestFirmsAreUnequalAndNeighboursMeetOften(t *testing.T) {
 	for x := range m.Tenders() {
 		for i, b := range x.Opening.Bids {
 			activity[firmsOf(&b)[0]]++
-			if all++; home[firmsOf(&b)[0]] == x.Notice.Region {
+			all++
+			if home[firmsOf(&b)[0]] == x.Notice.Region {
 				local++
 			}
 			for _, rival := range x.Opening.Bids[:i] {

@@ -101,10 +101,12 @@ func (m *Market) formRings(d dice) {
 			r.overcharge = d.between(1, 1.05) // any more, and outsiders would usually undercut it
 		}
 		for _, f := range r.firms {
-			f.cartel, r.Members = r, append(r.Members, f.id)
+			f.cartel = r
+			r.Members = append(r.Members, f.id)
 		}
 		slices.Sort(r.Members)
-		s.cartel, m.cartels = r, append(m.cartels, r)
+		s.cartel = r
+		m.cartels = append(m.cartels, r)
 	}
 }
 

@@ -40,7 +40,8 @@ func TestTruthAgreesWithTheBids(t *testing.T) {
 				t.Fatalf("%+v has the wrong outsiders in %+v", c, x)
 			}
 			if !c.Complete {
-				if incomplete++; x.Award.WinnerID != x.Colluders[0] {
+				incomplete++
+				if x.Award.WinnerID != x.Colluders[0] {
 					lost++
 				}
 			}
@@ -108,7 +109,8 @@ func TestMembersTakeStrictTurns(t *testing.T) {
 	rigged, _ := oneCartel(t, simulate.Style{Complete: true})
 	winners := map[string]bool{}
 	for i, x := range rigged {
-		if winners[x.Award.WinnerID] = true; x.Award.WinnerID != rigged[i%size].Award.WinnerID {
+		winners[x.Award.WinnerID] = true
+		if x.Award.WinnerID != rigged[i%size].Award.WinnerID {
 			t.Fatalf("rigged tender %d went to %s out of turn", i, x.Award.WinnerID)
 		}
 	}

@@ -54,7 +54,8 @@ func (c Config) complete() (Config, error) {
 		c.CartelSize = cmp.Or(c.CartelSize, 5)
 	}
 	c.FirstYear, c.Years = cmp.Or(c.FirstYear, 2020), cmp.Or(c.Years, 5)
-	if c.Styles = slices.Clone(c.Styles); len(c.Styles) == 0 {
+	c.Styles = slices.Clone(c.Styles)
+	if len(c.Styles) == 0 {
 		c.Styles = mixedStyles
 	}
 

@@ -97,7 +97,8 @@ func (s *segment) add(f *firm) {
 	if len(s.sizes) > 0 {
 		total += s.sizes[len(s.sizes)-1]
 	}
-	s.firms, s.sizes = append(s.firms, f), append(s.sizes, total)
+	s.firms = append(s.firms, f)
+	s.sizes = append(s.sizes, total)
 }
 
 // draw picks one of the segment's firms, in proportion to size.

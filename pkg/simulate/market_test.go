@@ -165,7 +165,8 @@ func TestTendersAreNotHeld(t *testing.T) {
 	m := newMarket(t, simulate.Config{Tenders: 1_000_000_000, Firms: 100, Cartels: 2})
 	before, count := live(), 0
 	for range m.Tenders() {
-		if count++; count == 50_000 {
+		count++
+		if count == 50_000 {
 			within(t, "bytes held after 50,000 tenders", live()-before, math.Inf(-1), 1e6)
 			break
 		}

@@ -89,7 +89,9 @@ func (a *auction) record(t *Tender, riggedBy *activeCartel) {
 			bids[i] = consortium(e.firm, e.partner, e.amount)
 		}
 		if riggedBy != nil && e.firm.cartel == riggedBy {
-			t.Rigged, t.Cartel, t.Colluders = true, riggedBy.ID, append(t.Colluders, e.firm.id)
+			t.Rigged = true
+			t.Cartel = riggedBy.ID
+			t.Colluders = append(t.Colluders, e.firm.id)
 		}
 	}
 	w := a.winner()

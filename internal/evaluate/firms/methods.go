@@ -25,6 +25,9 @@ const (
 // barPlots is how many plots of each class and market are drawn to place a bar.
 const barPlots = 1000
 
+// evenOdds is the bar of the methods that learn from balanced classes. The others' bars are NaN until they are placed.
+const evenOdds = 0.5
+
 // method calls a plot collusive where its score is above the bar.
 type method struct {
 	name  string
@@ -49,8 +52,8 @@ func fitMethods(ctx context.Context, protocol Protocol, d *draw, n interaction.N
 		return scores
 	}
 	methods := []method{
-		{methodCNN, func(plot labelled.Plot) float64 { return n.Score(plot.View()) }, 0.5},
-		{methodCounts, func(plot labelled.Plot) float64 { return counter.Score(counts(plot)) }, 0.5},
+		{methodCNN, func(plot labelled.Plot) float64 { return n.Score(plot.View()) }, evenOdds},
+		{methodCounts, func(plot labelled.Plot) float64 { return counter.Score(counts(plot)) }, evenOdds},
 		{methodTenderScore, func(plot labelled.Plot) float64 { return stat.Mean(tenderScores(plot), nil) }, math.NaN()},
 		{methodFirmScore, func(plot labelled.Plot) float64 { return firmScore(n.Score(plot.View()), tenderScores(plot)) }, math.NaN()},
 	}
@@ -100,7 +103,8 @@ func (m method) measure(test plots) result {
 func (m method) scores(all plots) (scores []float64, labels []bool) {
 	for class, some := range all {
 		for _, plot := range some {
-			scores, labels = append(scores, m.score(plot)), append(labels, class == labelled.Collusive)
+			scores = append(scores, m.score(plot))
+			labels = append(labels, class == labelled.Collusive)
 		}
 	}
 	return scores, labels
@@ -138,7 +142,8 @@ func fitCounter(ctx context.Context, training plots, seed uint64) (*forest.Fores
 	for class, some := range training {
 		weights[class] = 1 / float64(len(some))
 		for _, plot := range some {
-			data.Rows, data.Labels = append(data.Rows, counts(plot)...), append(data.Labels, int32(class))
+			data.Rows = append(data.Rows, counts(plot)...)
+			data.Labels = append(data.Labels, int32(class))
 		}
 	}
 	f, _, err := forest.Train(ctx, data, forest.Config{Trees: 100, MinLeaf: 3, ClassWeights: weights, Seed: seed, Threads: 1})

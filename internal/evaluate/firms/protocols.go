@@ -109,7 +109,8 @@ func usualBids(tenders []*labelled.Tender) int {
 	}
 	bids := strictBids
 	for _, s := range sizes {
-		if slices.Sort(s); len(s) > 0 {
+		slices.Sort(s)
+		if len(s) > 0 {
 			bids = min(bids, s[len(s)/2])
 		}
 	}
@@ -155,13 +156,15 @@ func drawPaper(markets []labelled.Market, dice *rand.Rand) (d draw) {
 		for class, some := range all {
 			some = slices.DeleteFunc(some, func(plot labelled.Plot) bool { return bids[plot[0].Firm] < paperBids })
 			quarter := len(labelled.Pick(some, len(some)/4, dice))
-			d.test[class], d.training[class] = append(d.test[class], some[:quarter]...), append(d.training[class], some[quarter:]...)
+			d.test[class] = append(d.test[class], some[:quarter]...)
+			d.training[class] = append(d.training[class], some[quarter:]...)
 			for _, b := range slices.Concat(some[quarter:]...) {
 				inTraining[b.Tender] = true
 			}
 		}
 		_, learned := labelled.Split(m.Tenders, func(t *labelled.Tender) bool { return inTraining[t] })
-		d.learned, d.tested = append(d.learned, learned), append(d.tested, m.Tenders)
+		d.learned = append(d.learned, learned)
+		d.tested = append(d.tested, m.Tenders)
 	}
 	return d
 }

@@ -50,7 +50,8 @@ func scoreTenders(ctx context.Context, d *draw, abroad bool, seed uint64) (map[*
 		}
 		return true, nil
 	}
-	if enough, err := assess(learned, all); !enough {
+	enough, err := assess(learned, all)
+	if err != nil || !enough {
 		return nil, err
 	}
 	for fold := range folds {

@@ -106,7 +106,8 @@ func ask(m *recommend.Model, paper *recommend.Paper, t *trial) outcome {
 	}
 	for _, preset := range register.Presets {
 		size, members := paper.Group(t.Notice, recommend.PaperWinners, preset.Factors, t.winners)
-		o.sizes, o.members = append(o.sizes, size), append(o.members, members)
+		o.sizes = append(o.sizes, size)
+		o.members = append(o.members, members)
 	}
 	return o
 }

@@ -55,9 +55,11 @@ func trialsByMarket(d *recommend.Data, seed uint64) map[string][]*trial {
 		t := byKey[a.Key]
 		if t == nil {
 			t = &trial{Notice: &a.Notice, draw: xxhash.Sum64String(fmt.Sprint(seed, "|", a.TenderID))}
-			byKey[a.Key], byMarket[a.Market] = t, append(byMarket[a.Market], t)
+			byKey[a.Key] = t
+			byMarket[a.Market] = append(byMarket[a.Market], t)
 		}
-		if t.awards = append(t.awards, a); !slices.Contains(t.winners, a.WinnerID) {
+		t.awards = append(t.awards, a)
+		if !slices.Contains(t.winners, a.WinnerID) {
 			t.winners = append(t.winners, a.WinnerID)
 		}
 	}
@@ -83,7 +85,8 @@ func divide(d *recommend.Data, split Split, seed uint64) (*division, error) {
 		for _, t := range trials[cut:] {
 			held[whole(t.Key)], firstHeld[market] = true, trials[cut].Date
 		}
-		v.tests, v.trained = append(v.tests, trials[cut:]...), v.trained+cut
+		v.tests = append(v.tests, trials[cut:]...)
+		v.trained += cut
 	}
 	if len(v.tests) == 0 {
 		return nil, fmt.Errorf("a market needs at least %d awarded tenders for any to be held back", minTenders)

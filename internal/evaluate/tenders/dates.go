@@ -61,9 +61,11 @@ func cut(section *evaluate.Section, g group, dated tenders) (earlier tenders, la
 	earlier, later.tenders, later.detail = nil, nil, "a cut for each label"
 	for _, class := range dated.classes() {
 		before, after, _ := class.cutByDate()
-		earlier, later.tenders = append(earlier, before...), append(later.tenders, after...)
+		earlier = append(earlier, before...)
+		later.tenders = append(later.tenders, after...)
 	}
-	if ok = usable(later.detail); ok {
+	ok = usable(later.detail)
+	if ok {
 		section.Note("With a cut for each label, the forest has seen tenders of one label that are later than those it is tested on of the other.")
 	}
 	return earlier, later, ok

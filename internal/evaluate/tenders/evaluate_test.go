@@ -217,7 +217,8 @@ func TestFiguresDependOnTheSeedAlone(t *testing.T) {
 	}
 	const name = "importances n all forest M1 cv importance"
 	run(t, f, quick("importances")).expect(t, want[name], want[name], name)
-	if o.Seed = 1; reflect.DeepEqual(run(t, f, o).figures, want) {
+	o.Seed = 1
+	if reflect.DeepEqual(run(t, f, o).figures, want) {
 		t.Error("another seed changed nothing")
 	}
 }
@@ -252,7 +253,8 @@ func TestWithNothingToMeasureRunFailsAndSaysWhy(t *testing.T) {
 		"the lots of too few tenders":           simulated("n", 60, 1).with(func(_ int, l *labelled) { l.TenderID, l.LotID = "one", l.TenderID }),
 	} {
 		r, err := attempt(t.Context(), f, f, quick("overview"))
-		if r.says(t, says); !errors.Is(err, tenders.ErrNothingMeasured) {
+		r.says(t, says)
+		if !errors.Is(err, tenders.ErrNothingMeasured) {
 			t.Errorf("%s: the error is %v", says, err)
 		}
 	}

@@ -36,7 +36,8 @@ func (s *evaluation) importances(ctx context.Context, m *Market) ([]*evaluate.Se
 		section.Layout = func(rows []evaluate.Row) *tables.Sheet {
 			var shown []evaluate.Row
 			for _, chart := range section.Charts {
-				shown, rows = append(shown, rows[:min(len(chart.Bars), importancesShown)]...), rows[len(chart.Bars):]
+				shown = append(shown, rows[:min(len(chart.Bars), importancesShown)]...)
+				rows = rows[len(chart.Bars):]
 			}
 			return section.Lines(shown)
 		}

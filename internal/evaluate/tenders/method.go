@@ -49,7 +49,8 @@ func untrained(name string, rate func(*tender.Features) (score float64, flagged 
 	return method{name: name, judge: func(_ context.Context, _ tenders, test []*tender.Features, _ uint64) (j judgement, _ error) {
 		for _, r := range test {
 			score, flagged := rate(r)
-			j.scores, j.flagged = append(j.scores, score), append(j.flagged, flagged)
+			j.scores = append(j.scores, score)
+			j.flagged = append(j.flagged, flagged)
 		}
 		return j, nil
 	}}

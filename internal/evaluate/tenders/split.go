@@ -52,7 +52,8 @@ func (ts tenders) apartFrom(test tenders) tenders {
 func (ts tenders) atRandom(seed uint64) (training, test tenders) {
 	for _, class := range ts.balanced(seed) {
 		quarter := (len(class) + 2) / 4
-		training, test = append(training, class[quarter:]...), append(test, class[:quarter]...)
+		training = append(training, class[quarter:]...)
+		test = append(test, class[:quarter]...)
 	}
 	return training.apartFrom(test), test
 }

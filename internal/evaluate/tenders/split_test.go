@@ -57,7 +57,8 @@ func TestTheRandomSplitIsBalancedAndDrawsEveryTender(t *testing.T) {
 			t.Fatal(got)
 		}
 		for _, k := range test {
-			if tested[k] = true; slices.Contains(training, k) {
+			tested[k] = true
+			if slices.Contains(training, k) {
 				t.Fatalf("tender %s is on both sides", k.Record.TenderID)
 			}
 		}

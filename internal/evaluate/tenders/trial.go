@@ -57,7 +57,8 @@ func (o *outcome) merge(other *outcome) {
 	o.Caught += other.Caught
 	o.Competitive += other.Competitive
 	o.FalseAlarms += other.FalseAlarms
-	o.correct, o.aucs = append(o.correct, other.correct...), append(o.aucs, other.aucs...)
+	o.correct = append(o.correct, other.correct...)
+	o.aucs = append(o.aucs, other.aucs...)
 	floats.Add(o.curve, other.curve)
 	floats.Add(o.importances, other.importances)
 }

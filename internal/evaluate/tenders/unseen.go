@@ -134,7 +134,8 @@ func (s *evaluation) tryStarter(ctx context.Context, section, sweep *evaluate.Se
 func assess(m *score.Model, records []*tender.Features, baseline *score.Baseline, budget float64) (j judgement, declined []string) {
 	scorer := score.Scorer{Model: m, BaselineOf: func(string) *score.Baseline { return baseline }, Budget: budget}
 	for _, a := range scorer.Append(nil, records...) {
-		j.scores, j.flagged = append(j.scores, a.Score), append(j.flagged, a.Status == tender.Flagged)
+		j.scores = append(j.scores, a.Score)
+		j.flagged = append(j.flagged, a.Status == tender.Flagged)
 		if a.Status == tender.NotAssessable {
 			declined = append(declined, strings.Join(a.Reasons, "; "))
 		}

@@ -130,7 +130,8 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 						moving++
 					}
 				}
-				if first += len(slopes); moving == 0 {
+				first += len(slopes)
+				if moving == 0 {
 					t.Errorf("%v, part %d: no gradient was far enough from zero to check", shape, part)
 				}
 			}

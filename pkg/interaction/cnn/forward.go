@@ -50,18 +50,18 @@ func (p *pass) features() *sparse { return &p.inputs[len(p.layers)] }
 
 // convolve runs the convolutions and their pooling.
 func (p *pass) convolve(pixels []Pixel) {
-	var ink inkMap
-	p.inputs[0].read(pixels, p.layers[0].side, &ink)
+	var occupied cellSet
+	p.inputs[0].read(pixels, p.layers[0].side, &occupied)
 	for i, l := range p.layers {
 		for first := 0; first < l.filters; first += p.blocks[i] {
 			spread(p.sums[i][first:], l, p.blocks[i], p.stamps[i][first*l.channels*taps:], &p.inputs[i])
 		}
-		pool(p.sums[i], l, ink.pool(p.cells, l.side), &p.inputs[i+1])
+		pool(p.sums[i], l, occupied.pool(p.cells, l.side), &p.inputs[i+1])
 	}
 }
 
 // read lists a picture's pixels as the first layer's input, and marks them on the map.
-func (in *sparse) read(pixels []Pixel, size int, ink *inkMap) {
+func (in *sparse) read(pixels []Pixel, size int, occupied *cellSet) {
 	spots, values := slices.Grow(in.spots[:0], len(pixels))[:len(pixels)], slices.Grow(in.values[:0], len(pixels))[:len(pixels)]
 	in.spots, in.values = spots, values
 	for i, pixel := range pixels {
@@ -70,7 +70,7 @@ func (in *sparse) read(pixels []Pixel, size int, ink *inkMap) {
 			panic(outside(pixels[i], size))
 		}
 		spots[i], values[i] = spotAt(2*x, 2*y, 0), pixel.Value
-		ink[y%MaxSize+1] |= 1 << (x % MaxSize) // the remainders spare two checks
+		occupied[y%MaxSize+1] |= 1 << (x % MaxSize) // the remainders spare two checks
 	}
 }
 
@@ -78,13 +78,13 @@ func outside(p Pixel, size int) string {
 	return fmt.Sprintf("cnn: the pixel (%d, %d) lies outside a picture of size %d", p.X, p.Y, size)
 }
 
-// inkMap has a bit for each cell that may hold a value, and a blank row above and below.
-type inkMap [MaxSize + 2]uint64
+// cellSet has a bit for each cell that may hold a value, and a blank row above and below.
+type cellSet [MaxSize + 2]uint64
 
 // pool advances the map through a convolution and its pooling, and lists in cells the corner of each 2x2 that is reached.
-func (m *inkMap) pool(cells []spot, side int) []spot {
+func (m *cellSet) pool(cells []spot, side int) []spot {
 	const evens = 0x5555555555555555
-	var next inkMap
+	var next cellSet
 	n := 0
 	for y := 0; y < side; y += 2 {
 		row := m[y] | m[y+1] | m[y+2] | m[y+3]

@@ -37,7 +37,8 @@ func poolGo(sums []float32, l layer, cells []spot, out *sparse) {
 				sum[filter] = 0
 			}
 			if best > 0 {
-				out.spots, out.values = append(out.spots, spotAt(c.x()+at%2, c.y()+at/2, filter)), append(out.values, best)
+				out.spots = append(out.spots, spotAt(c.x()+at%2, c.y()+at/2, filter))
+				out.values = append(out.values, best)
 			}
 		}
 	}

@@ -11,7 +11,8 @@ func eachKernel(t *testing.T, test func(*testing.T)) {
 	if useAVX512 {
 		t.Run("AVX-512", test)
 	}
-	if useAVX512 = false; useAVX2 {
+	useAVX512 = false
+	if useAVX2 {
 		t.Run("AVX2", test)
 	}
 	useAVX2 = false

@@ -124,7 +124,8 @@ func blank(shape Shape) (*Network, error) {
 	n := &Network{layers: shape.layers()}
 	n.weights = newParameters(n.layers)
 	for _, l := range n.layers {
-		n.stamps, n.blocks = append(n.stamps, make([]float32, l.filters*taps*l.channels)), append(n.blocks, blockOf(l.filters))
+		n.stamps = append(n.stamps, make([]float32, l.filters*taps*l.channels))
+		n.blocks = append(n.blocks, blockOf(l.filters))
 	}
 	n.passes.New = func() any { return newPass(n) }
 	return n, nil

@@ -76,7 +76,8 @@ func Train(ctx context.Context, shape Shape, samples []Sample, c Config) (*Netwo
 			report.Validation = append(report.Validation, n.loss(validation))
 		}
 		if epoch == 0 || len(validation) == 0 || report.Validation[epoch] < report.Validation[report.Kept] {
-			report.Kept, kept = epoch, append(kept[:0], n.weights.all...)
+			report.Kept = epoch
+			kept = append(kept[:0], n.weights.all...)
 		}
 	}
 	n, err = New(shape, kept)

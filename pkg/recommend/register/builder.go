@@ -107,9 +107,12 @@ func (b *Builder) Register() *Register {
 		for _, w := range c.words {
 			numbered = append(numbered, numbers[w.Value()])
 		}
-		r.Active, r.employees = append(r.Active, c.active), append(r.employees, c.employees)
-		r.latitudes, r.longitudes = append(r.latitudes, c.latitude), append(r.longitudes, c.longitude)
-		r.provinces, r.municipalities = append(r.provinces, numbered[0]), append(r.municipalities, numbered[1])
+		r.Active = append(r.Active, c.active)
+		r.employees = append(r.employees, c.employees)
+		r.latitudes = append(r.latitudes, c.latitude)
+		r.longitudes = append(r.longitudes, c.longitude)
+		r.provinces = append(r.provinces, numbered[0])
+		r.municipalities = append(r.municipalities, numbered[1])
 		codes := slices.DeleteFunc(numbered[2:], func(code int32) bool { return code == 0 })
 		slices.Sort(codes)
 		r.codes.Append(slices.Compact(codes)...)

@@ -99,11 +99,11 @@ func (f *Filter) Within(kilometres float64) {
 }
 
 // Distance is a company's distance from the tender in kilometres, or NaN.
-func (f *Filter) Distance(row int) float64 { return f.point.Kilometres(f.r.briefs[row].point) }
+func (f *Filter) Distance(row int) float64 { return f.point.Kilometres(f.r.summaries[row].point) }
 
 // AtLeast is never more than Distance, and far cheaper.
 func (f *Filter) AtLeast(row int) float64 {
-	return earthRadius * math.Sqrt(float64(f.point.Separation(&f.r.briefs[row].point)))
+	return earthRadius * math.Sqrt(float64(f.point.Separation(&f.r.summaries[row].point)))
 }
 
 // Codes counts the example's activity codes.
@@ -142,7 +142,7 @@ func common(a, b []int32) (n int) {
 
 // Passes reports whether a company is active and like the example.
 func (f *Filter) Passes(row int) bool {
-	b := f.r.briefAt(row, f.site.Year)
+	b := f.r.summaryAt(row, f.site.Year)
 	if !f.r.Active[row] || f.small(&b.sizes)|f.far(&b.point) != 0 {
 		return false
 	}

@@ -27,14 +27,14 @@ type Register struct {
 	accounts                         [figures][]float32   // beside years.Items
 	words                            columns.Texts
 
-	briefs []brief
-	cells  []uint32             // those that have companies, rising
-	starts []int32              // the first row of each, then the number of rows
-	byCode columns.Lists[int32] // the active companies, rising; under word 0 those with no code
+	summaries []summary
+	cells     []uint32             // those that have companies, rising
+	starts    []int32              // the first row of each, then the number of rows
+	byCode    columns.Lists[int32] // the active companies, rising; under word 0 those with no code
 }
 
-// brief is what five of the filters read of a company, in half a line of the cache.
-type brief struct {
+// summary is what five of the filters read of a company, in half a line of the cache.
+type summary struct {
 	point Point
 	sizes sizes
 	year  int32 // of the accounts among the sizes
@@ -43,10 +43,10 @@ type brief struct {
 // sizes are a year's figures, then the employees. NaN is unknown.
 type sizes [figures + 1]float32
 
-// briefAt has a company's latest accounts that are no later than a year.
-func (r *Register) briefAt(row, year int) brief {
+// summaryAt has a company's latest accounts that are no later than a year.
+func (r *Register) summaryAt(row, year int) summary {
 	unknown := float32(math.NaN())
-	b := brief{point: r.briefs[row].point, sizes: sizes{unknown, unknown, unknown, r.employees[row]}}
+	b := summary{point: r.summaries[row].point, sizes: sizes{unknown, unknown, unknown, r.employees[row]}}
 	if from, to := r.yearsUntil(row, year); to > from {
 		b.year = int32(r.years.Items[to-1])
 		for figure := range figures {
@@ -92,12 +92,13 @@ func (r *Register) Code(c *columns.Coder) {
 }
 
 func (r *Register) index() {
-	r.briefs = make([]brief, r.Len())
-	for row := range r.briefs {
-		r.briefs[row].point = PointAt(r.latitudes[row], r.longitudes[row])
-		r.briefs[row] = r.briefAt(row, math.MaxInt16)
+	r.summaries = make([]summary, r.Len())
+	for row := range r.summaries {
+		r.summaries[row].point = PointAt(r.latitudes[row], r.longitudes[row])
+		r.summaries[row] = r.summaryAt(row, math.MaxInt16)
 		if cell := cellOf(r.latitudes[row], r.longitudes[row]); row == 0 || cell != r.cells[len(r.cells)-1] {
-			r.cells, r.starts = append(r.cells, cell), append(r.starts, int32(row))
+			r.cells = append(r.cells, cell)
+			r.starts = append(r.starts, int32(row))
 		}
 	}
 	r.starts = append(r.starts, int32(r.Len()))

@@ -128,7 +128,8 @@ func TestTheIndexFindsWhatAScanDoesAndEachPresetMore(t *testing.T) {
 			f.CodesRequired = required
 			var want []int
 			for row, passed := range before {
-				if before[row] = f.Passes(row); before[row] {
+				before[row] = f.Passes(row)
+				if before[row] {
 					want = append(want, row)
 				} else if passed {
 					t.Fatalf("%s bars row %d, which the preset before let through", preset.Name, row)

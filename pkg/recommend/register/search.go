@@ -50,7 +50,10 @@ func (f *Filter) blocks(yield func([]int32) bool) {
 				for row := from; row < to; row++ {
 					found = f.appendIfPasses(found, row)
 				}
-			} else if found = f.fitting(s.sharing(from, to, f.shared)); !f.CodesRequired {
+			} else {
+				found = f.fitting(s.sharing(from, to, f.shared))
+			}
+			if f.shared != 0 && !f.CodesRequired {
 				for _, row := range take(&uncoded, from, to) {
 					found = f.appendIfPasses(found, row)
 				}
@@ -108,11 +111,11 @@ func (s *codeCounter) sharing(from, to int32, enough int) []int32 {
 
 // fitting keeps the rows that are large and near enough.
 func (f *Filter) fitting(rows []int32) []int32 {
-	n, briefs := 0, f.r.briefs
+	n, summaries := 0, f.r.summaries
 	for _, row := range rows {
-		b := &briefs[row]
+		b := &summaries[row]
 		if int(b.year) > f.site.Year {
-			earlier := f.r.briefAt(int(row), f.site.Year)
+			earlier := f.r.summaryAt(int(row), f.site.Year)
 			b = &earlier
 		}
 		rows[n] = row
@@ -144,7 +147,8 @@ func (f *Filter) runs(yield func(run) bool) {
 		return starts[at]
 	}
 	for band, end := bandOf(latitude-north), bandOf(latitude+north); band <= end && at < len(cells); band++ {
-		if band = max(band, cells[at]/steps); band > end {
+		band = max(band, cells[at]/steps)
+		if band > end {
 			break
 		}
 		if from, to := seek(band*steps+first), seek(band*steps+last+1); from < to && !yield(run{from, to}) {

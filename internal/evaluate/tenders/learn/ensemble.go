@@ -32,7 +32,8 @@ func Ensemble(trees int) Learner {
 					report.Scores[i] = 0.5
 				}
 			}
-			members, unseen = append(members, scorer(f)), append(unseen, report.Scores)
+			members = append(members, scorer(f))
+			unseen = append(unseen, report.Scores)
 		}
 		net, err := fitNet(ctx, d, seed)
 		if err != nil {

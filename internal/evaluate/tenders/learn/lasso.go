@@ -89,8 +89,10 @@ func expand(x inputs, y []float64, penalty float64, weights []float64) *quadrati
 	residuals := floats.SubTo(make([]float64, len(y)), q.chances, y)
 	for j, w := range weights {
 		if slope := floats.Dot(x[j], residuals) / float64(len(y)); j == 0 || w != 0 || math.Abs(slope) > penalty {
-			q.active, q.weights = append(q.active, j), append(q.weights, w)
-			q.slopes, q.penalties = append(q.slopes, slope), append(q.penalties, penalty)
+			q.active = append(q.active, j)
+			q.weights = append(q.weights, w)
+			q.slopes = append(q.slopes, slope)
+			q.penalties = append(q.penalties, penalty)
 		}
 	}
 	q.penalties[0] = 0

@@ -142,7 +142,8 @@ func (c *Coder) ends(ends *[]uint32, items int) {
 		total += int(length)
 		(*ends)[i] = uint32(total)
 	}
-	if c.Require(total == items, "a list's length"); c.err != nil {
+	c.Require(total == items, "a list's length")
+	if c.err != nil {
 		*ends = nil
 	}
 }

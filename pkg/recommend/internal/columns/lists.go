@@ -46,7 +46,8 @@ func Group[T any](n int, pairs iter.Seq2[int32, T]) Lists[T] {
 	}
 	total := uint32(0)
 	for list, count := range next {
-		next[list], total = total, total+count
+		next[list] = total
+		total += count
 	}
 	items := make([]T, total)
 	for list, item := range pairs {
@@ -78,7 +79,8 @@ func Dictionary(words iter.Seq[string]) (Texts, map[string]int32) {
 	numbers, sorted := map[string]int32{"": 0}, []string{""}
 	for word := range words {
 		if _, seen := numbers[word]; !seen {
-			numbers[word], sorted = 0, append(sorted, word)
+			numbers[word] = 0
+			sorted = append(sorted, word)
 		}
 	}
 	slices.Sort(sorted)

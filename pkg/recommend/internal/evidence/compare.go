@@ -9,10 +9,10 @@ import (
 // likeness compares a past tender with the notice. Each part is from 0 to 1, but for the place, which sums
 // its several fields, the age, and the overall likeness.
 type likeness struct {
-	title, buyer, buyerKin, category, categoryKin, place, price float32
-	age                                                         float32 // days
-	lately                                                      float32
-	overall                                                     float32
+	title, buyer, buyerPeer, category, categoryPeer, place, price float32
+	age                                                           float32 // days
+	lately                                                        float32
+	overall                                                       float32
 }
 
 const (
@@ -21,29 +21,38 @@ const (
 	undatedAge = 365
 )
 
+// The weights of the overall likeness. Stored rankers correct the order that these give, so changing any of them needs a
+// new version of the model file.
+const (
+	titleFloor, categoryFloor, priceFloor     = 0.2, 0.05, 0.3
+	categoryPeerWeight                        = 2
+	buyerWeight, buyerPeerWeight, placeWeight = 12, 15, 10
+)
+
 func (s *Search) compare(t int32, l *likeness) {
 	p, n := &s.tenders[t], &s.notice
 	buyer, category := p.facets[ledger.Buyer], p.facets[ledger.Category]
-	l.title, l.category, l.categoryKin = s.title.Cosine[t], s.categoryLike[category], s.categoryKin[category]
-	l.buyer, l.buyerKin = s.same(p, ledger.Buyer), s.buyerKin[buyer]
+	l.title, l.category, l.categoryPeer = s.title.Cosine[t], s.categoryLike[category], s.categoryPeer[category]
+	l.buyer, l.buyerPeer = s.same(p, ledger.Buyer), s.buyerPeer[buyer]
 	l.place = s.regionLike[p.facets[ledger.Region]]
 	l.place = l.place*l.place + s.same(p, ledger.Province) + s.same(p, ledger.Municipality)
 	if separation := n.point.Separation(&p.point); !math.IsNaN(float64(separation)) {
 		l.place += nearby / (nearby + separation)
 	}
 	l.price = closeness(n.price, p.price)
-	if l.age = abs(float32(s.now - p.date)); p.date == 0 {
+	l.age = abs(float32(s.now - p.date))
+	if p.date == 0 {
 		l.age = undatedAge
 	}
 	l.lately = halfAge / (halfAge + l.age)
 	// A product, so that a tender must be alike in what, where and when. Each factor has a floor, so that a
 	// field that is missing costs nothing but its evidence.
-	words := 0.2 + l.title
-	what := words * words * words * (0.05 + l.category*l.category + 2*l.categoryKin) * (0.3 + l.price)
-	l.overall = what * (1 + 12*l.buyer + 15*l.buyerKin + 10*l.place) * l.lately
+	words := titleFloor + l.title
+	what := words * words * words * (categoryFloor + l.category*l.category + categoryPeerWeight*l.categoryPeer) * (priceFloor + l.price)
+	l.overall = what * (1 + buyerWeight*l.buyer + buyerPeerWeight*l.buyerPeer + placeWeight*l.place) * l.lately
 }
 
-func (s *Search) same(p *past, facet int) (one float32) {
+func (s *Search) same(p *compactTender, facet int) (one float32) {
 	if p.facets[facet] == s.notice.facets[facet] {
 		return 1
 	}

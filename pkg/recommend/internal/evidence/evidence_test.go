@@ -27,7 +27,7 @@ func reasons(notice string, won ...string) []string {
 	l, n := b.Ledger(), parse(len(won), notice)
 	trees, _, _ := ledger.TrainForest(context.Background(), l, l.Len(), forest.Config{Trees: 1})
 	q := ledger.NewQuery(&n)
-	s := evidence.NewArchive(l).Index(l.Len(), trees).Search(&q)
+	s := evidence.Prepare(l).Index(l.Len(), trees).Search(&q)
 	defer s.Close()
 	return s.Reasons(s.Candidates[0])
 }

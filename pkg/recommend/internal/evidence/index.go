@@ -10,16 +10,16 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/recommend/register"
 )
 
-// Archive is a ledger made ready for indexing.
-type Archive struct {
+// Prepared is a ledger made ready for indexing.
+type Prepared struct {
 	ledger  *ledger.Ledger
-	tenders []past
+	tenders []compactTender
 	titles  *terms.Corpus
 	buyers  *terms.Index
 }
 
-// past is what comparing a tender needs, in one line of the cache.
-type past struct {
+// compactTender is what comparing a tender needs, in one line of the cache.
+type compactTender struct {
 	key             uint64
 	facets          [ledger.Facets]int32
 	date            int32
@@ -27,14 +27,14 @@ type past struct {
 	point           register.Point
 }
 
-func (p *past) measure(m [ledger.Measures]float32) {
+func (p *compactTender) measure(m [ledger.Measures]float32) {
 	p.price, p.duration = float32(math.Log(float64(m[ledger.Estimate]))), float32(math.Log(float64(m[ledger.Duration])))
 	p.point = register.PointAt(m[ledger.Latitude], m[ledger.Longitude])
 }
 
-// NewArchive cuts up a ledger's texts.
-func NewArchive(l *ledger.Ledger) *Archive {
-	a := &Archive{ledger: l, tenders: make([]past, l.Len())}
+// Prepare cuts up a ledger's texts.
+func Prepare(l *ledger.Ledger) *Prepared {
+	a := &Prepared{ledger: l, tenders: make([]compactTender, l.Len())}
 	var cutting sync.WaitGroup
 	cutting.Go(func() { a.titles = terms.NewCorpus(&l.Titles) })
 	buyers := &l.Facets[ledger.Buyer].Values
@@ -53,26 +53,26 @@ func NewArchive(l *ledger.Ledger) *Archive {
 
 // Index answers from the first tenders of a ledger. It is safe for concurrent use.
 type Index struct {
-	ledger          *ledger.Ledger
-	tenders         []past
-	forest          *ledger.Forest
-	titles, names   *terms.Index
-	buyers          *terms.Index
-	byValue         [placeFacets]columns.Lists[int32] // each value's tenders, rising
-	wins, losses    columns.Lists[int32]              // each company's tenders, rising
-	kinOfBuyers     columns.Lists[kin]
-	kinOfCategories columns.Lists[kin]
-	debuts          []float32 // for each tender, the share of its winners that had never won
-	searches        sync.Pool
+	ledger            *ledger.Ledger
+	tenders           []compactTender
+	forest            *ledger.Forest
+	titles, names     *terms.Index
+	buyers            *terms.Index
+	byValue           [placeFacets]columns.Lists[int32] // each value's tenders, rising
+	wins, losses      columns.Lists[int32]              // each company's tenders, rising
+	peersOfBuyers     columns.Lists[peer]
+	peersOfCategories columns.Lists[peer]
+	firstWins         []float32 // for each tender, the share of its winners that had never won
+	searches          sync.Pool
 }
 
 // placeFacets counts the facets up to the last that names a place. Tenders are looked up by these.
 const placeFacets = ledger.Municipality + 1
 
 // Index indexes the first n tenders, as if no later one had been held. The forest must know no later one either.
-func (a *Archive) Index(n int, forest *ledger.Forest) *Index {
+func (a *Prepared) Index(n int, forest *ledger.Forest) *Index {
 	l, companies := a.ledger, 0
-	x := &Index{ledger: l, tenders: a.tenders[:n], forest: forest, buyers: a.buyers, debuts: make([]float32, n)}
+	x := &Index{ledger: l, tenders: a.tenders[:n], forest: forest, buyers: a.buyers, firstWins: make([]float32, n)}
 	var indexing sync.WaitGroup
 	indexing.Go(func() { x.titles = a.titles.Index(n) })
 	for _, parties := range []*columns.Lists[int32]{&l.Winners, &l.Losers} {
@@ -89,10 +89,10 @@ func (a *Archive) Index(n int, forest *ledger.Forest) *Index {
 	}
 	for c := range companies {
 		if wins := x.wins.At(c); len(wins) > 0 {
-			x.debuts[wins[0]] += 1 / float32(len(l.Winners.At(int(wins[0]))))
+			x.firstWins[wins[0]] += 1 / float32(len(l.Winners.At(int(wins[0]))))
 		}
 	}
-	x.kinOfBuyers, x.kinOfCategories = x.kinship(ledger.Buyer), x.kinship(ledger.Category)
+	x.peersOfBuyers, x.peersOfCategories = x.peers(ledger.Buyer), x.peers(ledger.Category)
 	indexing.Wait()
 	return x
 }

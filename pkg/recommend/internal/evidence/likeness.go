@@ -7,26 +7,26 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/recommend/internal/columns"
 )
 
-// kin is a value of a facet, and how much it is like another: the cosine of their sets of winners.
-type kin struct {
+// peer is a value of a facet, and how much it is like another: the cosine of their sets of winners.
+type peer struct {
 	value  int32
 	cosine float32
 }
 
 const (
-	maxKin = 96
-	// kinWins is how many of a company's latest wins make kin. It bounds the pairs that one company adds.
-	kinWins = 128
+	maxPeers = 96
+	// peerWins is how many of a company's latest wins make peers. It bounds the pairs that one company adds.
+	peerWins = 128
 )
 
-// kinship lists each value's closest kin, the closest first. A company that wins everywhere says little, so
+// peers lists each value's closest peers, the closest first. A company that wins everywhere says little, so
 // each counts by one over the root of its number of values.
-func (x *Index) kinship(facet int) (all columns.Lists[kin]) {
+func (x *Index) peers(facet int) (all columns.Lists[peer]) {
 	var valuesOf columns.Lists[int32]
 	var values []int32
 	for c := range x.wins.Len() {
 		values = values[:0]
-		for _, t := range latest(x.wins.At(c), kinWins) {
+		for _, t := range latest(x.wins.At(c), peerWins) {
 			if v := x.tenders[t].facets[facet]; v != 0 {
 				values = append(values, v)
 			}
@@ -37,7 +37,7 @@ func (x *Index) kinship(facet int) (all columns.Lists[kin]) {
 	n := x.byValue[facet].Len()
 	winnersOf := invert(n, valuesOf.Len(), valuesOf.At)
 	shared := tally{weights: make([]float32, n)}
-	var closest []kin
+	var closest []peer
 	for v := range n {
 		for _, c := range winnersOf.At(v) {
 			others := valuesOf.At(int(c))
@@ -52,8 +52,8 @@ func (x *Index) kinship(facet int) (all columns.Lists[kin]) {
 			shared.weights[other] /= sqrt(float32(len(winnersOf.At(v))+2) * float32(len(winnersOf.At(int(other)))+2))
 		}
 		closest = closest[:0]
-		for _, other := range shared.heaviest(maxKin) {
-			closest = append(closest, kin{other, sqrt(shared.weights[other])})
+		for _, other := range shared.heaviest(maxPeers) {
+			closest = append(closest, peer{other, sqrt(shared.weights[other])})
 		}
 		all.Append(closest...)
 		shared.reset()
@@ -61,9 +61,9 @@ func (x *Index) kinship(facet int) (all columns.Lists[kin]) {
 	return all
 }
 
-func spread(like []float32, kin []kin) {
+func spread(like []float32, peers []peer) {
 	clear(like)
-	for _, k := range kin {
+	for _, k := range peers {
 		like[k.value] = k.cosine
 	}
 }

@@ -57,7 +57,7 @@ func (s *Search) kindOf(t int32, l *likeness) int {
 		return fromBuyer
 	case filed:
 		return category
-	case l.title >= similarTitle/2 || l.category >= closeCategory/2 || l.categoryKin > 0:
+	case l.title >= similarTitle/2 || l.category >= closeCategory/2 || l.categoryPeer > 0:
 		return related
 	}
 	return unrelated
@@ -107,7 +107,8 @@ func (s *Search) count(tenders []int32) (all counts) {
 			continue
 		}
 		c := &all[s.kindOf(t, &l)]
-		c.tenders, c.last = c.tenders+1, tender.Date(s.tenders[t].date)
+		c.tenders++
+		c.last = tender.Date(s.tenders[t].date)
 		if likeness := l.title + l.category/4; likeness >= c.likeness {
 			c.closest, c.likeness = t, likeness
 		}
@@ -130,7 +131,8 @@ func (all *counts) phrase(verb string, kind int, title string) string {
 	if c.last.Known() {
 		phrase = c.last.Time().AppendFormat(append(phrase, when...), "January 2006")
 	}
-	if title = shorten(title); title != "" {
+	title = shorten(title)
+	if title != "" {
 		phrase = append(append(append(phrase, example...), title...), "”"...)
 	}
 	return string(phrase)
@@ -142,7 +144,8 @@ const quotedCharacters = 70
 func shorten(title string) string {
 	characters := 0
 	for at := range title {
-		if characters++; characters > quotedCharacters {
+		characters++
+		if characters > quotedCharacters {
 			title = strings.TrimSpace(title[:at]) + "…"
 			break
 		}

@@ -10,12 +10,12 @@ import (
 
 // These bound the work of a search, whatever the size of the history.
 const (
-	titleBudget  = 25_000 // entries read of the index of titles
-	nameBudget   = 4000   // and of those of names
-	leastCosine  = 0.08   // of a title that brings in its tender
-	facetTenders = 600    // the latest of the buyer, of the category and of each kind of place
-	kinSearched  = 12     // buyers like this one, and categories
-	kinTenders   = 40     // the latest of each
+	titleBudget   = 25_000 // entries read of the index of titles
+	nameBudget    = 4000   // and of those of names
+	leastCosine   = 0.08   // of a title that brings in its tender
+	facetTenders  = 600    // the latest of the buyer, of the category and of each kind of place
+	peersSearched = 12     // buyers like this one, and categories
+	peerTenders   = 40     // the latest of each
 )
 
 // How many candidates each source gives.
@@ -30,16 +30,16 @@ type Search struct {
 	Candidates []int32
 
 	*Index
-	notice past  // a facet that the index lacks is -1
-	now    int32 // the notice's day, or the history's last if that is earlier
-	lead   int32 // days from then to the notice
+	notice compactTender // a facet that the index lacks is -1
+	now    int32         // the notice's day, or the history's last if that is earlier
+	lead   int32         // days from then to the notice
 
 	terms                    terms.Terms
 	title, buyerName         terms.Matches // among tenders, and among buyers
 	tradeInName, placeInName terms.Matches // the title and the buyer, among companies' names
 
 	// For each value of a facet, how much it is like the notice's.
-	buyerKin, categoryLike, categoryKin, regionLike []float32
+	buyerPeer, categoryLike, categoryPeer, regionLike []float32
 	// For each category, its weight among the tenders with a similar title.
 	implied    []float32
 	impliedSum float32
@@ -49,7 +49,7 @@ type Search struct {
 	visited []uint64
 	// Over the visited tenders: the sum of their likeness, the part that went to first-time winners, and the
 	// greatest likeness of a tender and of a title.
-	total, debutants, best, bestTitle float32
+	total, toFirstWinners, best, bestTitle float32
 }
 
 // Search draws candidates from similar tenders, from the forest and from the companies' names. The notice's
@@ -59,7 +59,7 @@ func (x *Index) Search(q *ledger.Query) *Search {
 	if s == nil {
 		table := func(facet int) []float32 { return make([]float32, x.byValue[facet].Len()) }
 		s = &Search{
-			Index: x, buyerKin: table(ledger.Buyer), categoryLike: table(ledger.Category), categoryKin: table(ledger.Category),
+			Index: x, buyerPeer: table(ledger.Buyer), categoryLike: table(ledger.Category), categoryPeer: table(ledger.Category),
 			implied: table(ledger.Category), regionLike: table(ledger.Region),
 			support: tally{weights: make([]float32, x.wins.Len())}, visited: make([]uint64, len(x.tenders)/64+1),
 		}
@@ -82,7 +82,7 @@ func (s *Search) having(facet int) []int32 {
 }
 
 func (s *Search) read(q *ledger.Query) {
-	s.notice = past{key: q.Key}
+	s.notice = compactTender{key: q.Key}
 	s.notice.measure(q.Measures)
 	for f, text := range q.Facets {
 		s.notice.facets[f] = -1
@@ -90,7 +90,8 @@ func (s *Search) read(q *ledger.Query) {
 			s.notice.facets[f] = int32(place)
 		}
 	}
-	if s.now, s.lead = s.tenders[len(s.tenders)-1].date, 0; q.Date.Known() && s.now != 0 {
+	s.now, s.lead = s.tenders[len(s.tenders)-1].date, 0
+	if q.Date.Known() && s.now != 0 {
 		s.now, s.lead = min(s.now, int32(q.Date)), max(0, int32(q.Date)-s.now)
 	}
 	s.terms = terms.Split(s.terms, q.Title)
@@ -105,16 +106,16 @@ func (s *Search) read(q *ledger.Query) {
 func (s *Search) gather(q *ledger.Query) {
 	s.support.reset()
 	clear(s.visited)
-	s.total, s.best, s.bestTitle, s.debutants = 0, 0, 0, 0
-	buyers := s.kinOfBuyers.At(int(max(0, s.notice.facets[ledger.Buyer])))
-	categories := s.kinOfCategories.At(int(max(0, s.notice.facets[ledger.Category])))
-	spread(s.buyerKin, buyers)
-	for _, buyer := range s.buyerName.Found { // a like name makes kin too, so that a new buyer has some
+	s.total, s.best, s.bestTitle, s.toFirstWinners = 0, 0, 0, 0
+	buyers := s.peersOfBuyers.At(int(max(0, s.notice.facets[ledger.Buyer])))
+	categories := s.peersOfCategories.At(int(max(0, s.notice.facets[ledger.Category])))
+	spread(s.buyerPeer, buyers)
+	for _, buyer := range s.buyerName.Found { // a like name makes a peer too, so that a new buyer has some
 		if c := s.buyerName.Cosine[buyer]; buyer != s.notice.facets[ledger.Buyer] {
-			raise(&s.buyerKin[buyer], c*c/2)
+			raise(&s.buyerPeer[buyer], c*c/2)
 		}
 	}
-	spread(s.categoryKin, categories)
+	spread(s.categoryPeer, categories)
 	s.spreadPrefixes(s.regionLike, ledger.Region, q.Facets[ledger.Region], 0)
 	first, end := s.spreadPrefixes(s.categoryLike, ledger.Category, q.Facets[ledger.Category], facetTenders/2)
 
@@ -133,15 +134,15 @@ func (s *Search) gather(q *ledger.Query) {
 	for v := first; v < end; v++ {
 		s.visit(latest(s.byValue[ledger.Category].At(v), 1+facetTenders/(end-first))...)
 	}
-	for _, k := range buyers[:min(len(buyers), kinSearched)] {
-		s.visit(latest(s.byValue[ledger.Buyer].At(int(k.value)), kinTenders)...)
+	for _, k := range buyers[:min(len(buyers), peersSearched)] {
+		s.visit(latest(s.byValue[ledger.Buyer].At(int(k.value)), peerTenders)...)
 	}
-	for _, k := range categories[:min(len(categories), kinSearched)] {
-		s.visit(latest(s.byValue[ledger.Category].At(int(k.value)), kinTenders)...)
+	for _, k := range categories[:min(len(categories), peersSearched)] {
+		s.visit(latest(s.byValue[ledger.Category].At(int(k.value)), peerTenders)...)
 	}
-	namesakes := tally{weights: s.buyerName.Cosine, found: s.buyerName.Found}
-	for _, buyer := range namesakes.heaviest(kinSearched) {
-		s.visit(latest(s.byValue[ledger.Buyer].At(int(buyer)), kinTenders)...)
+	byName := tally{weights: s.buyerName.Cosine, found: s.buyerName.Found}
+	for _, buyer := range byName.heaviest(peersSearched) {
+		s.visit(latest(s.byValue[ledger.Buyer].At(int(buyer)), peerTenders)...)
 	}
 	// With little or nothing to go on, those who have won lately are the best guess.
 	for t := len(s.tenders) - 1; t >= max(0, len(s.tenders)-facetTenders) && len(s.support.found) < fromTenders; t-- {
@@ -166,7 +167,8 @@ func (s *Search) visit(tenders ...int32) {
 		for _, c := range s.ledger.Losers.At(int(t)) {
 			s.support.add(c, losingWeight*l.overall)
 		}
-		s.total, s.debutants = s.total+l.overall, s.debutants+l.overall*s.debuts[t]
+		s.total += l.overall
+		s.toFirstWinners += l.overall * s.firstWins[t]
 		raise(&s.best, l.overall)
 		raise(&s.bestTitle, l.title)
 	}

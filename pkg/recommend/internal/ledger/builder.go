@@ -76,7 +76,8 @@ func (b *Builder) AddOpening(o *tender.Opening) {
 			e.parties = append(e.parties, party{bid.BidderID, bid.BidderName, bid.Winner})
 		}
 	}
-	if b.openings[e.Key] = e; len(e.parties) == 0 {
+	b.openings[e.Key] = e
+	if len(e.parties) == 0 {
 		delete(b.openings, e.Key)
 	}
 }
@@ -116,7 +117,8 @@ func (b *Builder) tenders() (all []*entry) {
 func (b *Builder) Ledger() *Ledger {
 	all, l := b.tenders(), &Ledger{}
 	for _, e := range all {
-		l.Keys, l.Dates = append(l.Keys, e.Key), append(l.Dates, int32(e.Date))
+		l.Keys = append(l.Keys, e.Key)
+		l.Dates = append(l.Dates, int32(e.Date))
 		for m, value := range e.Measures {
 			l.Measures[m] = append(l.Measures[m], value)
 		}
@@ -148,13 +150,17 @@ func (l *Ledger) listParties(all []*entry) {
 		for _, p := range e.parties {
 			number, seen := numbers[p.id]
 			if !seen {
-				number, companies = int32(len(companies)), append(companies, p)
-				numbers[p.id], firstNames, l.named = number, append(firstNames, ""), append(l.named, 0)
+				number = int32(len(companies))
+				companies = append(companies, p)
+				numbers[p.id] = number
+				firstNames = append(firstNames, "")
+				l.named = append(l.named, 0)
 			}
 			if firstNames[number] == "" {
 				firstNames[number], l.named[number] = p.name, int32(t)
 			}
-			if companies[number].name = cmp.Or(p.name, companies[number].name); p.won {
+			companies[number].name = cmp.Or(p.name, companies[number].name)
+			if p.won {
 				winners = append(winners, number)
 			} else {
 				losers = append(losers, number)

@@ -73,12 +73,14 @@ func (f *Forest) Top(q *Query, k int) []forest.Vote {
 	var all, row [fields]float32
 	for facet, text := range q.Facets {
 		place, found := f.ledger.Facets[facet].Values.Find(text)
-		if all[facet] = unlessZero(int32(place)); !found {
-			all[facet] -= 0.5 // between its neighbours, which in a hierarchy of codes are its kin
+		all[facet] = unlessZero(int32(place))
+		if !found {
+			all[facet] -= 0.5 // between its neighbours, which in a hierarchy of codes are the most like it
 		}
 	}
 	copy(all[Facets:], q.Measures[:])
-	if all[fields-1] = unlessZero(int32(q.Date)); !q.Date.Known() {
+	all[fields-1] = unlessZero(int32(q.Date))
+	if !q.Date.Known() {
 		all[fields-1] = unlessZero(f.ledger.Dates[f.ledger.Len()-1])
 	}
 	for i, field := range f.fields {

@@ -27,7 +27,8 @@ func TestAConsortiumCountsForItsMembersUntilTheTenderIsCancelled(t *testing.T) {
 		t.Errorf("got %+v", l)
 	}
 	o.Standing = tender.Cancelled
-	if b.AddOpening(&o); b.Ledger().Len() != 0 {
+	b.AddOpening(&o)
+	if b.Ledger().Len() != 0 {
 		t.Error("the cancelled tender stays")
 	}
 }

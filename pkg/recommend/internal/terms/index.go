@@ -24,11 +24,13 @@ func NewCorpus(texts *columns.Texts) *Corpus {
 		for _, h := range hashes {
 			term, seen := c.numbers[h]
 			if !seen {
-				term, lastIn = int32(len(lastIn)), append(lastIn, -1)
+				term = int32(len(lastIn))
+				lastIn = append(lastIn, -1)
 				c.numbers[h] = term
 			}
 			if lastIn[term] != i {
-				lastIn[term], distinct = i, append(distinct, term)
+				lastIn[term] = i
+				distinct = append(distinct, term)
 			}
 		}
 		c.texts.Append(distinct...)
@@ -112,7 +114,8 @@ func (x *Index) Search(query Terms, budget int, m *Matches) {
 			n += int((uint64(math.Float32bits(before)) - 1) >> 63) // 1 for a text not met before, with no branch
 			cosine[i] = before + weight
 		}
-		if budget -= len(texts); budget == 0 {
+		budget -= len(texts)
+		if budget == 0 {
 			break
 		}
 	}

@@ -58,7 +58,8 @@ func packings() operand.Mem {
 		mask := 0
 		for lane := range 4 {
 			if choice>>lane&1 == 1 {
-				chosen, mask = append(chosen, lane), mask|3<<(2*lane)
+				chosen = append(chosen, lane)
+				mask |= 3 << (2 * lane)
 			}
 		}
 		for i, lane := range chosen {
