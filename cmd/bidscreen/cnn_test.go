@@ -70,15 +70,22 @@ func TestTendersThatGiveNoPlotAreCounted(t *testing.T) {
 	}
 }
 
-// The figures of docs/results.md take 20 runs. These few guard against a fall.
+// The figures of docs/results.md take 20 runs. The mean of these few may be two points lower.
 func TestPublicOkinawaByBothProtocols(t *testing.T) {
 	trainsNetworks(t)
 	right := map[string]float64{}
 	for _, row := range cells(t, "evaluate", "firms", testenv.Shared(t, "data/bids/okinawa.csv"), "--runs", "4")[1:] {
 		right[row[0]+", "+row[3]], _ = strconv.ParseFloat(row[4], 64)
 	}
-	if !(right["strict, CNN"] >= 0.88 && right["strict, firm score"] >= 0.96 && right["strict, counts only"] == 0.5 &&
-		right["paper, CNN"] >= 0.904 && right["paper, counts only"] > 0.95) {
-		t.Error(right)
+	for name, claimed := range map[string]float64{
+		"strict, CNN": 0.935, "strict, mean tender score": 0.991, "strict, firm score": 0.983,
+		"paper, CNN": 0.960, "paper, mean tender score": 0.995, "paper, firm score": 0.971, "paper, counts only": 0.988,
+	} {
+		if !(right[name] >= claimed-0.02) {
+			t.Errorf("%s is right in %.3f; want about %.3f", name, right[name], claimed)
+		}
+	}
+	if got := right["strict, counts only"]; got != 0.5 {
+		t.Errorf("under strict, counting dots is right in %.3f; want 0.5", got)
 	}
 }

@@ -42,8 +42,8 @@ func TestTheStarterGoesByShapeWhicheverLabelHasMoreDots(t *testing.T) {
 		for j, honest := range of[labelled.Competitive] {
 			auc := stats.AUC(slices.Concat(rigged, honest), labels)
 			t.Logf("AUC %.3f: collusive %+v, competitive %+v", auc, sizes[i], sizes[j])
-			if !(auc >= 0.95) {
-				t.Error("want at least 0.95")
+			if !(auc >= 0.965) {
+				t.Error("docs/results.md claims at least 0.97")
 			}
 		}
 	}

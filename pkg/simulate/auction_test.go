@@ -36,7 +36,7 @@ func hasTie(x *simulate.Tender) bool {
 
 func priceOverEstimate(x *simulate.Tender) float64 { return x.Award.AwardAmount / x.Notice.Estimate }
 
-// The ranges surround the Michigan lettings and the competitive Swiss tenders: see docs/results.md.
+// The ranges surround the figures of docs/results.md, which sets them beside real Michigan and Swiss tenders.
 func TestHonestBiddingResemblesRealRoadWorks(t *testing.T) {
 	const count = 20_000
 	var bids, variations, prices []float64
@@ -58,15 +58,15 @@ func TestHonestBiddingResemblesRealRoadWorks(t *testing.T) {
 			joint += float64(len(b.Members)) / 2
 		}
 	}
-	within(t, "median bids", quantile(0.5, bids), 3, 4)
-	within(t, "95th percentile of bids", quantile(0.95, bids), 7, 9)
-	within(t, "share with one bid", single/count, 0.03, 0.05)
-	within(t, "share with a tie", tied/count, 0.002, 0.02)
+	within(t, "median bids", quantile(0.5, bids), 4, 4)
+	within(t, "95th percentile of bids", quantile(0.95, bids), 8, 8)
+	within(t, "share with one bid", single/count, 0.036, 0.042)
+	within(t, "share with a tie", tied/count, 0.006, 0.01)
 	within(t, "share of bids by consortia", joint/floats.Sum(bids), 0.002, 0.02)
-	within(t, "5th percentile of CV", quantile(0.05, variations), 0.012, 0.024)
-	within(t, "median CV", quantile(0.5, variations), 0.075, 0.092)
-	within(t, "95th percentile of CV", quantile(0.95, variations), 0.2, 0.27)
-	within(t, "median price over estimate", quantile(0.5, prices), 0.94, 1)
+	within(t, "5th percentile of CV", quantile(0.05, variations), 0.017, 0.021)
+	within(t, "median CV", quantile(0.5, variations), 0.078, 0.084)
+	within(t, "95th percentile of CV", quantile(0.95, variations), 0.21, 0.23)
+	within(t, "median price over estimate", quantile(0.5, prices), 0.96, 0.98)
 }
 
 func TestFirmsAreUnequalAndNeighboursMeetOften(t *testing.T) {

@@ -48,7 +48,7 @@ func TestTruthAgreesWithTheBids(t *testing.T) {
 		}
 	}
 	within(t, "fewest tenders rigged by a cartel", slices.Min(rigged), 20, 100)
-	within(t, "share that incomplete cartels lose", lost/incomplete, 0.3, 0.5)
+	within(t, "share that incomplete cartels lose", lost/incomplete, 0.44, 0.48)
 }
 
 // oneCartel returns the tenders, rigged and not, of a market that has one cartel of the given style.
@@ -77,9 +77,9 @@ func TestCompleteCartelRaisesPrices(t *testing.T) {
 	within(t, "rigged price over honest", medianOf(rigged, priceOverEstimate)/medianOf(honest, priceOverEstimate), 1.05, 1.25)
 }
 
-// The ranges surround the collusive Swiss tenders: see docs/results.md.
+// The ranges surround the figures of docs/results.md, which sets them beside collusive Swiss tenders.
 func TestRiggedBiddingResemblesRealCartels(t *testing.T) {
-	for complete, want := range map[bool][2]float64{true: {0.02, 0.045}, false: {0.05, 0.09}} {
+	for complete, want := range map[bool][2]float64{true: {0.027, 0.031}, false: {0.058, 0.064}} {
 		m := newMarket(t, simulate.Config{Tenders: 20_000, Cartels: 100, Styles: []simulate.Style{{Complete: complete}}})
 		rigged := slices.DeleteFunc(slices.Collect(m.Tenders()), func(x simulate.Tender) bool { return !x.Rigged })
 		within(t, fmt.Sprintf("median CV where complete is %t", complete), medianOf(rigged, variation), want[0], want[1])

@@ -28,31 +28,44 @@ func public(t *testing.T, o tenders.Options, names ...string) report {
 	return r
 }
 
-// The expected rates are scikit-learn's, from docs/results.md. So few repeats leave a standard error of up to a point.
+// The expected rates are scikit-learn's, which docs/results.md says that ours match. So few repeats leave a standard error of up to a point.
 func TestPublicDataGivesTheRatesOfScikitLearn(t *testing.T) {
 	r := public(t, tenders.Options{
 		Parts: []tenders.Part{"protocol"}, Trees: 60, Repeats: 20,
 		Samples: []tenders.Sample{tenders.Complete, "5+"}, Predictors: []screens.Set{screens.M1, screens.M4},
 	}, "swiss")
-	for cell, want := range map[string]float64{
-		"complete rule": 0.618, "complete forest M1": 0.776, "complete forest M4": 0.785, "5+ rule": 0.518, "5+ forest M1": 0.731, "5+ forest M4": 0.785,
-	} {
-		r.expect(t, want-0.03, want+0.03, "protocol swiss "+cell+" correct")
-	}
+	r.near(t, 0.015, "protocol swiss ", map[string]float64{
+		"complete rule correct": 0.618, "complete forest M1 correct": 0.776, "complete forest M4 correct": 0.785,
+		"5+ rule correct": 0.518, "5+ forest M1 correct": 0.731, "5+ forest M4 correct": 0.785,
+	})
 	r.expect(t, 571, 571, "protocol swiss complete rule collusive")
 	r.expect(t, 215, 215, "protocol swiss 5+ rule collusive")
 }
 
+// The figures are those of docs/results.md and the README.
 func TestPublicMarketsLeftOutSuitTheStarterAndNotTheForest(t *testing.T) {
 	r := public(t, tenders.Options{Parts: []tenders.Part{"markets"}, Trees: 20, Repeats: 1}, "swiss", "okinawa", "michigan")
-	r.expect(t, 0.74, 1, "markets swiss strong starter auc")
-	r.expect(t, 0.90, 1, "markets okinawa all starter auc")
-	r.expect(t, 0.73, 0.745, "markets swiss strong low CV auc")
-	r.expect(t, 0, 0.65, "markets swiss strong forest M4 auc")
-	r.expect(t, 0.005, 0.05, "data michigan flagged")
-	for _, sample := range []string{"swiss strong", "swiss any-bids", "okinawa all"} {
-		row := "markets " + sample + " starter budget 5% "
-		r.expect(t, 0, 0.10, row+"false_alarms", row+"false_alarms_alone")
-		r.expect(t, 0.15, 1, row+"caught")
+	r.near(t, 0.002, "data ", map[string]float64{"michigan flagged": 0.023})
+	r.near(t, 0.002, "markets ", map[string]float64{
+		"swiss strong starter auc": 0.751, "swiss strong low CV auc": 0.736,
+		"swiss all starter auc": 0.687, "swiss all low CV auc": 0.673,
+		"okinawa all starter auc": 0.906, "okinawa all low CV auc": 0.879,
+	})
+	for sample, want := range map[string]map[string]float64{
+		"swiss strong":   {"caught": 0.215, "false_alarms": 0.039, "caught_alone": 0.162, "false_alarms_alone": 0.039, "caught_by_low_cv": 0.228},
+		"swiss any-bids": {"caught": 0.152, "false_alarms": 0.035, "caught_alone": 0.145, "false_alarms_alone": 0.035},
+		"okinawa all":    {"caught": 0.881, "false_alarms": 0.095, "caught_alone": 0.881, "false_alarms_alone": 0.088},
+	} {
+		r.near(t, 0.002, "markets "+sample+" starter budget 5% ", want)
+	}
+	// These forests have a fiftieth of the trees, hence the wider margin.
+	r.near(t, 0.03, "markets ", map[string]float64{"swiss strong forest M4 auc": 0.343, "okinawa all forest M4 auc": 0.177})
+}
+
+// near checks figures whose names share a prefix.
+func (r report) near(t *testing.T, margin float64, prefix string, want map[string]float64) {
+	t.Helper()
+	for name, value := range want {
+		r.expect(t, value-margin, value+margin, prefix+name)
 	}
 }
