@@ -76,11 +76,20 @@ func TestAModelDependsOnNeitherAmountsNorOrderNorRepeats(t *testing.T) {
 	}
 }
 
+// The one way to pkg/screens is through pkg/tender, which declares every event, and a tender's features among them.
 func TestNothingThatJudgesRiggingIsImported(t *testing.T) {
-	imports := strings.Fields(string(must(exec.Command("go", "list", "-deps", ".").Output())))
-	for name, want := range map[string]bool{"tender": true, "screens": false, "features": false, "model": false, "profiles": false, "interaction": false} {
-		if slices.Contains(imports, "github.com/bidscreen/bidscreen/pkg/"+name) != want {
-			t.Errorf("importing %s should be %v", name, want)
+	const module = "github.com/bidscreen/bidscreen/"
+	listing := must(exec.Command("go", "list", "-deps", "-f", `{{range .Imports}}{{$.ImportPath}} {{.}}{{"\n"}}{{end}}`, ".").Output())
+	imports := strings.Split(strings.ReplaceAll(string(listing), module, ""), "\n")
+	if !slices.Contains(imports, "pkg/recommend pkg/tender") {
+		t.Fatalf("the imports were not listed:\n%s", listing)
+	}
+	for _, line := range imports {
+		importer, imported, _ := strings.Cut(line, " ")
+		for _, judge := range []string{"pkg/screens", "pkg/interaction", "internal/score", "internal/market"} {
+			if strings.HasPrefix(imported, judge) && line != "pkg/tender pkg/screens" {
+				t.Errorf("%s imports %s", importer, imported)
+			}
 		}
 	}
 }
