@@ -75,7 +75,7 @@ func (g *Gateway) recommend(r *request) ([]byte, error) {
 	}
 	ctx, stop := g.patience(r)
 	defer stop()
-	recommendation, err := g.desk.Recommend(ctx, notice, top)
+	recommendation, err := g.advisor.Recommend(ctx, notice, top)
 	if err != nil {
 		return nil, err
 	}

@@ -58,7 +58,7 @@ type Gateway struct {
 	limits          Limits
 	requests, heavy *semaphore.Weighted
 	models          *registry.Registry
-	desk            *recommender.Advisor
+	advisor         *recommender.Advisor
 	journal         *journal
 	mux             *http.ServeMux
 }
@@ -68,7 +68,7 @@ func New(bus *kafka.Bus, l Limits) *Gateway {
 	l = Limits{cmp.Or(l.BodyBytes, 16<<20), cmp.Or(l.Requests, 256), cmp.Or(l.Heavy, 4), cmp.Or(l.Kafka, 10*time.Second)}
 	g := &Gateway{
 		bus: bus, limits: l, requests: semaphore.NewWeighted(l.Requests), heavy: semaphore.NewWeighted(l.Heavy),
-		models: registry.New(bus), desk: recommender.NewAdvisor(bus), journal: newJournal(bus), mux: http.NewServeMux(),
+		models: registry.New(bus), advisor: recommender.NewAdvisor(bus), journal: newJournal(bus), mux: http.NewServeMux(),
 	}
 	for path, to := range routes {
 		g.mux.Handle(path, serve.Require(to.least, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { g.serve(w, r, to) })))
