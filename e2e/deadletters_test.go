@@ -14,6 +14,7 @@ func TestReplayedDeadLettersAreScoredButOutrankNoLaterRevision(t *testing.T) {
 	slow(t)
 	const schema = `{"type": "record", "name": "Theirs", "fields": [{"name": "tender_id", "type": "string"},
 		{"name": "bids", "type": {"type": "array", "items": {"type": "record", "name": "Offer", "fields": [{"name": "amount", "type": "double"}]}}}]}`
+	kafkatest.Must(t, new(wire.Codec).AddWriterSchema(schema)) // sets goavro's limits before this test reads them
 	codec, err := goavro.NewCodec(schema)
 	kafkatest.Must(t, err)
 	theirs := func(id string) string {

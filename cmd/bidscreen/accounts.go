@@ -78,5 +78,5 @@ func (c *listAccounts) Run(t *terminal) error {
 		}
 		rows = append(rows, []string{a.Name, string(a.Role), by})
 	}
-	return printTexts(t, c.Format, []string{"name", "role", "enters_by"}, rows)
+	return tables.WriteTexts(t.out, c.Format, []string{"name", "role", "enters_by"}, rows)
 }

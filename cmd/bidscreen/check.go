@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/bidscreen/bidscreen/internal/kafka/publish"
 	"github.com/bidscreen/bidscreen/internal/read"
+	"github.com/bidscreen/bidscreen/internal/report/listing"
 )
 
 type checkCommand struct {
@@ -30,11 +30,12 @@ func (c *checkCommand) Run(ctx context.Context, t *terminal) error {
 	}
 	options := c.Files.Input.Reading.options(t)
 	options.Report, options.SkipBadRows = &read.Report{}, true
-	batch, err := publish.Read(c.Files.Kind, read.Files(c.Files.Input.Files...), options)
+	batch, err := read.ReadBatch(c.Files.Kind, read.Files(c.Files.Input.Files...), options)
 	if err != nil {
 		return err
 	}
-	text, err := batch.Check(ctx, c.Files.Kind, options.Report, m, c.Judging.Budget, t.meter.Report)
+	check := listing.Check{Model: m, Budget: c.Judging.Budget, ListedBy: "screen --format csv", Progress: t.meter.Report}
+	text, err := check.Text(ctx, batch, options.Report)
 	if err != nil {
 		return err
 	}

@@ -102,16 +102,9 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		t.tell("bidscreen: interrupted")
 		return interrupted
 	default:
-		t.tell("bidscreen: %v%s", err, advice(err))
+		t.tell("bidscreen: %s", withAdvice(err))
 		return failed
 	}
-}
-
-func advice(err error) string {
-	if unreachable := (*kafka.UnreachableError)(nil); errors.As(err, &unreachable) {
-		return "\nStart the services with `bidscreen run`, or name your Kafka with --brokers."
-	}
-	return ""
 }
 
 func version() string {

@@ -34,7 +34,7 @@ func (c *deadLettersCommand) Run(ctx context.Context, t *terminal) error {
 	return c.Kafka.with(t, func(bus *kafka.Bus) error {
 		var rows [][]string
 		list := func(letter *wire.DeadLetter) error {
-			rows = append(rows, []string{letter.At.Format(time.RFC3339), letter.Topic, fmt.Sprint(letter.Partition), fmt.Sprint(letter.Offset), letter.Reason, preview(letter.Value)})
+			rows = append(rows, []string{letter.At.Format(time.RFC3339), letter.Topic, fmt.Sprint(letter.Partition), fmt.Sprint(letter.Offset), adviseOnEvent(letter.Reason), preview(letter.Value)})
 			return nil
 		}
 		only := kafka.LetterFilter{Topic: c.Topic, Reason: c.Reason}
@@ -51,7 +51,7 @@ func (c *deadLettersCommand) Run(ctx context.Context, t *terminal) error {
 			t.tell("%s.", wording.Plural(len(rows), "dead letter"))
 		}
 		slices.Reverse(rows)
-		return printTexts(t, c.Format, []string{"at", "topic", "partition", "offset", "reason", "starts_with"}, rows)
+		return tables.WriteTexts(t.out, c.Format, []string{"at", "topic", "partition", "offset", "reason", "starts_with"}, rows)
 	})
 }
 

@@ -25,7 +25,7 @@ Examples:
 func (f *bidFiles) readByMarket(t *terminal) (*read.Bids, *score.Run, error) {
 	sources := read.Files(f.Files...)
 	if f.Reading.Market == "" {
-		marketPerFile(sources)
+		read.MarketPerFile(sources)
 	}
 	return f.Reading.bids(t, sources, true)
 }

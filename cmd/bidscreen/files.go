@@ -1,17 +1,12 @@
 package main
 
 import (
-	"bufio"
 	"fmt"
-	"io"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/bidscreen/bidscreen/internal/read"
 	"github.com/bidscreen/bidscreen/internal/report/tables"
 	"github.com/bidscreen/bidscreen/internal/score"
-	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 // reading holds the options of every command that reads files.
@@ -28,7 +23,7 @@ type reading struct {
 func (r *reading) options(t *terminal) read.Options {
 	return read.Options{
 		Market: r.Market, Columns: r.Column, Sheet: r.Sheet, Encoding: r.Encoding, Decimal: r.Decimal, DateOrder: r.DateOrder,
-		SkipBadRows: r.SkipBadRows, Report: &t.read,
+		SkipBadRows: r.SkipBadRows, Report: &t.read, Advise: adviseOnReading,
 		Progress: func(rows int) { t.meter.Report("reading rows", rows, 0) },
 	}
 }
@@ -50,66 +45,10 @@ func (r *reading) bids(t *terminal, sources []read.Source, labels bool) (*read.B
 	return bids, &score.Run{Tenders: bids, Progress: t.meter.Report}, err
 }
 
-// marketPerFile names each source's market after its file, or after its whole path where files share a name.
-func marketPerFile(sources []read.Source) {
-	uses := map[string]int{}
-	for i := range sources {
-		sources[i].Market, _, _ = strings.Cut(filepath.Base(sources[i].Name), ".")
-		uses[sources[i].Market]++
-	}
-	for i := range sources {
-		if uses[sources[i].Market] > 1 {
-			sources[i].Market = sources[i].Name
-		}
-	}
-}
-
 // printing holds the options of every command that prints results.
 type printing struct {
 	Format tables.Format `enum:"table,csv,jsonl" default:"table" help:"table is short and for people; csv and jsonl hold every row at full precision."`
 	Rows   int           `default:"20" placeholder:"N" help:"How many rows a table shows."`
-}
-
-// keyCells are a tender's market, id and lot in a table, where the default market goes without saying.
-func keyCells(k tender.Key) []string {
-	if k.Market == tender.DefaultMarket {
-		k.Market = ""
-	}
-	return []string{k.Market, k.TenderID, k.LotID}
-}
-
-// writeRows writes a header, and then the rows that fill writes.
-func writeRows(t *terminal, layout *tables.Layout, fill func(w io.Writer) error) error {
-	w := bufio.NewWriterSize(t.out, 1<<16)
-	if _, err := w.Write(layout.Header()); err != nil {
-		return err
-	}
-	if err := fill(w); err != nil {
-		return err
-	}
-	return w.Flush()
-}
-
-// printTexts prints every row of a short list in any format.
-func printTexts(t *terminal, format tables.Format, columns []string, rows [][]string) error {
-	if format == tables.Table {
-		sheet := tables.NewSheet(strings.Split(strings.ToUpper(strings.ReplaceAll(strings.Join(columns, ","), "_", " ")), ",")...)
-		for _, cells := range rows {
-			sheet.Add(cells...)
-		}
-		return sheet.Print(t.out)
-	}
-	layout := tables.NewLayout(format, columns...)
-	buf := layout.Header()
-	for _, cells := range rows {
-		row := layout.Row(buf)
-		for _, cell := range cells {
-			row.Text(cell)
-		}
-		buf = row.End()
-	}
-	_, err := t.out.Write(buf)
-	return err
 }
 
 // judging holds the options of every command that scores files.

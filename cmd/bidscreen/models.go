@@ -69,7 +69,7 @@ func (c *listModels) Run(ctx context.Context, t *terminal, parent *modelsCommand
 			}
 			rows = append(rows, []string{model.Name, model.Kind, model.Market, published, strings.Join(model.Uses, ", ")})
 		}
-		return printTexts(t, c.Format, []string{"model", "kind", "market", "published", "in_use"}, rows)
+		return tables.WriteTexts(t.out, c.Format, []string{"model", "kind", "market", "published", "in_use"}, rows)
 	})
 }
 

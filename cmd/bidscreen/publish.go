@@ -8,15 +8,14 @@ import (
 	"strings"
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
-	"github.com/bidscreen/bidscreen/internal/kafka/publish"
 	"github.com/bidscreen/bidscreen/internal/read"
 	"github.com/bidscreen/bidscreen/internal/wording"
 )
 
 // anyFiles are the arguments of a command that reads files of any kind.
 type anyFiles struct {
-	Input bidFiles     `embed:""`
-	Kind  publish.Kind `enum:"bids,notices,awards,companies,verdicts" default:"bids" help:"What the files hold: ${enum}."`
+	Input bidFiles  `embed:""`
+	Kind  read.Kind `enum:"bids,notices,awards,companies,verdicts" default:"bids" help:"What the files hold: ${enum}."`
 }
 
 type publishCommand struct {
@@ -36,12 +35,12 @@ Examples:
 func (c *publishCommand) Run(ctx context.Context, t *terminal) error {
 	options := c.Files.Input.Reading.options(t)
 	options.Labels = true
-	batch, err := publish.Read(c.Files.Kind, read.Files(c.Files.Input.Files...), options)
+	batch, err := read.ReadBatch(c.Files.Kind, read.Files(c.Files.Input.Files...), options)
 	if err != nil {
 		return err
 	}
 	return c.Kafka.with(t, func(bus *kafka.Bus) error {
-		receipt, err := batch.Send(ctx, bus, t.meter.Step("publishing"))
+		receipt, err := bus.Publish(ctx, batch, t.meter.Step("publishing"))
 		if err != nil {
 			return err
 		}

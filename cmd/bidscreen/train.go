@@ -53,7 +53,7 @@ func (c *trainCommand) Validate() error {
 func (c *trainCommand) Run(ctx context.Context, t *terminal) error {
 	sources := read.Files(c.Input.Files...)
 	if c.Starter {
-		marketPerFile(sources)
+		read.MarketPerFile(sources)
 	}
 	bids, run, err := c.Input.Reading.bids(t, sources, true)
 	if err != nil {

@@ -58,7 +58,8 @@ func (d *Dictionary) Find(text string) uint32 {
 func (d *Dictionary) probe(text string) (slot *uint64, hash uint64) {
 	hash = maphash.String(seed, text) >> 32
 	for i := hash; ; i++ {
-		if slot = &d.slots[i&uint64(len(d.slots)-1)]; *slot == 0 || *slot>>32 == hash && d.Text(uint32(*slot)) == text {
+		slot = &d.slots[i&uint64(len(d.slots)-1)]
+		if *slot == 0 || *slot>>32 == hash && d.Text(uint32(*slot)) == text {
 			return slot, hash
 		}
 	}

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/bidscreen/bidscreen/internal/dictionary"
@@ -166,7 +167,7 @@ func (b *Bids) memberBids(i int) (ids []string) {
 	t := b.tables[r.table]
 	for row := range t.groups.rows(int(r.index)) {
 		if t.member.at(row) && t.counts(row) {
-			ids = append(ids, t.bidderOf(row))
+			ids = append(ids, cmp.Or(t.bidderID.Text(row), t.bidderName.Text(row)))
 		}
 	}
 	return ids

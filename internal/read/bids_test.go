@@ -196,7 +196,8 @@ func TestThePublicBidsAreReadWhole(t *testing.T) {
 		}
 		got := []int{0, bids.Len(), 0}
 		for i, o := range openingsOf(bids) {
-			if got[0] += len(o.Bids); bids.Label(i) == tender.Collusive {
+			got[0] += len(o.Bids)
+			if bids.Label(i) == tender.Collusive {
 				got[2]++
 			}
 		}

@@ -1,7 +1,6 @@
 package read
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 
@@ -20,10 +19,11 @@ type bidTable struct {
 	revised  bool // a tender may have several groups
 	faulty   bool // some row has a fault
 	outline  *bidTable
+	advise   input.Adviser
 
 	amount, bidderID, bidderName, members, statedFault *table.Column
-	revision, date, estimate                           *table.Column
-	awardRule, buyer, title, category, region          *table.Column
+	revision, date                                     *table.Column
+	texts, numbers                                     []*table.Column // of tenderTexts and tenderNumbers
 
 	currency       words[string]
 	winner, member words[bool]
@@ -36,21 +36,23 @@ type bidTable struct {
 
 func newBidTable(r *reading, from *table.Table, market string, position int64) (*bidTable, error) {
 	c := from.Column
-	t := &bidTable{Table: from, keys: newKeys(from, market), position: position,
+	t := &bidTable{Table: from, keys: newKeys(from, market), position: position, advise: r.Advise,
 		amount: c("amount"), bidderID: c("bidder_id"), bidderName: c("bidder_name"), members: c("members"), statedFault: c("fault"),
-		revision: c("revision"), date: c("date"), estimate: c("estimate"),
-		awardRule: c("award_rule"), buyer: c("buyer"), title: c("title"), category: c("category"), region: c("region"),
-		currency: readWords(from, "currency", "a currency", parseCurrency),
-		winner:   readTruths(from, "winner"),
-		member:   readTruths(from, "cartel_member"),
-		status:   readWords(from, "bid_status", "valid, pending, disqualified, withdrawn or invited", spelling.BidStatus),
-		standing: readWords(from, "tender_status", "active or cancelled", spelling.Standing),
-		label:    readWords(from, "label", "collusive, competitive, inconclusive or empty", parseLabel),
+		revision: c("revision"), date: c("date"), texts: columnsOf(from, tenderTexts), numbers: columnsOf(from, tenderNumbers),
+		currency: r.readWords(from, "currency", "a currency", parseCurrency),
+		winner:   r.readTruths(from, "winner"),
+		member:   r.readTruths(from, "cartel_member"),
+		status:   r.readWords(from, "bid_status", "valid, pending, disqualified, withdrawn or invited", tender.ParseBidStatus),
+		standing: r.readWords(from, "tender_status", "active or cancelled", tender.ParseStanding),
+		label:    r.readWords(from, "label", "collusive, competitive, inconclusive or empty", parseLabel),
 	}
 	if t.status.Column != nil && spelling.Fold(t.status.Header) == "status" && r.Columns["bid_status"] == "" {
 		clear(t.status.flaws) // a column so named may be about anything, so only the words that we know are heeded
 	}
-	if err := cmp.Or(t.group(), t.checkRows(r)); err != nil {
+	if err := t.group(); err != nil {
+		return nil, err
+	}
+	if err := t.checkRows(r); err != nil {
 		return nil, err
 	}
 	var opening tender.Opening
@@ -72,7 +74,7 @@ func (t *bidTable) withoutNames() *bidTable {
 	if !t.faulty {
 		bare.bidderID, bare.bidderName, bare.members = nil, nil, nil
 	}
-	bare.buyer, bare.title, bare.category, bare.region = nil, nil, nil, nil
+	bare.texts = t.texts[:outlinedTexts]
 	return &bare
 }
 
@@ -96,13 +98,6 @@ func (t *bidTable) checkRows(r *reading) error {
 
 func (t *bidTable) counts(row int) bool { return (&tender.Bid{Status: t.status.at(row)}).Counts() }
 
-func (t *bidTable) bidderOf(row int) string {
-	if id := t.bidderID.Text(row); id != "" {
-		return id
-	}
-	return t.bidderName.Text(row)
-}
-
 // fault is what keeps a row from being a bid that can be screened, or nil.
 func (t *bidTable) fault(row int) *input.Problem {
 	if p := t.Ragged(row); p != nil {
@@ -114,8 +109,8 @@ func (t *bidTable) fault(row int) *input.Problem {
 	if flaw := t.status.Flaw(row); flaw != "" {
 		return t.Problem(row, t.status.Column, flaw)
 	}
-	if len(t.bidderOf(row)) > tender.MaxIDBytes {
-		return cmp.Or(tooLong(t.Table, row, t.bidderID), tooLong(t.Table, row, t.bidderName))
+	if p := tooLong(t.Table, row, t.bidderID); p != nil {
+		return p
 	}
 	if flaw := t.amount.Flaw(row); flaw != "" && t.counts(row) && t.standing.at(row) != tender.Cancelled {
 		return t.Problem(row, t.amount, flaw)
@@ -130,12 +125,10 @@ func (t *bidTable) fault(row int) *input.Problem {
 }
 
 func (t *bidTable) bid(row int) tender.Bid {
-	b := tender.Bid{BidderID: t.bidderOf(row), BidderName: t.bidderName.Text(row), Winner: t.winner.at(row), Status: t.status.at(row),
-		Fault: t.statedFault.Text(row)}
-	if members := t.members.List(row); len(members) > 1 { // one value is no consortium, and may be a count
-		b.Members = members
-	}
-	if b.Amount, b.Currency = t.amount.Number(row); t.currency.Column != nil {
+	b := tender.Bid{BidderID: t.bidderID.Text(row), BidderName: t.bidderName.Text(row), Winner: t.winner.at(row), Status: t.status.at(row),
+		Members: t.members.List(row), Fault: t.statedFault.Text(row)}
+	b.Amount, b.Currency = t.amount.Number(row)
+	if t.currency.Column != nil {
 		b.Currency, _ = spelling.SameCurrency(t.currency.at(row), b.Currency)
 	}
 	if !t.faulty {
@@ -163,15 +156,17 @@ func (t *bidTable) opening(group int, into *tender.Opening) (position int64) {
 		t.bidderID.Warm(first, end)
 		t.bidderName.Warm(first, end)
 	}
-	*into = tender.Opening{Key: t.keys.at(first), Bids: into.Bids[:0]}
+	*into = tender.Opening{Key: t.keys.at(first), Currency: t.Shared.Text(first), Bids: into.Bids[:0]}
 	if t.revision != nil && t.revisionOf(first) != unnumbered {
 		into.Revision = new(t.revisionOf(first))
 	}
 	doubt := t.facts(group, into, nil)
 	for row := range t.groups.rows(group) {
+		if t.EmptyEvent(row) {
+			continue
+		}
 		b := t.bid(row)
-		// A row that only cancels, like an event without bids, is no bid.
-		if t.Hollow(row) || into.Standing == tender.Cancelled && math.IsNaN(b.Amount) && b.BidderID == "" && b.Fault == "" {
+		if into.Standing == tender.Cancelled && t.Event(row) == 0 && math.IsNaN(b.Amount) && b.Bidder() == "" && b.Fault == "" { // the row only cancels
 			into.Currency = max(into.Currency, b.Currency)
 			continue
 		}

@@ -18,7 +18,7 @@ func ReadCompanies(sources []Source, o Options) ([]tender.Company, error) {
 	var reg register
 	r := &reading{Options: o, schema: &companiesSchema}
 	r.takeTable = func(t *table.Table, market string, _ int64) error {
-		stated := readWords(t, "active", "yes or no, such as 1 or 0", parseActivity)
+		stated := r.readWords(t, "active", "yes or no, such as 1 or 0", parseActivity)
 		r.eachRow(t, market, []flawed{stated.flawed()}, func(c *cells) error {
 			row, err := c.company(stated.at(c.row))
 			if err == nil && reg.add(row) {

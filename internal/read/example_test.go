@@ -23,3 +23,10 @@ func ExampleReadBids() {
 	// 007 EUR 1250.5
 	// bids.csv, row 3, column "Importe": "see letter" is not a number
 }
+
+func ExampleReadBatch() {
+	file := strings.NewReader("tender_id,amount,label\na,100,collusive\na,101,collusive\nb,100,\n")
+	batch, err := read.ReadBatch(read.KindBids, []read.Source{{Name: "bids.csv", Reader: file}}, read.Options{Labels: true})
+	fmt.Println(batch.Bids.Len(), len(batch.Verdicts), batch.Verdicts[0].TenderID, err)
+	// Output: 2 1 a <nil>
+}

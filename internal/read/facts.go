@@ -11,6 +11,35 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
+// fact ties a field of bidsSchema that describes the whole tender to its place in an opening.
+type fact[V any] struct {
+	field string
+	in    func(*tender.Opening) *V
+}
+
+var tenderTexts = []fact[string]{
+	{"award_rule", func(o *tender.Opening) *string { return &o.AwardRule }},
+	{"buyer", func(o *tender.Opening) *string { return &o.Buyer }},
+	{"title", func(o *tender.Opening) *string { return &o.Title }},
+	{"category", func(o *tender.Opening) *string { return &o.Category }},
+	{"region", func(o *tender.Opening) *string { return &o.Region }},
+}
+
+// outlinedTexts counts the first of tenderTexts, which bear on a score and so are in an outline.
+const outlinedTexts = 1
+
+// tenderNumbers are positive where they are known.
+var tenderNumbers = []fact[float64]{
+	{"estimate", func(o *tender.Opening) *float64 { return &o.Estimate }},
+}
+
+func columnsOf[V any](t *table.Table, facts []fact[V]) (columns []*table.Column) {
+	for _, f := range facts {
+		columns = append(columns, t.Column(f.field))
+	}
+	return columns
+}
+
 // maxDaysApart is how far the dates of one tender's rows may differ, as the days on which bids came in do.
 // Further apart, they are likely to be of two tenders that share an id.
 const maxDaysApart = 180
@@ -56,41 +85,51 @@ func (t *bidTable) contradiction(row int, c *table.Column, least, greatest, outc
 // facts fills in what the rows of a group say of their tender. Warn, if not nil, is told where they disagree.
 // The result is a disagreement that bars the tender from being assessed, or nil.
 func (t *bidTable) facts(group int, o *tender.Opening, warn func(*input.Problem)) (doubt *input.Problem) {
-	text := func(c *table.Column) string {
+	for i, c := range t.texts {
 		s := spanOf(&t.groups, group, c, c.Text)
 		if warn != nil && s.differs() {
 			warn(t.contradiction(s.row, c, s.least, s.greatest, "the first is kept"))
 		}
-		return s.least
+		*tenderTexts[i].in(o) = s.least
 	}
-	o.AwardRule, o.Buyer, o.Title, o.Category, o.Region = text(t.awardRule), text(t.buyer), text(t.title), text(t.category), text(t.region)
 
 	standing := spanOf(&t.groups, group, t.standing.Column, t.standing.at)
-	if o.Standing = standing.greatest; warn != nil && standing.differs() {
+	o.Standing = standing.greatest
+	if warn != nil && standing.differs() {
 		warn(t.contradiction(standing.row, t.standing.Column, string(tender.Active), string(tender.Cancelled), "it is taken as cancelled"))
 	}
 
-	estimate := spanOf(&t.groups, group, t.estimate, func(row int) float64 {
-		if x, _ := t.estimate.Number(row); tender.Positive(x) {
-			return x
-		}
-		return 0
-	})
-	if o.Estimate = estimate.least; estimate.differs() {
-		if o.Estimate = math.NaN(); warn != nil {
-			warn(t.contradiction(estimate.row, t.estimate, strconv.FormatFloat(estimate.least, 'f', -1, 64), strconv.FormatFloat(estimate.greatest, 'f', -1, 64),
-				"its estimate is taken as unknown; if these are lots, name their column with --column lot_id=HEADER"))
-		}
+	for i, c := range t.numbers {
+		*tenderNumbers[i].in(o) = t.number(group, c, tenderNumbers[i].field, warn)
 	}
 
 	date := spanOf(&t.groups, group, t.date, t.date.Date)
-	if o.Date = date.least; date.greatest-date.least > maxDaysApart {
+	o.Date = date.least
+	if date.greatest-date.least > maxDaysApart {
 		return t.contradiction(date.row, t.date, date.least.String(), date.greatest.String(), "these look like two tenders with one id")
 	}
 	if warn != nil && date.differs() {
 		warn(t.contradiction(date.row, t.date, date.least.String(), date.greatest.String(), "the first is kept"))
 	}
 	return nil
+}
+
+// number is the positive number that the rows of a group agree on, or NaN.
+func (t *bidTable) number(group int, c *table.Column, field string, warn func(*input.Problem)) float64 {
+	s := spanOf(&t.groups, group, c, func(row int) float64 {
+		if x, _ := c.Number(row); tender.Positive(x) {
+			return x
+		}
+		return 0
+	})
+	if s.least > 0 && !s.differs() {
+		return s.least
+	}
+	if warn != nil && s.differs() {
+		outcome := t.advise.On(&input.SettingError{Trouble: input.LotsUnnamed, Cause: "its " + field + " is taken as unknown"})
+		warn(t.contradiction(s.row, c, strconv.FormatFloat(s.least, 'f', -1, 64), strconv.FormatFloat(s.greatest, 'f', -1, 64), outcome))
+	}
+	return math.NaN()
 }
 
 func (t *bidTable) labelOf(group int, warn func(*input.Problem)) tender.Label {

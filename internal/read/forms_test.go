@@ -97,19 +97,19 @@ func TestWhatCannotBeReadIsRefusedWithItsPlaceAndRemedy(t *testing.T) {
 		o     read.Options
 		parts []string
 	}{
-		"ambiguous number": {text: header + "a,950\na,1.234\n", parts: []string{`file1, row 3, column "amount": "1.234" is ambiguous`, "--decimal"}},
-		"both marks":       {text: "tender_id;amount\na;1,5\na;1.5\n", parts: []string{`row 2, column "amount": "1,5"`, `"1.5" in row 3`, "--decimal"}},
-		"ambiguous date":   {text: "tender_id,amount,date\na,1,03/04/2020\n", parts: []string{`row 2, column "date": "03/04/2020"`, "--date-order"}},
-		"both orders":      {text: "tender_id,amount,date\na,1,13/04/2020\nb,1,04/13/2020\n", parts: []string{"another order", "--date-order"}},
-		"missing column":   {text: "Title\ntender_id,Importe\na,1\n", parts: []string{"row 2", `"tender_id", "Importe"`, "--column amount="}},
-		"rival columns":    {text: "tender_id,price,value\na,1,2\n", parts: []string{`"price" and "value"`, "--column amount="}},
-		"wrong header":     {header, read.Options{Columns: map[string]string{"date": "Fecha"}}, []string{"--column date=Fecha names no column"}},
+		"ambiguous number": {text: header + "a,950\na,1.234\n", parts: []string{`file1, row 3, column "amount": "1.234" is ambiguous`, trouble(input.DecimalUnclear)}},
+		"both marks":       {text: "tender_id;amount\na;1,5\na;1.5\n", parts: []string{`row 2, column "amount": "1,5"`, `"1.5" in row 3`, trouble(input.DecimalUnclear)}},
+		"ambiguous date":   {text: "tender_id,amount,date\na,1,03/04/2020\n", parts: []string{`row 2, column "date": "03/04/2020"`, trouble(input.DateOrderUnclear)}},
+		"both orders":      {text: "tender_id,amount,date\na,1,13/04/2020\nb,1,04/13/2020\n", parts: []string{"another order", trouble(input.DateOrderUnclear)}},
+		"missing column":   {text: "Title\ntender_id,Importe\na,1\n", parts: []string{"row 2", `"tender_id", "Importe"`, trouble(input.ColumnsMissing, "amount")}},
+		"rival columns":    {text: "tender_id,price,value\na,1,2\n", parts: []string{`"price" and "value"`, trouble(input.ColumnUnclear, "amount")}},
+		"wrong header":     {header, read.Options{Columns: map[string]string{"date": "Fecha"}}, []string{"date=Fecha names no column", trouble(input.HeaderNotFound)}},
 		"wrong field":      {header, read.Options{Columns: map[string]string{"amuont": "x"}}, []string{`"amuont" is not a field`}},
-		"wrong decimal":    {header, read.Options{Decimal: "dot"}, []string{"--decimal is point or comma"}},
-		"wrong encoding":   {header, read.Options{Encoding: "klingon"}, []string{`--encoding "klingon"`}},
-		"Latin-1":          {text: header + "caf\xe9,1\n", parts: []string{`row 2, column "tender_id"`, "--encoding"}},
-		"Latin-1 JSON":     {text: "{\"tender_id\":\"caf\xe9\",\"amount\":1}", parts: []string{"--encoding"}},
-		"bare UTF-16":      {text: "t\x00,\x00a\x00\n\x00", parts: []string{"--encoding"}},
+		"wrong decimal":    {header, read.Options{Decimal: "dot"}, []string{"is point or comma", trouble(input.DecimalInvalid)}},
+		"wrong encoding":   {header, read.Options{Encoding: "klingon"}, []string{`encoding "klingon"`, trouble(input.EncodingInvalid)}},
+		"Latin-1":          {text: header + "caf\xe9,1\n", parts: []string{`row 2, column "tender_id"`, trouble(input.EncodingUnclear)}},
+		"Latin-1 JSON":     {text: "{\"tender_id\":\"caf\xe9\",\"amount\":1}", parts: []string{trouble(input.EncodingUnclear)}},
+		"bare UTF-16":      {text: "t\x00,\x00a\x00\n\x00", parts: []string{trouble(input.EncodingUnclear)}},
 		"no tender id":     {header + "a,1\n,2\n", read.Options{SkipBadRows: true}, []string{`row 3, column "tender_id"`, "empty"}},
 		"rounded id":       {text: header + "1.23457E+11,1\n", parts: []string{"row 2", "rounded"}},
 		"open quote":       {text: header + "a,1\n\"b,2\nc,3\n\"d\",4\n", parts: []string{"row 3", "quotation mark"}},
@@ -121,13 +121,13 @@ func TestWhatCannotBeReadIsRefusedWithItsPlaceAndRemedy(t *testing.T) {
 		"cut JSON":         {text: `[{"tender_id":"a","amount":1}`, parts: []string{"cut short"}},
 		"cut gzip":         {text: zipped(clean)[:60], parts: []string{"gzip data is damaged or cut short"}},
 		"old workbook":     {text: "\xd0\xcf\x11\xe0", parts: []string{".xls"}},
-		"two sheets":       {text: workbook(t, map[string][][]any{"2020": rows, "2021": rows}, nil), parts: []string{`"2020"`, `"2021"`, "--sheet"}},
+		"two sheets":       {text: workbook(t, map[string][][]any{"2020": rows, "2021": rows}, nil), parts: []string{`"2020"`, `"2021"`, trouble(input.SheetUnclear)}},
 		"no such sheet":    {workbook(t, map[string][][]any{"2020": rows}, nil), read.Options{Sheet: "1999"}, []string{`no sheet "1999"`, `"2020"`}},
 	}
 	for name, c := range cases {
 		t.Run(name, func(t *testing.T) {
 			_, err := read.ReadBids(sources(c.text), c.o)
-			wantText(t, err, c.parts...)
+			wantText(t, naming.On(err), c.parts...)
 		})
 	}
 }

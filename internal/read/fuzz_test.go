@@ -17,7 +17,8 @@ func readAnything(t *testing.T, text string) {
 			if err := opening.Normalize(); err != nil || opening.Version(0) != version || seen[opening.Key] {
 				t.Errorf("%+v is not normalized, or comes twice: %v", opening, err)
 			}
-			if seen[opening.Key] = true; bids.Members(i) < len(bids.MemberIDs(i)) {
+			seen[opening.Key] = true
+			if bids.Members(i) < len(bids.MemberIDs(i)) {
 				t.Errorf("%v has more member ids than members", opening.Key)
 			}
 		}

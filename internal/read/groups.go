@@ -108,15 +108,17 @@ func (t *bidTable) group() error {
 		if last, err = id, t.checkKey(row, id.revision); err != nil {
 			return number
 		}
-		var known bool
 		first := &firsts[id.tender]
 		if first.tender == 0 {
 			*first, count = numbered{id, count}, count+1
 		}
 		if first.identity == id {
 			number = first.number
-		} else if number, known = others[id]; !known {
-			number, others[id], count = count, count, count+1
+		} else if held, known := others[id]; known {
+			number = held
+		} else {
+			number, others[id] = count, count
+			count++
 		}
 		return number
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/read"
+	"github.com/bidscreen/bidscreen/internal/read/input"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -91,6 +92,13 @@ func wantText(t *testing.T, got any, parts ...string) {
 			t.Errorf("%q lacks %q", fmt.Sprint(got), part)
 		}
 	}
+}
+
+// naming is advice that tells which trouble an error is, as trouble writes it.
+var naming input.Adviser = func(e *input.SettingError) string { return e.Cause + trouble(e.Trouble, e.Fields...) + e.Sheets }
+
+func trouble(kind input.Trouble, fields ...string) string {
+	return fmt.Sprintf(" (trouble %d %v)", kind, fields)
 }
 
 func zipped(text string) string {

@@ -145,10 +145,12 @@ func TestIgnoredBytesTakeNoMemory(t *testing.T) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	bids, err := read.ReadBids([]read.Source{{Name: "large", Reader: reader}}, read.Options{})
-	if runtime.ReadMemStats(&after); err != nil {
+	runtime.ReadMemStats(&after)
+	if err != nil {
 		t.Fatal(err)
 	}
-	if want(t, brief(openingsOf(bids)), "a: A=1"); after.TotalAlloc-before.TotalAlloc > ignored/8 {
+	want(t, brief(openingsOf(bids)), "a: A=1")
+	if after.TotalAlloc-before.TotalAlloc > ignored/8 {
 		t.Errorf("allocated %d bytes to pass over %d", after.TotalAlloc-before.TotalAlloc, ignored)
 	}
 }

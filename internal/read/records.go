@@ -112,7 +112,10 @@ func ReadVerdicts(sources []Source, o Options) ([]tender.Verdict, error) {
 	r.takeTable = func(t *table.Table, market string, _ int64) error {
 		c, flawed := &cells{Table: t, keys: newKeys(t, market)}, flawedColumns(t, nil)
 		for c.row = 0; c.row < t.Len(); c.row++ {
-			if p := cmp.Or(t.Ragged(c.row), firstFlaw(t, c.row, flawed)); p != nil {
+			if p := t.Ragged(c.row); p != nil {
+				return p
+			}
+			if p := firstFlaw(t, c.row, flawed); p != nil {
 				return p
 			}
 			v := tender.Verdict{Key: c.keys.at(c.row), BidderID: c.text("bidder_id"), From: c.date("from"), To: c.date("to"),

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/read"
+	"github.com/bidscreen/bidscreen/internal/read/input"
 )
 
 func TestAwardsHaveEveryFieldOfANotice(t *testing.T) {
@@ -27,7 +28,7 @@ func TestABadRecordIsAnErrorUnlessItMayBeSkipped(t *testing.T) {
 	const file = "tender_id,winner_id,estimate\na,A,1\nb,,2\nc,C,lots\n"
 	var report read.Report
 	_, err := read.ReadAwards(sources(file), read.Options{Report: &read.Report{}})
-	wantText(t, err, `file1, row 3, column "winner_id": is empty`, "cannot be read: 2", "--skip-bad-rows")
+	wantText(t, naming.On(err), `file1, row 3, column "winner_id": is empty`, "cannot be read: 2", trouble(input.RowsUnreadable))
 	awards, err := read.ReadAwards(sources(file), read.Options{Report: &report, SkipBadRows: true})
 	if err != nil {
 		t.Fatal(err)

@@ -43,7 +43,8 @@ type Findings struct {
 }
 
 func (f *Findings) add(p *input.Problem) {
-	if f.Count++; len(f.First) < MaxFindings {
+	f.Count++
+	if len(f.First) < MaxFindings {
 		f.First = append(f.First, p)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bidscreen/bidscreen/internal/read/table"
+	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 type fields = []table.Field
@@ -51,21 +52,30 @@ var bidsSchema = table.Schema{
 			Aliases: "vendorname suppliername tenderername contractorname companyname firmname", Loose: firmWords},
 		{Name: "currency", Aliases: "currencycode ccy valuecurrency moneda wahrung"},
 		{Name: "winner", Aliases: "iswinner won", Inner: true},
-		{Name: "bid_status", Loose: "status"},
+		{Name: "bid_status", Loose: "status", Inner: true},
 		{Name: "tender_status"},
 		{Name: "award_rule", Aliases: "awardcriteria"},
 		{Name: "revision", Kind: table.Number},
 		{Name: "members", Inner: true},
-		{Name: "fault"},
+		{Name: "fault", Inner: true},
 	}),
 	Required: [][]string{{"tender_id"}, {"amount"}},
 	Nested:   "bids",
-	Closing:  [2]string{"tender_status", "cancelled"},
+	Shared:   "currency",
+	Closes:   cancels,
+}
+
+func cancels(key, value string) bool {
+	if key != "tender_status" {
+		return false
+	}
+	standing, _ := tender.ParseStanding(value)
+	return standing == tender.Cancelled
 }
 
 var labelledBidsSchema = table.Schema{
-	Fields:   slices.Concat(bidsSchema.Fields, fields{{Name: "label"}, {Name: "cartel_member"}}),
-	Required: bidsSchema.Required, Nested: bidsSchema.Nested, Closing: bidsSchema.Closing,
+	Fields:   slices.Concat(bidsSchema.Fields, fields{{Name: "label"}, {Name: "cartel_member", Inner: true}}),
+	Required: bidsSchema.Required, Nested: bidsSchema.Nested, Shared: bidsSchema.Shared, Closes: cancels,
 }
 
 var verdictsSchema = table.Schema{

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -34,6 +35,20 @@ func Files(paths ...string) []Source {
 	return sources
 }
 
+// MarketPerFile names each source's market after its file, or after its whole path where files share a name.
+func MarketPerFile(sources []Source) {
+	uses := map[string]int{}
+	for i := range sources {
+		sources[i].Market, _, _ = strings.Cut(filepath.Base(sources[i].Name), ".")
+		uses[sources[i].Market]++
+	}
+	for i := range sources {
+		if uses[sources[i].Market] > 1 {
+			sources[i].Market = sources[i].Name
+		}
+	}
+}
+
 // Options say how to read. Each may be left out.
 type Options struct {
 	// Market is that of rows that name none.
@@ -56,21 +71,27 @@ type Options struct {
 	SkipBadRows bool
 	// Report, if not nil, has what was read added to it.
 	Report *Report
+	// Advise words the troubles that end up as text, in the report and in the faults of bids.
+	Advise input.Adviser
 }
 
 func (o *Options) check() error {
 	if o.Decimal != "" && o.Decimal != spelling.Point && o.Decimal != spelling.Comma {
-		return fmt.Errorf("--decimal is point or comma, not %s", input.Quote(o.Decimal))
+		return invalid(input.DecimalInvalid, "the decimal mark is point or comma, not ", o.Decimal)
 	}
 	if o.DateOrder != "" && !slices.Contains(spelling.DateOrders[:], o.DateOrder) {
-		return fmt.Errorf("--date-order is dmy, mdy or ymd, not %s", input.Quote(o.DateOrder))
+		return invalid(input.DateOrderInvalid, "the order of dates is dmy, mdy or ymd, not ", o.DateOrder)
 	}
 	for field := range o.Columns {
 		if known := fieldNames(); !slices.Contains(known, field) {
-			return fmt.Errorf("--column takes FIELD=HEADER, and %s is not a field; the fields are %s", input.Quote(field), strings.Join(known, ", "))
+			return &input.SettingError{Trouble: input.FieldInvalid, Cause: input.Quote(field) + " is not a field; the fields are " + strings.Join(known, ", ")}
 		}
 	}
 	return nil
+}
+
+func invalid(trouble input.Trouble, rule, value string) error {
+	return &input.SettingError{Trouble: trouble, Value: input.Quote(value), Cause: rule + input.Quote(value)}
 }
 
 // reading is one call's pass over its sources.
@@ -111,21 +132,22 @@ func (r *reading) read(sources []Source) error {
 	if r.lost.Count == 0 || r.SkipBadRows {
 		return nil
 	}
-	return fmt.Errorf("%w (rows that cannot be read: %d; `bidscreen check` lists them, and --skip-bad-rows goes on without what is unreadable)",
-		r.lost.First[0], r.lost.Count)
+	count := &input.SettingError{Trouble: input.RowsUnreadable, Cause: fmt.Sprintf("rows that cannot be read: %d", r.lost.Count)}
+	return fmt.Errorf("%w (%w)", r.lost.First[0], count)
 }
 
 // reject counts a row that could not be read in full. Carried is true where a bid's fault tells of it.
 func (r *reading) reject(p *input.Problem, carried bool) {
-	if r.Report.Problems.add(p); !carried {
+	r.Report.Problems.add(p)
+	if !carried {
 		r.lost.add(p)
 	}
 }
 
 func (r *reading) readSource(s Source) error {
-	key := tender.Key{Market: cmp.Or(strings.TrimSpace(s.Market), r.Market), TenderID: "any"}
-	if err := key.Normalize(); err != nil {
-		return fmt.Errorf("--%w", err)
+	market, err := tender.NormalizeMarket(cmp.Or(strings.TrimSpace(s.Market), r.Market))
+	if err != nil {
+		return &input.SettingError{Trouble: input.MarketInvalid, Cause: err.Error()}
 	}
 	if s.Reader == nil {
 		f, err := os.Open(s.Name)
@@ -141,9 +163,9 @@ func (r *reading) readSource(s Source) error {
 	}
 	file := File{Name: s.Name, Format: string(in.Format), Gzip: in.Gzip}
 	if in.Format == input.JSON && ocds.Recognize(in.Head) {
-		err = r.readReleases(in, key.Market, &file)
+		err = r.readReleases(in, market, &file)
 	} else {
-		err = r.readTable(in, key.Market, &file)
+		err = r.readTable(in, market, &file)
 	}
 	if err == nil {
 		r.rows += file.Rows
@@ -165,7 +187,7 @@ func (r *reading) readReleases(in *input.Stream, market string, file *File) (err
 		return &input.Problem{File: in.Name, Cause: "this is OCDS, which has no verdicts"}
 	}
 	file.Format = "ocds"
-	file.Rows, err = r.releases.Read(ocds.Source{Stream: in, Market: market, Decimal: r.Decimal, Position: r.position, Progress: r.progress})
+	file.Rows, err = r.releases.Read(ocds.Source{Stream: in, Market: market, Decimal: r.Decimal, Advise: r.Advise, Position: r.position, Progress: r.progress})
 	r.position += int64(file.Rows)
 	return err
 }

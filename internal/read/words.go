@@ -1,8 +1,6 @@
 package read
 
 import (
-	"fmt"
-
 	"github.com/bidscreen/bidscreen/internal/read/input"
 	"github.com/bidscreen/bidscreen/internal/read/spelling"
 	"github.com/bidscreen/bidscreen/internal/read/table"
@@ -17,7 +15,7 @@ type words[M any] struct {
 }
 
 // readWords reads the column of a field. Expected says what its cells should be.
-func readWords[M any](t *table.Table, field, expected string, parse func(string) (M, bool)) words[M] {
+func (r *reading) readWords[M any](t *table.Table, field, expected string, parse func(string) (M, bool)) words[M] {
 	c := t.Column(field)
 	w := words[M]{Column: c, meanings: make([]M, c.Codes()), flaws: map[uint32]string{}}
 	for code := range uint32(c.Codes()) {
@@ -25,7 +23,7 @@ func readWords[M any](t *table.Table, field, expected string, parse func(string)
 			if meaning, ok := parse(text); ok {
 				w.meanings[code] = meaning
 			} else {
-				w.flaws[code] = fmt.Sprintf("%s is not %s (--column %s= leaves the column unread)", input.Quote(text), expected, field)
+				w.flaws[code] = r.Advise.On(&input.SettingError{Trouble: input.ColumnUnreadable, Fields: []string{field}, Cause: input.Quote(text) + " is not " + expected})
 			}
 		}
 	}
@@ -42,8 +40,8 @@ func (w *words[M]) Flaw(row int) string {
 	return w.flaws[w.Code(row)]
 }
 
-func readTruths(t *table.Table, field string) words[bool] {
-	return readWords(t, field, "yes or no, such as 1 or 0", spelling.Truth)
+func (r *reading) readTruths(t *table.Table, field string) words[bool] {
+	return r.readWords(t, field, "yes or no, such as 1 or 0", spelling.Truth)
 }
 
 func parseLabel(text string) (tender.Label, bool) {

@@ -7,7 +7,8 @@ func Blank(text string) bool {
 		return false
 	}
 	for i := range len(text) {
-		if lower[i] = text[i]; text[i] >= 'A' && text[i] <= 'Z' {
+		lower[i] = text[i]
+		if text[i] >= 'A' && text[i] <= 'Z' {
 			lower[i] += 'a' - 'A'
 		}
 	}

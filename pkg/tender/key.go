@@ -44,7 +44,7 @@ func Join(ids ...string) string {
 	return b.String()
 }
 
-// Normalize trims the ids, supplies the default market and checks that a tender is named.
+// Normalize tidies the ids, supplies the default market and checks that a tender is named.
 func (k *Key) Normalize() error {
 	if err := k.tidy(); err != nil {
 		return err
@@ -53,9 +53,22 @@ func (k *Key) Normalize() error {
 }
 
 func (k *Key) tidy() error {
-	k.Market = cmp.Or(strings.TrimSpace(k.Market), DefaultMarket)
-	k.TenderID, k.LotID = strings.TrimSpace(k.TenderID), strings.TrimSpace(k.LotID)
-	return cmp.Or(bounded("market", k.Market), bounded("tender_id", k.TenderID), bounded("lot_id", k.LotID))
+	tidy(&k.Market, &k.TenderID, &k.LotID)
+	k.Market = cmp.Or(k.Market, DefaultMarket)
+	if err := bounded("market", k.Market); err != nil {
+		return err
+	}
+	if err := bounded("tender_id", k.TenderID); err != nil {
+		return err
+	}
+	return bounded("lot_id", k.LotID)
+}
+
+// NormalizeMarket tidies a market's name as a Key does.
+func NormalizeMarket(name string) (string, error) {
+	k := Key{Market: name}
+	err := k.tidy()
+	return k.Market, err
 }
 
 // FieldError says which field of an event is wrong, and why.
@@ -66,11 +79,12 @@ type FieldError struct {
 
 func (e *FieldError) Error() string { return e.Field + ": " + e.Cause }
 
-func required(field, value string) error {
-	if value == "" {
+// required checks an id that must be given.
+func required(field, id string) error {
+	if id == "" {
 		return &FieldError{field, "is empty"}
 	}
-	return nil
+	return bounded(field, id)
 }
 
 func bounded(field, id string) error {

@@ -1,10 +1,5 @@
 package tender
 
-import (
-	"cmp"
-	"strings"
-)
-
 // Place is where a tender is carried out or a company is seated.
 type Place struct {
 	Province     string  `json:"province"`
@@ -38,10 +33,13 @@ type Award struct {
 	Offers      float64 `json:"offers"` // how many bids were made
 }
 
-// Normalize trims the ids and checks that a tender and a winner are named.
+// Normalize tidies the ids and checks that a tender and a winner are named.
 func (a *Award) Normalize() error {
-	a.WinnerID = strings.TrimSpace(a.WinnerID)
-	return cmp.Or(a.Key.Normalize(), required("winner_id", a.WinnerID), bounded("winner_id", a.WinnerID))
+	if err := a.Key.Normalize(); err != nil {
+		return err
+	}
+	tidy(&a.WinnerID)
+	return required("winner_id", a.WinnerID)
 }
 
 // Accounts are a company's figures for one year. Year is 0 where it is not known.
@@ -65,8 +63,11 @@ type Company struct {
 	Accounts []Accounts `json:"accounts"`
 }
 
-// Normalize trims the ids, supplies the default market and checks that a company is named.
-func (c *Company) Normalize() error {
-	c.Market, c.CompanyID = cmp.Or(strings.TrimSpace(c.Market), DefaultMarket), strings.TrimSpace(c.CompanyID)
-	return cmp.Or(bounded("market", c.Market), required("company_id", c.CompanyID), bounded("company_id", c.CompanyID))
+// Normalize tidies the ids, supplies the default market and checks that a company is named.
+func (c *Company) Normalize() (err error) {
+	if c.Market, err = NormalizeMarket(c.Market); err != nil {
+		return err
+	}
+	tidy(&c.CompanyID)
+	return required("company_id", c.CompanyID)
 }

@@ -2,7 +2,6 @@ package tender
 
 import (
 	"cmp"
-	"strings"
 	"time"
 )
 
@@ -53,9 +52,15 @@ func (v *Verdict) Subject() string {
 
 // Normalize tidies the spelling and checks that the verdict has a subject and a label.
 func (v *Verdict) Normalize() (err error) {
-	v.BidderID = strings.TrimSpace(v.BidderID)
-	if err = cmp.Or(v.tidy(), bounded("bidder_id", v.BidderID), required("tender_id or bidder_id", v.TenderID+v.BidderID)); err != nil {
+	if err := v.tidy(); err != nil {
 		return err
+	}
+	tidy(&v.BidderID)
+	if err := bounded("bidder_id", v.BidderID); err != nil {
+		return err
+	}
+	if v.TenderID == "" && v.BidderID == "" {
+		return &FieldError{"tender_id or bidder_id", "is empty"}
 	}
 	if v.To.Known() && v.To < v.From {
 		return &FieldError{"to", v.To.String() + " is before from, " + v.From.String()}

@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"github.com/twmb/franz-go/pkg/sr"
+
+	"github.com/bidscreen/bidscreen/internal/read/spelling"
 )
 
 // Framing is a way to write an event.
@@ -107,7 +109,7 @@ func (t *Topic[T]) DecodeJSON(value []byte, market string, event *T) error {
 	if err != nil {
 		return err
 	}
-	if own := object["market"]; own == nil || own == "" {
+	if own, isText := object["market"].(string); object["market"] == nil || isText && spelling.Tidy(own) == "" {
 		object["market"] = market
 	}
 	return t.take(object, event)

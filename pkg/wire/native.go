@@ -25,7 +25,8 @@ func (n *native) set(s *shape, v reflect.Value) (replaced bool) {
 		replaced, n.datum = n.datum != nil, nil
 		return replaced
 	}
-	if replaced = n.setBare(s, v); s.branch == "" {
+	replaced = n.setBare(s, v)
+	if s.branch == "" {
 		if replaced {
 			n.datum = n.bare
 		}
@@ -60,7 +61,8 @@ func (n *native) setBare(s *shape, v reflect.Value) (replaced bool) {
 	case record:
 		return n.setRecord(s, v)
 	case predictors:
-		if replaced = n.bare == nil; replaced {
+		replaced = n.bare == nil
+		if replaced {
 			n.bare = make([]byte, 8*screens.Count)
 		}
 		packed := n.bare.([]byte)
@@ -99,7 +101,8 @@ func (n *native) setArray(s *shape, v reflect.Value) (replaced bool) {
 }
 
 func (n *native) setRecord(s *shape, v reflect.Value) (replaced bool) {
-	if replaced = n.bare == nil; replaced {
+	replaced = n.bare == nil
+	if replaced {
 		n.bare, n.parts = make(map[string]any, len(s.fields)), make([]native, len(s.fields))
 	}
 	fields := n.bare.(map[string]any)

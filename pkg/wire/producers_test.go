@@ -18,7 +18,8 @@ func FuzzJSONIsReadAsTheStandardLibraryReadsIt(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		if text = bytes.TrimSpace(text); !bytes.HasPrefix(text, []byte("{")) || !utf8.Valid(text) {
+		text = bytes.TrimSpace(text)
+		if !bytes.HasPrefix(text, []byte("{")) || !utf8.Valid(text) {
 			return
 		}
 		var want map[string]any

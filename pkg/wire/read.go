@@ -15,6 +15,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/bidscreen/bidscreen/internal/read/spelling"
 	"github.com/bidscreen/bidscreen/pkg/screens"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
@@ -150,10 +151,13 @@ func (s *shape) fillText(v reflect.Value, datum any) error {
 	case string:
 		value = d
 	case []byte:
-		if value = s.usual; string(d) != value {
+		value = s.usual
+		if string(d) != value {
 			value = string(d)
 		}
-	case json.Number, int32, int64: // an id written as a number
+	case json.Number: // an id written as a number
+		value = spelling.NumberAsText(string(d))
+	case int32, int64:
 		value = fmt.Sprint(d)
 	case time.Time: // a logical date or timestamp
 		value = d.UTC().Format(time.RFC3339Nano)
@@ -209,11 +213,14 @@ func asWhole(datum any) (int64, error) {
 }
 
 func asBool(datum any) (bool, error) {
-	if b, ok := datum.(bool); ok {
-		return b, nil
+	switch d := datum.(type) {
+	case bool:
+		return d, nil
+	case map[string]any, []any:
+		return false, mismatch(datum, "true or false")
 	}
-	b, err := strconv.ParseBool(fmt.Sprint(datum))
-	if err != nil {
+	b, ok := spelling.Truth(fmt.Sprint(datum))
+	if !ok {
 		return false, mismatch(datum, "true or false")
 	}
 	return b, nil

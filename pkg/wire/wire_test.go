@@ -190,7 +190,7 @@ func TestMalformedEventsNameThePlaceAndTheCause(t *testing.T) {
 		good[:len(good)-2]:                         "broken Avro",
 		good[:len(good)-1] + "\xfe\xff\xff\x2f":    "broken Avro", // asks for 50 million bids
 		singleObjectMagic + "12345678" + good[10:]: "unknown Avro schema",
-		"\x00\x00\x00\x00\x07abc":                  "--schema-registry",
+		"\x00\x00\x00\x00\x07abc":                  "needs a schema registry",
 	} {
 		err := Openings.Decode(t.Context(), &Codec{}, []byte(value), new(tender.Opening))
 		if !IsMalformed(err) || !strings.Contains(err.Error(), reason) {

@@ -3,11 +3,11 @@ package wire
 import (
 	"encoding"
 	"encoding/base64"
+	"encoding/json/jsontext"
 	"math"
 	"reflect"
 	"strconv"
 
-	"github.com/bidscreen/bidscreen/internal/jsontext"
 	"github.com/bidscreen/bidscreen/pkg/screens"
 )
 
@@ -44,11 +44,11 @@ func (s *shape) appendJSON(buf []byte, v reflect.Value) []byte {
 	}
 	switch s.kind {
 	case text:
-		return jsontext.AppendString(buf, v.String())
+		return appendString(buf, v.String())
 	case spelled:
-		return jsontext.AppendString(buf, spell(v))
+		return appendString(buf, spell(v))
 	case double:
-		return jsontext.AppendNumber(buf, v.Float())
+		return appendNumber(buf, v.Float())
 	case long:
 		return strconv.AppendInt(buf, v.Int(), 10)
 	case boolean:
@@ -63,19 +63,32 @@ func (s *shape) appendJSON(buf []byte, v reflect.Value) []byte {
 		return append(buf, ']')
 	case predictors:
 		for i, x := range predictorsOf(v) {
-			buf = jsontext.AppendNumber(member(comma(buf, i), screens.Name(i)), x)
+			buf = appendNumber(member(comma(buf, i), screens.Name(i)), x)
 		}
 		return buf
 	}
 	buf = append(buf, '{')
 	for i := range s.fields {
 		f := &s.fields[i]
-		if buf = comma(buf, i); f.shape.kind != predictors {
+		buf = comma(buf, i)
+		if f.shape.kind != predictors {
 			buf = member(buf, f.name)
 		}
 		buf = f.shape.appendJSON(buf, v.FieldByIndex(f.index))
 	}
 	return append(buf, '}')
+}
+
+func appendString(buf []byte, s string) []byte {
+	buf, _ = jsontext.AppendQuote(buf, s) // the error only tells that invalid UTF-8 was replaced
+	return buf
+}
+
+func appendNumber(buf []byte, x float64) []byte {
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		return append(buf, "null"...)
+	}
+	return jsontext.AppendFloat(buf, x, 64)
 }
 
 func comma(buf []byte, i int) []byte {
@@ -85,4 +98,4 @@ func comma(buf []byte, i int) []byte {
 	return buf
 }
 
-func member(buf []byte, name string) []byte { return append(jsontext.AppendString(buf, name), ':') }
+func member(buf []byte, name string) []byte { return append(appendString(buf, name), ':') }

@@ -1,22 +1,30 @@
 package wire
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
+	"sync"
 
 	"github.com/linkedin/goavro/v2"
 	"github.com/twmb/franz-go/pkg/sr"
 )
 
-func init() {
-	// goavro allocates whatever a length in the data asks for, up to these.
+// The reasons why an event is malformed that a Codec with more schemas would read.
+var (
+	ErrUnknownSchema = errors.New("written with an unknown Avro schema")
+	ErrNoRegistry    = errors.New("needs a schema registry")
+)
+
+// limitGoavro bounds what a length in an event can make goavro allocate. goavro has these limits only for the whole
+// process. They are set when the first schema is used, and not left to main, since without them an event of a few bytes
+// can exhaust the memory.
+var limitGoavro = sync.OnceFunc(func() {
 	goavro.MaxBlockCount = 1 << 16
 	goavro.MaxBlockSize = 2 * MaxDeadLetterBytes
-}
+})
 
 // writerSchema is a schema that some events were written with.
 type writerSchema struct {
@@ -26,12 +34,15 @@ type writerSchema struct {
 
 // newWriterSchema gives goavro the schema as the rewrites leave it, which must not change how it is encoded.
 func newWriterSchema(source string, rewrites ...func(schema any)) (*writerSchema, error) {
+	limitGoavro()
 	var tree any
 	if err := json.Unmarshal([]byte(source), &tree); err != nil {
 		return nil, fmt.Errorf("not an Avro schema: %w", err)
 	}
-	if err := cmp.Or(refuseHollow(tree), completeDecimals(tree)); err != nil {
-		return nil, fmt.Errorf("the Avro schema cannot be read safely: %w", err)
+	for _, check := range []func(schema any) error{refuseUnbounded, completeDecimals} {
+		if err := check(tree); err != nil {
+			return nil, fmt.Errorf("the Avro schema cannot be read safely: %w", err)
+		}
 	}
 	w := &writerSchema{fingerprint: fingerprint(tree)}
 	for _, rewrite := range append(rewrites, dropDefaults) {
@@ -126,7 +137,7 @@ func (c *Codec) writerByFingerprint(ctx context.Context, topic string, print uin
 		w, ok = c.byFingerprint.Load(print)
 	}
 	if !ok {
-		return nil, malformed("written with an unknown Avro schema (fingerprint %016x): use the one in schemas/, or name yours with --writer-schema", print)
+		return nil, malformed("%w (fingerprint %016x)", ErrUnknownSchema, print)
 	}
 	return w.(*writerSchema), nil
 }
@@ -136,7 +147,7 @@ func (c *Codec) writerByID(ctx context.Context, id int) (*writerSchema, error) {
 		return w.(*writerSchema), nil
 	}
 	if c.Registry == nil {
-		return nil, malformed("looks like the Confluent wire format (schema id %d), which needs --schema-registry", id)
+		return nil, malformed("looks like the Confluent wire format (schema id %d), which %w", id, ErrNoRegistry)
 	}
 	schema, err := c.Registry.SchemaByID(ctx, id)
 	switch {

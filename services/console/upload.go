@@ -17,15 +17,16 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/bidscreen/bidscreen/internal/kafka/publish"
+	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/read"
 	"github.com/bidscreen/bidscreen/internal/read/input"
+	"github.com/bidscreen/bidscreen/internal/report/listing"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/internal/wording"
 )
 
-// publishPatience is how long Kafka may take over a whole file.
-const publishPatience = 4 * time.Minute
+// publishTimeout is how long Kafka may take over a whole file.
+const publishTimeout = 4 * time.Minute
 
 var errNotHeld = &problem{http.StatusGone, "That file is no longer held", fmt.Sprintf(
 	"it has been published, or was checked again, or waited more than %.0f minutes. If it is not in the queue, upload it again", heldFor.Minutes())}
@@ -72,17 +73,19 @@ func (c *Console) checkUpload(v *visit) error {
 		v.fail(refusal(err))
 		return c.showUpload(v, uploadPage{Form: u.form})
 	}
-	if before := c.uploads.take(v.query.Get("held"), u.owner); u.name == "" && before == nil {
+	before := c.uploads.take(v.query.Get("held"), u.owner)
+	if u.name == "" && before == nil {
 		v.fail(mistake("choose a file"))
 		return c.showUpload(v, uploadPage{Form: u.form})
-	} else if u.name == "" {
+	}
+	if u.name == "" {
 		u.name, u.content = before.name, before.content
 	}
 	c.uploads.hold(u)
 	page := uploadPage{Form: u.form, Held: u.token, File: u.name, Hash: fmt.Sprintf("%x", sha256.Sum256(u.content))}
 	batch, report, err := u.read()
 	if err == nil {
-		page.Report, err = batch.Check(v.Context(), u.kind(), report, score.Starter(), c.registry.Budget(), nil)
+		page.Report, err = listing.Check{Model: score.Starter(), Budget: c.registry.Budget()}.Text(v.Context(), batch, report)
 	}
 	if err != nil {
 		v.fail(refusal(err))
@@ -92,16 +95,14 @@ func (c *Console) checkUpload(v *visit) error {
 		page.Warnings = append(page.Warnings, wording.Plural(n, "row")+
 			" could not be read in full. A tender with such a bid is published as not assessable; other kinds of row lose what could not be read.")
 	}
-	if batch.Bids != nil && len(batch.Verdicts) > 0 {
+	if batch.Kind == read.KindBids && len(batch.Verdicts) > 0 {
 		page.Warnings = append(page.Warnings, "Its labels will be published as "+wording.Plural(len(batch.Verdicts), "verdict")+" in your name.")
 	}
-	if batch.Bids != nil {
-		if err := c.placeBids(batch.Bids, &page); err != nil {
-			return err
-		}
+	if err := c.placeBids(batch.Bids, &page); err != nil {
+		return err
 	}
 	if batch.Len() > 0 {
-		page.Events = "these " + string(u.kind())
+		page.Events = "these " + string(batch.Kind)
 	}
 	return c.showUpload(v, page)
 }
@@ -116,11 +117,13 @@ func (c *Console) placeBids(bids *read.Bids, page *uploadPage) error {
 		if err != nil {
 			return err
 		}
-		if markets[key.Market] = true; has {
+		markets[key.Market] = true
+		if has {
 			known++
 		}
 	}
-	if page.Into = slices.Sorted(maps.Keys(markets)); known > 0 {
+	page.Into = slices.Sorted(maps.Keys(markets))
+	if known > 0 {
 		page.Warnings = append(page.Warnings, "The console already has "+wording.Count(known)+
 			" of these tenders, by market and id, and this file would revise them. If they are other tenders, give the file a market of its own.")
 	}
@@ -128,7 +131,7 @@ func (c *Console) placeBids(bids *read.Bids, page *uploadPage) error {
 }
 
 func refusal(err error) *problem {
-	p := mistake("%v", err)
+	p := mistake("%s", input.Adviser(adviseOnForm).On(err))
 	if errors.As(err, new(*http.MaxBytesError)) {
 		p.Text = fmt.Sprintf("the file is larger than %d MB: gzip it, or send it with bidscreen publish", uploadMegabytes)
 	} else if !errors.As(err, new(*input.LimitError)) {
@@ -136,6 +139,33 @@ func refusal(err error) *problem {
 	}
 	p.status = http.StatusRequestEntityTooLarge
 	return p
+}
+
+// adviseOnForm names the field of the upload form that mends a trouble.
+func adviseOnForm(e *input.SettingError) string {
+	switch e.Trouble {
+	case input.DecimalUnclear, input.AmountUnclear:
+		return e.Cause + "; choose the Decimal mark"
+	case input.DateOrderUnclear:
+		return e.Cause + "; choose the Order of dates"
+	case input.EncodingUnclear, input.EncodingInvalid:
+		return e.Cause + "; give an Encoding such as windows-1252, or save the file as UTF-8"
+	case input.ColumnsMissing, input.ColumnUnclear:
+		advice := "; under Columns, write " + strings.Join(e.Fields, "=HEADER and ") + "=HEADER"
+		if e.Sheets != "" {
+			advice += ", or give one of " + e.Sheets + " as the Sheet"
+		}
+		return e.Cause + advice
+	case input.ColumnUnreadable:
+		return e.Cause + " (under Columns, " + e.Fields[0] + "= leaves the column unread)"
+	case input.LotsUnnamed:
+		return e.Cause + "; if these are lots, write lot_id=HEADER under Columns"
+	case input.SheetUnclear:
+		return e.Cause + "; give one as the Sheet"
+	case input.SheetInvalid:
+		return e.Cause + "; the sheets are " + e.Sheets
+	}
+	return e.Cause
 }
 
 // receive reads the form into memory, so that no confidential file is left on a disk.
@@ -168,23 +198,22 @@ func receive(v *visit) (*upload, error) {
 	return u, err
 }
 
-func (u *upload) kind() publish.Kind { return cmp.Or(publish.Kind(u.form.Get("kind")), publish.Bids) }
-
 // read gives the same batch each time, so what is published is what was checked.
-func (u *upload) read() (*publish.Batch, *read.Report, error) {
+func (u *upload) read() (*read.Batch, *read.Report, error) {
 	get := u.form.Get
 	options := read.Options{
 		Market: get("market"), Columns: map[string]string{}, Sheet: get("sheet"), Encoding: get("encoding"), Decimal: get("decimal"), DateOrder: get("date-order"),
-		Labels: true, SkipBadRows: true, MaxBytes: expandedBytes, Report: &read.Report{},
+		Labels: true, SkipBadRows: true, MaxBytes: expandedBytes, Report: &read.Report{}, Advise: adviseOnForm,
 	}
 	for line := range strings.Lines(get("column")) {
+		line = strings.TrimSpace(line)
 		if ours, theirs, found := strings.Cut(line, "="); found {
 			options.Columns[strings.TrimSpace(ours)] = strings.TrimSpace(theirs)
-		} else if line = strings.TrimSpace(line); line != "" {
+		} else if line != "" {
 			return nil, nil, fmt.Errorf("write each column as in amount=Importe, not as %.80q", line)
 		}
 	}
-	batch, err := publish.Read(u.kind(), []read.Source{{Name: u.name, Reader: bytes.NewReader(u.content)}}, options)
+	batch, err := read.ReadBatch(cmp.Or(read.Kind(get("kind")), read.KindBids), []read.Source{{Name: u.name, Reader: bytes.NewReader(u.content)}}, options)
 	return batch, options.Report, err
 }
 
@@ -210,16 +239,16 @@ func (c *Console) publishUpload(v *visit) error {
 		}
 	}
 	// Closing the page must not leave half a file published.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(v.Context()), publishPatience)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(v.Context()), publishTimeout)
 	defer cancel()
-	receipt, err := batch.Send(ctx, c.bus, nil)
+	receipt, err := c.bus.Publish(ctx, batch, nil)
 	if err != nil {
 		c.uploads.hold(u)
 		return unacknowledged("the whole file", err)
 	}
 	c.bus.Log.Info("file published", zap.String("by", u.owner), zap.String("file", u.name), zap.Int("events", batch.Len()))
 	return v.show("published", "/upload", "Published", struct {
-		publish.Receipt
+		kafka.Receipt
 		File string
 	}{receipt, u.name})
 }

@@ -195,7 +195,7 @@ func TestAnUploadIsPublishedOnlyAsCheckedAndConfirmed(t *testing.T) {
 	t.Parallel()
 	d := open(t, kafkatest.Bus(t), "")
 	w, unread := d.upload("", strings.NewReader("tender_id,bidder_id,zzz,label\nT1,A,100,collusive\nT1,B,104,collusive\nT2,A,7,\n"), "market", "roads")
-	has(t, w.Body.String(), "amount", "--column")
+	has(t, w.Body.String(), "amount", "under Columns, write amount=HEADER")
 	if w.Code != http.StatusBadRequest || strings.Contains(w.Body.String(), "/upload/publish") || strings.Contains(w.Body.String(), "<b>bids") {
 		t.Errorf("a file with no amounts gives %d:\n%s", w.Code, w.Body)
 	}

@@ -45,12 +45,12 @@ func (g *Gateway) scorer(ctx context.Context, market string) (score.Scorer, erro
 func (g *Gateway) screen(r *request) ([]byte, error) {
 	opening, err := only(r, wire.Openings)
 	if err == nil && len(opening.Bids) > lightBids {
-		err = g.weigh(r)
+		err = g.countAsHeavy(r)
 	}
 	if err != nil {
 		return nil, err
 	}
-	ctx, stop := g.patience(r)
+	ctx, stop := g.kafkaDeadline(r)
 	defer stop()
 	scorer, err := g.scorer(ctx, opening.Market)
 	if err != nil {
@@ -73,7 +73,7 @@ func (g *Gateway) recommend(r *request) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	ctx, stop := g.patience(r)
+	ctx, stop := g.kafkaDeadline(r)
 	defer stop()
 	recommendation, err := g.advisor.Recommend(ctx, notice, top)
 	if err != nil {

@@ -58,7 +58,8 @@ func decode[T any](r *request, topic *wire.Topic[T], each func(*T) error) error 
 	for i, text := range texts {
 		err := errors.New("it is not a JSON object")
 		if text.Type() == jx.Object {
-			if err = topic.DecodeJSON(text, r.market, &event); err == nil {
+			err = topic.DecodeJSON(text, r.market, &event)
+			if err == nil {
 				err = each(&event)
 			}
 		}
@@ -72,7 +73,8 @@ func decode[T any](r *request, topic *wire.Topic[T], each func(*T) error) error 
 		if field, ok := errors.AsType[*tender.FieldError](err); ok {
 			p.Field, p.Cause = strings.TrimSuffix(p.Cause, ": "+field.Cause), field.Cause
 		}
-		if no = no.with(p, fmt.Errorf("event %d: %w", i+1, err)); len(no.Problems) == maxProblems {
+		no = no.with(p, fmt.Errorf("event %d: %w", i+1, err))
+		if len(no.Problems) == maxProblems {
 			break
 		}
 	}
@@ -82,8 +84,8 @@ func decode[T any](r *request, topic *wire.Topic[T], each func(*T) error) error 
 	return nil
 }
 
-// parcel holds encoded events, so that all are known to be good before any is sent.
-type parcel struct {
+// encodedEvents holds encoded events, so that all are known to be good before any is sent.
+type encodedEvents struct {
 	records []record
 	scratch []byte
 	// Sent counts the events by topic.
@@ -97,9 +99,9 @@ type record struct {
 	key, value []byte
 }
 
-func newParcel() *parcel { return &parcel{Sent: map[string]int{}} }
+func newEncodedEvents() *encodedEvents { return &encodedEvents{Sent: map[string]int{}} }
 
-func pack[T any](ctx context.Context, p *parcel, codec *wire.Codec, topic *wire.Topic[T], event *T) (err error) {
+func pack[T any](ctx context.Context, p *encodedEvents, codec *wire.Codec, topic *wire.Topic[T], event *T) (err error) {
 	key := topic.Key(event)
 	if p.scratch, err = topic.Encode(ctx, codec, append(p.scratch[:0], key...), event); err != nil {
 		return err
@@ -124,7 +126,7 @@ func (g *Gateway) send(ctx context.Context, records []record) error {
 // submit publishes the body's events to a topic, each after amend, if that is not nil.
 func submit[T any](topic *wire.Topic[T], amend func(serve.Caller, *T)) func(*Gateway, *request) ([]byte, error) {
 	return func(g *Gateway, r *request) ([]byte, error) {
-		p := newParcel()
+		p := newEncodedEvents()
 		if err := decode(r, topic, func(event *T) error {
 			if amend != nil {
 				amend(serve.CallerOf(r.Request), event)
@@ -133,7 +135,7 @@ func submit[T any](topic *wire.Topic[T], amend func(serve.Caller, *T)) func(*Gat
 		}); err != nil {
 			return nil, err
 		}
-		ctx, stop := g.patience(r)
+		ctx, stop := g.kafkaDeadline(r)
 		defer stop()
 		if err := g.send(ctx, p.records); err != nil {
 			return nil, err
@@ -148,7 +150,8 @@ func sign(caller serve.Caller, v *tender.Verdict) {
 	if v.DecidedBy != "" && v.DecidedBy != caller.Name {
 		v.Note = strings.TrimSpace(fmt.Sprintf("%s (entered as decided by %s)", v.Note, v.DecidedBy))
 	}
-	if v.DecidedBy = caller.Name; v.DecidedAt.IsZero() {
+	v.DecidedBy = caller.Name
+	if v.DecidedAt.IsZero() {
 		v.DecidedAt = time.Now().UTC()
 	}
 }

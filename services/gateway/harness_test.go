@@ -63,7 +63,8 @@ func (c *client) call(method, target string, body io.Reader, headers ...string) 
 	c.t.Helper()
 	r, w := httptest.NewRequestWithContext(c.t.Context(), method, "http://localhost"+target, body), httptest.NewRecorder()
 	for i := 0; i < len(headers); i += 2 {
-		if r.Header.Set(headers[i], headers[i+1]); headers[i] == "Host" {
+		r.Header.Set(headers[i], headers[i+1])
+		if headers[i] == "Host" {
 			r.Host = headers[i+1]
 		}
 	}

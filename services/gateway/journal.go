@@ -99,7 +99,8 @@ func (j *journal) read(ctx context.Context, places []place, heavy func() error) 
 			return fmt.Errorf("offset %d of partition %d of %s is damaged: %w", r.Offset, r.Partition, journalTopic.Name, err)
 		}
 		history[string(r.Key)] = append(history[string(r.Key)], release)
-		switch size += len(release); {
+		size += len(release)
+		switch {
 		case size > maxHistoryBytes:
 			return refuse(http.StatusRequestEntityTooLarge, "the earlier releases of these processes pass the limit of %d bytes; send fewer processes at once", maxHistoryBytes)
 		case size > lightBytes:

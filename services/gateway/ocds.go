@@ -22,7 +22,7 @@ type posting struct {
 	request *request
 	posted  histories
 	// alone is what the body yields with no earlier release.
-	alone *harvest
+	alone *releaseEvents
 }
 
 // submitOCDS publishes each process of the body as it stands after all its releases, the earlier ones too: a
@@ -32,9 +32,9 @@ func (g *Gateway) submitOCDS(r *request) ([]byte, error) {
 	if err := p.check(); err != nil {
 		return nil, err
 	}
-	ctx, stop := g.patience(r)
+	ctx, stop := g.kafkaDeadline(r)
 	defer stop()
-	var sent *parcel
+	var sent *encodedEvents
 	// If another request added to a process meanwhile, ours may have been the last word and yet be stale. Whoever
 	// writes last sees that, and writes again.
 	for merged := -1; ; {
@@ -78,8 +78,8 @@ func (p *posting) check() (err error) {
 
 // publish merges the body with the journal's releases at the given places, and writes first the releases that
 // the journal lacks, which it counts, and then the events.
-func (p *posting) publish(ctx context.Context, places []place) (events *parcel, added int, err error) {
-	earlier, err := p.journal.read(ctx, places, func() error { return p.weigh(p.request) })
+func (p *posting) publish(ctx context.Context, places []place) (events *encodedEvents, added int, err error) {
+	earlier, err := p.journal.read(ctx, places, func() error { return p.countAsHeavy(p.request) })
 	if err != nil {
 		return nil, 0, err
 	}
@@ -119,7 +119,7 @@ func (p *posting) publish(ctx context.Context, places []place) (events *parcel, 
 
 // revise returns what processes yield now. It cancels the openings that they no longer have, as when bids move to
 // a lot, so that no flag outlives its bids.
-func (p *posting) revise(before, now []byte) (*harvest, error) {
+func (p *posting) revise(before, now []byte) (*releaseEvents, error) {
 	h, err := p.read(now)
 	if err != nil || len(now) == len(before) {
 		return h, err
@@ -140,12 +140,13 @@ func (p *posting) revise(before, now []byte) (*harvest, error) {
 	return h, nil
 }
 
-// pack encodes a harvest. Where a process began before the journal knew of it, an opening with no price or a
+// pack encodes the events of some releases. Where a process began before the journal knew of it, an opening with no price or a
 // notice with no title is only a fragment, and would replace the whole one that came by another way.
-func (p *posting) pack(ctx context.Context, h *harvest, all *histories) (*parcel, error) {
-	events := newParcel()
+func (p *posting) pack(ctx context.Context, h *releaseEvents, all *histories) (*encodedEvents, error) {
+	events := newEncodedEvents()
 	fragment := func(k tender.Key, empty bool, what string) bool {
-		if empty = empty && all.lacksStart(k); empty {
+		empty = empty && all.lacksStart(k)
+		if empty {
 			events.HeldBack = append(events.HeldBack, fmt.Sprintf("%s: %s, and no release tagged tender has been posted", k, what))
 		}
 		return empty
@@ -156,11 +157,19 @@ func (p *posting) pack(ctx context.Context, h *harvest, all *histories) (*parcel
 	})
 	notices := slices.DeleteFunc(slices.Clone(h.notices), func(n tender.Notice) bool { return fragment(n.Key, n.Title == "", "the notice has no title") })
 	codec := p.bus.Codec
-	return events, cmp.Or(packAll(ctx, events, codec, wire.Openings, openings), packAll(ctx, events, codec, wire.Notices, notices),
-		packAll(ctx, events, codec, wire.Awards, h.awards), packAll(ctx, events, codec, wire.Companies, h.companies))
+	if err := packAll(ctx, events, codec, wire.Openings, openings); err != nil {
+		return nil, err
+	}
+	if err := packAll(ctx, events, codec, wire.Notices, notices); err != nil {
+		return nil, err
+	}
+	if err := packAll(ctx, events, codec, wire.Awards, h.awards); err != nil {
+		return nil, err
+	}
+	return events, packAll(ctx, events, codec, wire.Companies, h.companies)
 }
 
-func packAll[T any](ctx context.Context, p *parcel, codec *wire.Codec, topic *wire.Topic[T], events []T) error {
+func packAll[T any](ctx context.Context, p *encodedEvents, codec *wire.Codec, topic *wire.Topic[T], events []T) error {
 	for i := range events {
 		if err := pack(ctx, p, codec, topic, &events[i]); err != nil {
 			return fmt.Errorf("%s: %w", topic.Key(&events[i]), err)

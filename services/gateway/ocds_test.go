@@ -11,7 +11,6 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
-	"github.com/bidscreen/bidscreen/internal/kafka/publish"
 	"github.com/bidscreen/bidscreen/internal/read"
 	"github.com/bidscreen/bidscreen/internal/serve"
 	"github.com/bidscreen/bidscreen/internal/testenv"
@@ -48,10 +47,10 @@ var (
 func sameAsFile(t *testing.T, bus *kafka.Bus, file string) {
 	t.Helper()
 	direct := kafkatest.Bus(t)
-	for _, kind := range []publish.Kind{publish.Bids, publish.Notices, publish.Awards} {
-		batch, err := publish.Read(kind, []read.Source{{Name: "file", Reader: strings.NewReader(file)}}, read.Options{})
+	for _, kind := range []read.Kind{read.KindBids, read.KindNotices, read.KindAwards} {
+		batch, err := read.ReadBatch(kind, []read.Source{{Name: "file", Reader: strings.NewReader(file)}}, read.Options{})
 		kafkatest.Must(t, err)
-		_, err = batch.Send(t.Context(), direct, nil)
+		_, err = direct.Publish(t.Context(), batch, nil)
 		kafkatest.Must(t, err)
 	}
 	events := func(bus *kafka.Bus) []map[string]string {

@@ -74,7 +74,8 @@ func (h *histories) add(key string, release []byte) bool {
 	if h.seen[sum] {
 		return false
 	}
-	if h.seen[sum] = true; h.releases[key] == nil {
+	h.seen[sum] = true
+	if h.releases[key] == nil {
 		h.keys = append(h.keys, key)
 	}
 	h.releases[key] = append(h.releases[key], release)
@@ -111,8 +112,8 @@ func (h *histories) lacksStart(k tender.Key) bool {
 	return len(releases) > 0 && !slices.ContainsFunc(releases, func(release []byte) bool { return !headingOf(release).sequel })
 }
 
-// harvest is all that some releases yield.
-type harvest struct {
+// releaseEvents is all that some releases yield.
+type releaseEvents struct {
 	openings  []tender.Opening
 	notices   []tender.Notice
 	awards    []tender.Award
@@ -127,12 +128,17 @@ type reader struct {
 	companies       bool
 }
 
-func (r reader) read(text []byte) (*harvest, error) {
-	h := &harvest{}
+// adviseOnDecimal serves for the one trouble that reading OCDS can have.
+func adviseOnDecimal(e *input.SettingError) string {
+	return e.Cause + "; say which is the decimal mark with ?decimal=point or ?decimal=comma"
+}
+
+func (r reader) read(text []byte) (*releaseEvents, error) {
+	h := &releaseEvents{}
 	releases := ocds.Collection{Reject: func(p *input.Problem, _ bool) {
 		h.flaws = h.flaws.with(problem{p.Row, p.Column, p.Cause}, p)
 	}}
-	if _, err := releases.Read(ocds.Source{Stream: streamOf(text), Market: r.market, Decimal: r.decimal}); err != nil {
+	if _, err := releases.Read(ocds.Source{Stream: streamOf(text), Market: r.market, Decimal: r.decimal, Advise: adviseOnDecimal}); err != nil {
 		return nil, badInput(err)
 	}
 	for p := range releases.Processes() {

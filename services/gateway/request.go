@@ -89,7 +89,8 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request, to route) {
 			g.bus.Log.Warn("a request failed for want of Kafka", zap.String("path", r.URL.Path), zap.Error(err))
 			no = refuse(http.StatusServiceUnavailable, "Kafka refused, or did not answer within %v. Send the request again: events that did get through are then harmless duplicates", g.limits.Kafka)
 		}
-		switch status = no.status; status {
+		status = no.status
+		switch status {
 		case http.StatusTooManyRequests, http.StatusServiceUnavailable:
 			w.Header().Set("Retry-After", "1")
 		case http.StatusMethodNotAllowed:
@@ -112,7 +113,8 @@ func (g *Gateway) answer(from *http.Request, to route) ([]byte, error) {
 	}
 	r := &request{Request: from}
 	defer func() {
-		if g.requests.Release(1); r.heavy {
+		g.requests.Release(1)
+		if r.heavy {
 			g.heavy.Release(1)
 		}
 	}()
@@ -126,14 +128,15 @@ func (g *Gateway) answer(from *http.Request, to route) ([]byte, error) {
 	return to.answer(g, r)
 }
 
-// patience bounds the wait for Kafka, which the bus would go on with for ever.
-func (g *Gateway) patience(r *request) (context.Context, context.CancelFunc) {
+// kafkaDeadline bounds the wait for Kafka, which the bus would go on with for ever.
+func (g *Gateway) kafkaDeadline(r *request) (context.Context, context.CancelFunc) {
 	return context.WithTimeout(r.Context(), g.limits.Kafka)
 }
 
-// weigh counts a request among the heavy ones, if there is room.
-func (g *Gateway) weigh(r *request) error {
-	if r.heavy = r.heavy || g.heavy.TryAcquire(1); !r.heavy {
+// countAsHeavy counts a request among the heavy ones, if there is room.
+func (g *Gateway) countAsHeavy(r *request) error {
+	r.heavy = r.heavy || g.heavy.TryAcquire(1)
+	if !r.heavy {
 		return errBusy
 	}
 	return nil
@@ -152,11 +155,9 @@ func (r *request) readOptions(known []string) (err error) {
 			return refuse(http.StatusBadRequest, "the parameter %s takes one value, in UTF-8", name)
 		}
 	}
-	key := tender.Key{Market: r.options.Get("market"), TenderID: "any"}
-	if err := key.Normalize(); err != nil {
+	if r.market, err = tender.NormalizeMarket(r.options.Get("market")); err != nil {
 		return refuse(http.StatusBadRequest, "the parameter %v", err)
 	}
-	r.market = key.Market
 	return nil
 }
 
@@ -177,14 +178,16 @@ func (g *Gateway) readBody(r *request) error {
 	}
 	var body bytes.Buffer
 	body.Grow(len(in.Head) + bytes.MinRead)
-	if _, err = io.CopyN(&body, in, lightBytes+1); err == nil {
-		if err := g.weigh(r); err != nil {
+	_, err = io.CopyN(&body, in, lightBytes+1)
+	if err == nil {
+		if err := g.countAsHeavy(r); err != nil {
 			return err
 		}
 		body.Grow(max(0, int(r.ContentLength)))
 		_, err = io.Copy(&body, in)
 	}
-	if r.body = body.Bytes(); err != nil && !errors.Is(err, io.EOF) {
+	r.body = body.Bytes()
+	if err != nil && !errors.Is(err, io.EOF) {
 		return badInput(input.At(bodyName, "", 0, err))
 	}
 	return nil

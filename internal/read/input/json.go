@@ -44,19 +44,22 @@ func (w *Walker) Values(take func()) error {
 		held = held[:len(held)+n]
 		end, ended := len(held), errors.Is(err, io.EOF)
 		if !ended {
-			if w.check(err); len(held) < cap(held) {
+			w.check(err)
+			if len(held) < cap(held) {
 				continue
 			}
 			end = wholeValues(held)
 		}
-		if w.base = w.lines.end; end == 0 && !ended {
+		w.base = w.lines.end
+		if end == 0 && !ended {
 			w.decoder, w.meter.reader = stream, io.MultiReader(bytes.NewReader(held), source)
 			ended = true
 		} else {
 			w.decoder.ResetBytes(held[:end])
 			w.lines.saw(held[:end])
 		}
-		if w.takeAll(take); ended {
+		w.takeAll(take)
+		if ended {
 			break
 		}
 		held = append(held[:0], held[end:]...)

@@ -8,9 +8,6 @@ import (
 	"unicode/utf8"
 )
 
-// ErrNotUTF8 is the cause where text is in another encoding and none was named.
-var ErrNotUTF8 = errors.New("the text is not UTF-8; name its encoding, such as --encoding windows-1252, or save it as UTF-8")
-
 // Problem is something wrong at a place in an input.
 type Problem struct {
 	File string `json:"file"`

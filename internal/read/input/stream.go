@@ -60,7 +60,8 @@ func (s *Stream) open(r io.Reader, encoding string) error {
 		return err
 	}
 	in, magic, err := s.buffer(r)
-	if s.Gzip = bytes.HasPrefix(magic, []byte("\x1f\x8b")); s.Gzip {
+	s.Gzip = bytes.HasPrefix(magic, []byte("\x1f\x8b"))
+	if s.Gzip {
 		compressed := NewMeter(in, "")
 		var unzipped io.Reader
 		if unzipped, err = gzip.NewReader(compressed); err != nil {
@@ -99,7 +100,8 @@ func (s *Stream) buffer(r io.Reader) (in io.Reader, magic []byte, err error) {
 	meter := NewMeter(r, "the size of the input")
 	meter.Allow(s.MaxBytes)
 	buffered := bufio.NewReaderSize(meter, bufferBytes)
-	if magic, err = buffered.Peek(4); errors.Is(err, io.EOF) {
+	magic, err = buffered.Peek(4)
+	if errors.Is(err, io.EOF) {
 		err = nil
 	}
 	return buffered, magic, err
@@ -111,7 +113,7 @@ func decoderOf(name string) (transform.Transformer, error) {
 	}
 	encoding, err := htmlindex.Get(cmp.Or(name, "utf-8"))
 	if err != nil {
-		return nil, fmt.Errorf("--encoding %s is not known; examples are windows-1252, iso-8859-2, utf-16le and shift_jis", Quote(name))
+		return nil, &SettingError{Trouble: EncodingInvalid, Value: Quote(name), Cause: "the encoding " + Quote(name) + " is not known"}
 	}
 	if encoding == unicode.UTF8 {
 		return transform.Nop, nil // its decoder would replace bad bytes, and so garble them

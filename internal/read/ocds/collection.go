@@ -59,6 +59,8 @@ type Source struct {
 	Market string
 	// Decimal is the mark of amounts that are given as strings. If it is empty, they show it themselves.
 	Decimal string
+	// Advise words the fault of an amount that does not.
+	Advise input.Adviser
 	// Position is that of the first release; each later one has the next.
 	Position int64
 	// Progress, if not nil, is called now and then with the number of releases read.
@@ -100,12 +102,13 @@ type Collection struct {
 // history is the releases of one contracting process.
 type history struct {
 	ocid     string
-	releases []shelved
+	releases []packedRelease
 }
 
 // file is what the releases of one source share.
 type file struct {
 	name, market, decimal string
+	advise                input.Adviser
 	tally                 spelling.Tally
 }
 
@@ -114,10 +117,11 @@ func (c *Collection) Read(s Source) (releases int, err error) {
 	if c.places == nil {
 		c.places, c.statuses = map[[2]string]int{}, map[string]int{}
 	}
-	f := &file{name: s.Stream.Name, market: cmp.Or(strings.TrimSpace(s.Market), tender.DefaultMarket)}
+	f := &file{name: s.Stream.Name, advise: s.Advise, market: cmp.Or(strings.TrimSpace(s.Market), tender.DefaultMarket)}
 	read := 0
 	p := parser{Walker: input.NewWalker(s.Stream), file: f, counted: func() {
-		if read++; s.Progress != nil && read%(1<<12) == 0 {
+		read++
+		if s.Progress != nil && read%(1<<12) == 0 {
 			s.Progress(read)
 		}
 	}}
@@ -127,7 +131,7 @@ func (c *Collection) Read(s Source) (releases int, err error) {
 			all = p.document(all[:0], false)
 			for i := 0; i < len(all) && p.Err() == nil; i++ {
 				releases++
-				c.add(&all[i], shelved{f, releases, s.Position + int64(releases-1), all[i].packed})
+				c.add(&all[i], packedRelease{f, releases, s.Position + int64(releases-1), all[i].packed})
 			}
 		})
 	})
@@ -135,7 +139,7 @@ func (c *Collection) Read(s Source) (releases int, err error) {
 	return releases, err
 }
 
-func (c *Collection) add(f *found, s shelved) {
+func (c *Collection) add(f *found, s packedRelease) {
 	c.Account.Releases++
 	c.Account.Bids += f.bids
 	if f.ocid == "" {
@@ -175,7 +179,8 @@ func (c *Collection) Processes() iter.Seq[*Process] {
 				}
 			}
 			p.merge(c, h.ocid, releases)
-			if histories[i] = (history{}); !yield(p) {
+			histories[i] = (history{})
+			if !yield(p) {
 				return
 			}
 		}

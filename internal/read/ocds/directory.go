@@ -46,7 +46,8 @@ func (d *directory) candidates(text string) []int {
 func (d *directory) add(r *release) {
 	for i := range r.parties {
 		y := &r.parties[i]
-		if y.release = r; y.global == "" && y.local != "" {
+		y.release = r
+		if y.global == "" && y.local != "" {
 			if earlier := d.find(y.org, nil); earlier != nil {
 				y.global, y.name = earlier.global, cmp.Or(y.name, earlier.name)
 			}

@@ -114,7 +114,8 @@ func (p *Process) Awards() (awards []tender.Award) {
 		for j := range max(len(lots), 1) {
 			made := tender.Award{Notice: p.notice(lots[j:min(j+1, len(lots))]), AwardAmount: amount}
 			made.Date = cmp.Or(day(p.call.published, p.call.start, a.date), made.Date)
-			if made.Offers = offers[made.LotID]; made.Offers == 0 && len(p.lots.items) <= 1 {
+			made.Offers = offers[made.LotID]
+			if made.Offers == 0 && len(p.lots.items) <= 1 {
 				made.Offers = number(p.call.offers)
 			} else if made.Offers == 0 {
 				made.Offers = math.NaN()

@@ -48,7 +48,8 @@ func (p *parser) bid(list []bid) []bid {
 			p.Skip()
 		}
 	})
-	if slices.Sort(b.lots); len(priced) == 0 {
+	slices.Sort(b.lots)
+	if len(priced) == 0 {
 		return append(list, b)
 	}
 	p.bound(max(len(priced)-1, 0) * max(len(b.tenderers)-1, 0))

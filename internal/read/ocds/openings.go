@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/bidscreen/bidscreen/internal/read/input"
-	"github.com/bidscreen/bidscreen/internal/read/spelling"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -69,7 +68,7 @@ func (p *Process) Openings() []tender.Opening {
 }
 
 func cancelled(status string) bool {
-	standing, _ := spelling.Standing(status)
+	standing, _ := tender.ParseStanding(status)
 	return standing == tender.Cancelled
 }
 
@@ -87,7 +86,8 @@ func (p *Process) openingDate() tender.Date {
 	for i := 0; !date.Known() && i < len(p.bids.items); i++ {
 		latest = max(latest, day(p.bids.items[i].date))
 	}
-	if date = cmp.Or(date, latest); date.Known() {
+	date = cmp.Or(date, latest)
+	if date.Known() {
 		return date
 	}
 	return day(p.begun)
@@ -100,7 +100,8 @@ func (p *Process) opening(lots []string, date tender.Date, buyer *party) tender.
 	if l.criteria == "costOnly" {
 		o.AwardRule = tender.LowestPrice
 	}
-	if o.Estimate, o.Currency, _ = l.value.read(); cancelled(l.status) || cancelled(p.call.status) {
+	o.Estimate, o.Currency, _ = l.value.read()
+	if cancelled(l.status) || cancelled(p.call.status) {
 		o.Standing = tender.Cancelled
 	}
 	return o
@@ -114,12 +115,14 @@ func (p *Process) bid(b *bid) (made tender.Bid) {
 	}
 	var flaw string
 	made.Status, _ = bidStatus(b.status)
-	if made.Amount, made.Currency, flaw = b.value.read(); flaw != "" && made.Counts() {
+	made.Amount, made.Currency, flaw = b.value.read()
+	if flaw != "" && made.Counts() {
 		problem := b.value.from.problem("bids.details.value.amount", flaw)
 		p.collection.Reject(problem, true)
 		made.Amount, made.Fault = math.NaN(), problem.Error()
 	}
-	if account.Kept++; math.IsNaN(made.Amount) {
+	account.Kept++
+	if math.IsNaN(made.Amount) {
 		account.Unpriced++
 	}
 	return made
@@ -130,7 +133,7 @@ func bidStatus(word string) (status tender.BidStatus, known bool) {
 	if word == "" {
 		return tender.BidValid, true
 	}
-	status, known = spelling.BidStatus(word)
+	status, known = tender.ParseBidStatus(word)
 	return cmp.Or(status, tender.BidPending), known
 }
 
@@ -160,7 +163,8 @@ func (p *Process) finish(o *tender.Opening, plan plan) {
 	for i := range o.Bids {
 		b := &o.Bids[i]
 		if b.Currency != "" && b.Counts() {
-			if o.Currency = ""; estimated != "" && b.Currency != estimated {
+			o.Currency = ""
+			if estimated != "" && b.Currency != estimated {
 				o.Estimate = math.NaN()
 			}
 		}
@@ -205,7 +209,8 @@ func (p *Process) plan() plan {
 		}
 		if len(b.tenderers) > 0 {
 			id, _ := p.firmID(b.tenderers[0])
-			if pl.offers[id]++; pl.offers[id] > 1 {
+			pl.offers[id]++
+			if pl.offers[id] > 1 {
 				repeated = b
 			}
 		}

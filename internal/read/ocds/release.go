@@ -69,7 +69,7 @@ func (m money) read() (x float64, currency, flaw string) {
 		flaw = input.Quote(m.amount) + " is not in the stated currency, " + input.Quote(m.currency)
 	case ok, tender.Blank(m.amount):
 	case n.Form >= spelling.EitherPoint:
-		flaw = input.Quote(m.amount) + " is ambiguous; say which is the decimal mark with --decimal point or --decimal comma"
+		flaw = m.from.file.advise.On(&input.SettingError{Trouble: input.AmountUnclear, Cause: input.Quote(m.amount) + " is ambiguous"})
 	default:
 		flaw = input.Quote(m.amount) + " is not a number as the file writes them"
 	}

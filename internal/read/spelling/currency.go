@@ -39,12 +39,15 @@ func Currency(text string) (code string, known bool) {
 	if iso, ok := signs[code]; ok {
 		return iso, true
 	}
-	if sharedSigns[code] != nil {
+	if SharedSign(code) {
 		return code, true
 	}
 	_, err := currency.ParseISO(code)
 	return code, err == nil
 }
+
+// SharedSign reports whether a result of Currency is a sign that several currencies use.
+func SharedSign(code string) bool { return sharedSigns[code] != nil }
 
 // SameCurrency gives the more exact of two results of Currency, either of which may be empty. It is not ok
 // where they differ.

@@ -66,7 +66,8 @@ func withClock(day time.Time, at []string) time.Time {
 		return time.Time{}
 	}
 	if at[5] != "" {
-		if hour %= 12; strings.EqualFold(at[5], "p") {
+		hour %= 12
+		if strings.EqualFold(at[5], "p") {
 			hour += 12
 		}
 	}
@@ -163,7 +164,7 @@ func calendarDay(year string, month, day int) time.Time {
 }
 
 // Months are named in English, German, French, Spanish, Italian and Portuguese.
-var months = vocabulary(map[int]string{
+var months = Vocabulary(map[int]string{
 	1: "jan january januar janner janv janvier ene enero gen gennaio janeiro", 2: "feb february februar fev fevr fevrier febrero febbraio fevereiro",
 	3: "mar march marz mrz mars marzo marco", 4: "apr april avr avril abr abril aprile", 5: "may mai mayo mag maggio maio",
 	6: "jun june juni juin junio giu giugno junho", 7: "jul july juli juil juillet julio lug luglio julho", 8: "aug august aout ago agosto",
@@ -171,6 +172,6 @@ var months = vocabulary(map[int]string{
 	11: "nov november novembre noviembre novembro", 12: "dec december dez dezember decembre dic diciembre dicembre dezembro", //nolint:misspell // French
 })
 
-var dateFillers = vocabulary(map[int]string{
+var dateFillers = Vocabulary(map[int]string{
 	1: "st nd rd th er of de del 年 月 日 mon monday tue tuesday wed wednesday thu thursday fri friday sat saturday sun sunday",
 })

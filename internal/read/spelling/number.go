@@ -91,12 +91,13 @@ func ParseNumber(text string) Number {
 		}
 		return Number{Value: math.Inf(1), Form: Certain}
 	}
-	digits, currency, negative, ok := undress(width.Fold.String(text))
+	digits, currency, negative, ok := splitNumber(width.Fold.String(text))
 	if !ok {
 		return Number{Form: Unreadable}
 	}
 	n := parseDigits(digits)
-	if n.Currency = currency; negative {
+	n.Currency = currency
+	if negative {
 		n.Value = -n.Value
 	}
 	return n
@@ -121,10 +122,12 @@ func parsePlain(text string) (n Number, ok bool) {
 			return n, false
 		}
 	}
-	if n = (Number{Value: float64(whole), Form: Certain}); at < 0 {
+	n = (Number{Value: float64(whole), Form: Certain})
+	if at < 0 {
 		return n, true
 	}
-	if n.Form = WithPoint; text[at] == ',' {
+	n.Form = WithPoint
+	if text[at] == ',' {
 		n.Form = WithComma
 	}
 	if decimals := len(text) - at - 1; decimals == 3 && at <= 3 && text[0] != '0' {
@@ -146,8 +149,8 @@ func allDigits(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return !isDigit(r) })
 }
 
-// undress parts the digits from what stands before and after them.
-func undress(text string) (digits, currency string, negative, ok bool) {
+// splitNumber parts the digits from what stands before and after them.
+func splitNumber(text string) (digits, currency string, negative, ok bool) {
 	from, to := strings.IndexFunc(text, isDigit), strings.LastIndexFunc(text, isDigit)+1
 	if from < 0 {
 		return "", "", false, false
@@ -171,7 +174,8 @@ func undress(text string) (digits, currency string, negative, ok bool) {
 	}
 	for word := range strings.FieldsSeq(around) {
 		code, known := Currency(word)
-		if currency, ok = SameCurrency(currency, code); !known || !ok {
+		currency, ok = SameCurrency(currency, code)
+		if !known || !ok {
 			return "", "", false, false
 		}
 	}

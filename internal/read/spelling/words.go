@@ -5,8 +5,6 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
-
-	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 // Fold reduces a text to its letters and digits, in lower case and without accents.
@@ -35,8 +33,8 @@ func Tidy(text string) string {
 	return strings.TrimSpace(text)
 }
 
-// vocabulary gives the meaning of each word in lists of folded words.
-func vocabulary[M comparable](lists map[M]string) map[string]M {
+// Vocabulary gives the meaning of each word in lists of folded words.
+func Vocabulary[M comparable](lists map[M]string) map[string]M {
 	meanings := map[string]M{}
 	for meaning, words := range lists {
 		for word := range strings.FieldsSeq(words) {
@@ -46,7 +44,7 @@ func vocabulary[M comparable](lists map[M]string) map[string]M {
 	return meanings
 }
 
-var truths = vocabulary(map[bool]string{
+var truths = Vocabulary(map[bool]string{
 	true:  "true t yes y x ja j oui si sim wahr vrai verdadero vero won winner awarded active",
 	false: "false f no n nein non nao falsch faux falso lost loser notawarded inactive",
 })
@@ -60,29 +58,5 @@ func Truth(text string) (truth, ok bool) {
 	return truth, ok
 }
 
-var bidStatuses = vocabulary(map[tender.BidStatus]string{
-	tender.BidValid: "valid qualified active accepted admitted approved eligible responsive compliant ok awarded notawarded won winner " +
-		"lost successful complete completed closed calificada valida valido aceptada admitida adjudicada gultig valide",
-	tender.BidPending: "pending submitted received open opened intime intreatment underevaluation underreview pendiente presentada",
-	tender.BidDisqualified: "disqualified notqualified unqualified rejected excluded invalid invalidprequalification unsuccessful ineligible " +
-		"irregular late nonresponsive noncompliant descalificada rechazada desclassificada ausgeschlossen ungultig esclusa rejetee",
-	tender.BidWithdrawn: "withdrawn retracted deleted draft cancelled canceled retirada retirado desistida cancelada zuruckgezogen retiree ritirata",
-	tender.BidInvited:   "invited nobid declined invitada invitado eingeladen",
-})
-
-// BidStatus reads what became of a bid, in the words of OCDS or of a publisher.
-func BidStatus(text string) (status tender.BidStatus, ok bool) {
-	status, ok = bidStatuses[Fold(text)]
-	return status, ok
-}
-
-var standings = vocabulary(map[tender.Standing]string{
-	tender.Active:    "active open opened closed complete completed awarded unsuccessful planned planning pending evaluation",
-	tender.Cancelled: "cancelled canceled withdrawn annulled revoked cancelada cancelado anulada anulado annule annulee annullata aufgehoben",
-})
-
-// Standing reads whether a tender stands. An unsuccessful one does: its bids were made.
-func Standing(text string) (standing tender.Standing, ok bool) {
-	standing, ok = standings[Fold(text)]
-	return standing, ok
-}
+// NumberAsText is the text of a number that stands for an id or a name: programs that hold ids as floats write 7 as 7.0.
+func NumberAsText(number string) string { return strings.TrimSuffix(number, ".0") }

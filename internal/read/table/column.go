@@ -81,7 +81,7 @@ func (c *Column) add(value cell, row int) error {
 func (c *Column) addText(value cell) error {
 	text, n := value.text, len(time.DateOnly)
 	if value.exact {
-		text = strings.TrimSuffix(text, ".0")
+		text = spelling.NumberAsText(text)
 	}
 	switch {
 	case c.kind == Day && len(text) > n && text[4] == '-' && text[7] == '-' && (text[n] == 'T' || text[n] == ' '):
@@ -166,7 +166,8 @@ func (c *Column) List(row int) (list []string) {
 		mark = listMark
 	}
 	for item := range strings.SplitSeq(text, mark) {
-		if item = strings.TrimSpace(item); item != "" {
+		item = strings.TrimSpace(item)
+		if item != "" {
 			list = append(list, item)
 		}
 	}

@@ -38,7 +38,8 @@ func (d *dates) settle(t *Table, c *Column, order string) error {
 	}
 	d.times, d.days = make([]time.Time, len(readings)), make([]tender.Date, len(readings))
 	for code := 1; code < len(readings); code++ {
-		if d.times[code] = readings[code][max(chosen, 0)]; d.times[code].IsZero() {
+		d.times[code] = readings[code][max(chosen, 0)]
+		if d.times[code].IsZero() {
 			d.flawed = true
 		} else {
 			d.days[code] = tender.NewDate(d.times[code].Date())
@@ -75,18 +76,17 @@ func orderShown(t *Table, c *Column, readings []spelling.Readings) (int, error) 
 			return a, nil
 		}
 	}
-	const advice = "; say which with --date-order dmy, mdy or ymd"
 	mixed := 0
 	for row := range t.Len() {
 		r := readings[c.Code(row)]
 		if _, certain := r.Certain(); !certain && r != (spelling.Readings{}) {
-			return 0, t.Problem(row, c, input.Quote(c.Text(row))+" is ambiguous: day, month and year may be in several orders, and the other values do not settle it"+advice)
+			return 0, t.unclear(row, c, input.DateOrderUnclear, input.Quote(c.Text(row))+" is ambiguous: day, month and year may be in several orders, and the other values do not settle it")
 		}
 		if mixed == 0 && r[0].IsZero() != r[1].IsZero() {
 			mixed = row
 		}
 	}
-	return 0, t.Problem(mixed, c, input.Quote(c.Text(mixed))+" has day, month and year in another order than other dates of the column"+advice)
+	return 0, t.unclear(mixed, c, input.DateOrderUnclear, input.Quote(c.Text(mixed))+" has day, month and year in another order than other dates of the column")
 }
 
 func (d *dates) flaw(c *Column, code uint32) string {

@@ -37,7 +37,8 @@ type headerLine struct {
 func findHeader(head []byte, m *matcher) (best headerLine) {
 	start, line, tried := 0, 0, 0
 	for text := range bytes.Lines(head) {
-		if line++; len(bytes.Trim(text, " \t\n,;|")) > 0 {
+		line++
+		if len(bytes.Trim(text, " \t\n,;|")) > 0 {
 			for _, separator := range ",;\t|" {
 				if separator != ',' && !bytes.ContainsRune(text, separator) {
 					continue
@@ -49,7 +50,8 @@ func findHeader(head []byte, m *matcher) (best headerLine) {
 				}
 			}
 			// Two known headers and all that is required cannot be a title.
-			if tried++; tried > maxTitleRows || best.found > 1 && !best.lacking {
+			tried++
+			if tried > maxTitleRows || best.found > 1 && !best.lacking {
 				break
 			}
 		}
@@ -64,7 +66,8 @@ func readDelimited(t *Table, in *input.Stream, m *matcher) error {
 	if err := checkHeader(t, &header.candidate, header.line); err != nil {
 		return err
 	}
-	if t.Separator = string(header.separator); header.titles > 0 {
+	t.Separator = string(header.separator)
+	if header.titles > 0 {
 		t.Skipped["title"] = header.titles
 	}
 	g := newGrid(t, m, &header.match, header.line)
@@ -123,10 +126,12 @@ func (r *rowReader) next() (cells []cell, line int, err error) {
 		last, _ := r.csv.FieldPos(len(texts) - 1)
 		r.line, r.lastLine = r.plainCount+first, r.plainCount+last+strings.Count(texts[len(texts)-1], "\n")
 	} else if parse, ok := errors.AsType[*csv.ParseError](err); ok {
-		if r.line = r.plainCount + parse.StartLine; parse.Line == parse.StartLine {
+		r.line = r.plainCount + parse.StartLine
+		if parse.Line == parse.StartLine {
 			texts = r.mend(bytes.Trim(r.kept[r.start-r.base:r.offset()-r.base], "\n"))
 		}
-		if r.lastLine = r.line; parse.Line != parse.StartLine || texts == nil {
+		r.lastLine = r.line
+		if parse.Line != parse.StartLine || texts == nil {
 			return nil, r.line, errQuote
 		}
 	} else {
@@ -176,7 +181,8 @@ func (l *lines) Read(p []byte) (int, error) {
 	kept := 0
 	for _, c := range p[:n] {
 		second := l.afterReturn && c == '\n'
-		if l.afterReturn = c == '\r'; l.afterReturn {
+		l.afterReturn = c == '\r'
+		if l.afterReturn {
 			c = '\n'
 		}
 		if !second {

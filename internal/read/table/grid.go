@@ -42,14 +42,15 @@ func newGrid(t *Table, m *matcher, header *match, number int) *grid {
 // add takes a row. Where aligned is true the format has placed each cell, so the row's length says nothing.
 func (g *grid) add(number int, cells []cell, aligned bool) error {
 	t := g.table
-	if what := g.furniture(cells); what != "" {
+	if what := g.nonData(cells); what != "" {
 		t.Skipped[what]++
 		return nil
 	}
 	row := t.begin(number)
 	if !aligned {
 		overflows := len(cells) > len(g.headings) && slices.ContainsFunc(cells[g.width:], filled)
-		if t.widths.add(len(cells), overflows); overflows {
+		t.widths.add(len(cells), overflows)
+		if overflows {
 			cells = cells[:min(len(cells), g.keys)]
 		}
 	}
@@ -79,8 +80,8 @@ func (g *grid) checkWidths() error {
 
 func filled(c cell) bool { return strings.TrimSpace(c.text) != "" }
 
-// furniture names what a row is, if it is part of a table's dress and not of its data.
-func (g *grid) furniture(cells []cell) string {
+// nonData names what a row is, if it only lays the table out and holds no data.
+func (g *grid) nonData(cells []cell) string {
 	first := slices.IndexFunc(cells, filled)
 	if first < 0 {
 		return "empty"

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/go-faster/jx"
 
 	"github.com/bidscreen/bidscreen/internal/read/input"
+	"github.com/bidscreen/bidscreen/internal/read/spelling"
 )
 
 // maxKeys bounds the distinct keys that are remembered. Later ones are still read if they name a field.
@@ -22,12 +24,12 @@ type records struct {
 	places  map[string]int // of each key in columns; -1 for a key that names no field
 	folded  map[string]int
 	columns []*Column
-	inner   []bool // of each column
+	fields  []Field // that each column fits best
 	ignored []string
 	row     []cell
 	count   int
 	events  int
-	hollow  int
+	empty   int // events without elements
 }
 
 // entry is the value of a key in a record.
@@ -38,6 +40,7 @@ type entry struct {
 
 func readJSON(t *Table, in *input.Stream, m *matcher) error {
 	r := &records{Walker: input.NewWalker(in), table: t, matcher: m, places: map[string]int{}, folded: map[string]int{}}
+	t.Shared = newColumn(m.Shared, Text, &t.options)
 	if err := r.Values(func() { r.Each(r.record) }); err != nil || r.count == 0 {
 		return err
 	}
@@ -47,10 +50,11 @@ func readJSON(t *Table, in *input.Stream, m *matcher) error {
 	}
 	found := m.match(append(headers, r.ignored...))
 	// Events that are all without bids, such as cancellations, rightly lack the keys of a bid.
-	if found.err != nil && (!found.lacking || r.hollow < t.Len() || len(r.columns) == 0) {
+	if found.err != nil && (!found.lacking || r.empty < t.Len() || len(r.columns) == 0) {
 		return found.err
 	}
 	t.adopt(m, &found, func(_ Field, index int) *Column { return r.columns[index] })
+	t.Shared.encode()
 	return nil
 }
 
@@ -79,14 +83,16 @@ func (r *records) record() {
 	if isWrapper {
 		return
 	}
-	isInner := func(e entry) bool { return r.inner[e.place] }
-	if r.count++; !isEvent && (slices.ContainsFunc(own, isInner) || !slices.ContainsFunc(own, r.closes)) {
+	isInner := func(e entry) bool { return r.fields[e.place].Inner }
+	r.count++
+	if !isEvent && (slices.ContainsFunc(own, isInner) || !slices.ContainsFunc(own, r.closes)) {
 		r.add(own, nil, 0, false)
 		return
 	}
 	own = latest(slices.DeleteFunc(own, isInner))
-	if r.events++; len(ends) == 0 {
-		r.hollow++
+	r.events++
+	if len(ends) == 0 {
+		r.empty++
 		r.add(own, nil, r.events, true)
 	}
 	start := 0
@@ -97,7 +103,7 @@ func (r *records) record() {
 }
 
 func (r *records) closes(e entry) bool {
-	return r.columns[e.place].Header == r.matcher.Closing[0] && strings.EqualFold(e.value.text, r.matcher.Closing[1])
+	return r.matcher.Closes != nil && r.matcher.Closes(r.columns[e.place].Header, e.value.text)
 }
 
 // keyed reports whether a record has said what it is about, and so is no mere wrapper of a list.
@@ -114,7 +120,12 @@ func (r *records) entries(list []entry, key []byte, deep bool) []entry {
 				r.Skip()
 				return
 			}
-			list = r.entries(list, slices.Concat(key, []byte("."), member), false)
+			switch string(member) {
+			case "string", "double", "float", "long", "int", "boolean", "array": // a union, as Avro writes it in JSON
+				list = r.entries(list, key, false)
+			default:
+				list = r.entries(list, slices.Concat(key, []byte("."), member), false)
+			}
 		})
 		return list
 	}
@@ -128,7 +139,12 @@ func (r *records) entries(list []entry, key []byte, deep bool) []entry {
 	}
 	var items strings.Builder
 	r.Each(func() {
-		if item := r.Text(); items.Len() <= input.MaxCellBytes { // past it, the column refuses the cell
+		isNumber := r.Next() == jx.Number
+		item := r.Text()
+		if isNumber {
+			item = spelling.NumberAsText(item)
+		}
+		if items.Len() <= input.MaxCellBytes { // past it, the column refuses the cell
 			items.WriteString(listMark + item)
 		}
 	})
@@ -146,7 +162,8 @@ func (r *records) place(key []byte) int {
 		place = r.newColumn(h)
 	}
 	if len(r.places) < maxKeys {
-		if r.places[string(key)] = place; place < 0 {
+		r.places[string(key)] = place
+		if place < 0 {
 			r.ignored = append(r.ignored, h.text)
 		}
 	}
@@ -171,29 +188,39 @@ func (r *records) newColumn(h heading) (place int) {
 	for range r.table.Len() {
 		c.codes.add(0)
 	}
-	r.inner = append(r.inner, fitting.Inner)
+	r.fields = append(r.fields, fitting)
 	r.folded[h.folded], r.columns, r.row = len(r.columns), append(r.columns, c), append(r.row, cell{})
 	return len(r.columns) - 1
 }
 
-// add makes a row of a record's values, and over them those of an element of its nested array.
-func (r *records) add(own, nested []entry, event int, hollow bool) {
+// add makes a row of a record's values, and those of an element of its nested array.
+func (r *records) add(own, nested []entry, event int, empty bool) {
 	t := r.table
 	row := t.begin(r.count)
 	t.events.add(uint32(event))
-	if hollow {
-		t.hollow.add(1)
+	if empty {
+		t.empty.add(1)
 	} else {
-		t.hollow.add(0)
+		t.empty.add(0)
 	}
 	clear(r.row)
-	for _, entries := range [...][]entry{own, nested} {
-		for _, e := range entries {
-			if e.value.text != "" {
-				r.row[e.place] = e.value
-			}
+	for _, e := range nested {
+		if e.value.text != "" {
+			r.row[e.place] = e.value
 		}
 	}
+	var shared cell
+	for _, e := range own {
+		switch {
+		case e.value.text == "":
+		case event > 0 && r.fields[e.place].Name == r.matcher.Shared:
+			shared = e.value
+			r.row[e.place] = cmp.Or(r.row[e.place], shared)
+		default:
+			r.row[e.place] = e.value
+		}
+	}
+	r.Fail(t.add(t.Shared, shared, row))
 	for place, c := range r.columns {
 		r.Fail(t.add(c, r.row[place], row))
 	}

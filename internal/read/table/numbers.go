@@ -45,7 +45,8 @@ func (n *numbers) add(c *Column, value cell) (code uint32) {
 	}
 	text := number.Currency
 	if _, ok := number.In(n.mark); !ok && (number.Form == spelling.Unreadable || n.mark != "") {
-		if number.Form, text = spelling.Unreadable, value.text; c.kind != Amount && tender.Blank(text) {
+		number.Form, text = spelling.Unreadable, value.text
+		if c.kind != Amount && tender.Blank(text) {
 			number.Form, text = spelling.Empty, ""
 		}
 	}
@@ -57,7 +58,8 @@ func (n *numbers) add(c *Column, value cell) (code uint32) {
 
 // count tallies the value last added, for one more row.
 func (n *numbers) count(c *Column, row int) {
-	if n.tally[n.last]++; n.tally[n.last] > maxSlips {
+	n.tally[n.last]++
+	if n.tally[n.last] > maxSlips {
 		return
 	}
 	if n.tally[n.last] == 1 {
@@ -82,22 +84,22 @@ func (n *numbers) at(c *Column, code uint32) spelling.Number {
 
 // settle fixes the decimal mark. Where the column does not show it, that of the table's other columns serves.
 func (n *numbers) settle(t *Table, c *Column, others string) error {
-	const advice = "; say which with --decimal point or --decimal comma"
 	n.mark = cmp.Or(n.mark, n.tally.Mark())
 	slips := min(n.tally[spelling.WithPoint], n.tally[spelling.WithComma])
 	if slips > 0 && (n.mark == "" || slips > maxSlips) {
 		point, comma := n.first[spelling.WithPoint], n.first[spelling.WithComma]
-		return t.Problem(comma.row, c, fmt.Sprintf("%s has a decimal comma, but %s in %s %d has a decimal point%s",
-			input.Quote(comma.text), input.Quote(point.text), t.unit, t.Row(point.row), advice))
+		return t.unclear(comma.row, c, input.DecimalUnclear, fmt.Sprintf("%s has a decimal comma, but %s in %s %d has a decimal point",
+			input.Quote(comma.text), input.Quote(point.text), t.unit, t.Row(point.row)))
 	}
 	n.flawed = slips > 0 || n.tally[spelling.Unreadable] > 0
 	for _, form := range []spelling.Form{spelling.EitherPoint, spelling.EitherComma} {
 		if n.tally[form] == 0 {
 			continue
 		}
-		if n.mark = cmp.Or(n.mark, others); n.mark == "" {
-			return t.Problem(n.first[form].row, c, fmt.Sprintf("%s is ambiguous: its mark may part thousands or decimals, and no other value settles it%s",
-				input.Quote(n.first[form].text), advice))
+		n.mark = cmp.Or(n.mark, others)
+		if n.mark == "" {
+			return t.unclear(n.first[form].row, c, input.DecimalUnclear, fmt.Sprintf("%s is ambiguous: its mark may part thousands or decimals, and no other value settles it",
+				input.Quote(n.first[form].text)))
 		}
 	}
 	return nil

@@ -33,7 +33,8 @@ func (p *plainLines) split(line []byte) bool {
 			break
 		}
 		start += length + 1
-		if p.cells, p.ends = append(p.cells, cell{text: unguard(text)}), append(p.ends, start); length == len(rest) {
+		p.cells, p.ends = append(p.cells, cell{text: unguard(text)}), append(p.ends, start)
+		if length == len(rest) {
 			return true
 		}
 		rest = rest[length+1:]
@@ -53,10 +54,12 @@ func (p *plainLines) cut(line string, quoted bool) (text string, length int) {
 		}
 		return line[1 : length-1], length
 	}
-	if length = strings.IndexByte(line, p.separator); length < 0 {
+	length = strings.IndexByte(line, p.separator)
+	if length < 0 {
 		length = len(line)
 	}
-	if text = line[:length]; spaced(text) || quoted && strings.IndexByte(text, '"') >= 0 {
+	text = line[:length]
+	if spaced(text) || quoted && strings.IndexByte(text, '"') >= 0 {
 		return "", -1
 	}
 	return text, length

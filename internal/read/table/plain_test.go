@@ -22,7 +22,8 @@ func TestPlainLinesAreSplitAsEncodingCSVSplitsThem(t *testing.T) {
 				continue
 			}
 			want, err := newCSV(strings.NewReader(text+"\n"), separator, false).Read()
-			if taken++; err != nil || !slices.EqualFunc(plain.cells, want, func(c cell, w string) bool { return c.text == unguard(w) }) {
+			taken++
+			if err != nil || !slices.EqualFunc(plain.cells, want, func(c cell, w string) bool { return c.text == unguard(w) }) {
 				t.Fatalf("%q is split into %+v, but by encoding/csv into %q (%v)", text, plain.cells, want, err)
 			}
 		}

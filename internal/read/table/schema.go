@@ -37,6 +37,7 @@ type Field struct {
 	// has its name or an alias.
 	Aliases, Loose string
 	// Inner is true where, in a record with the nested array, only the array's elements can have the field.
+	// For any other field but the Shared one, what the record says holds over what an element says.
 	Inner bool
 }
 
@@ -48,8 +49,11 @@ type Schema struct {
 	Required [][]string
 	// Nested names the array in a JSON record whose elements are rows that share the record's other values.
 	Nested string
-	// Closing is a key and its value that make a record without Inner fields one whose nested array is empty.
-	Closing [2]string
+	// Shared names a field that both such a record and its elements may state. See Table.Shared.
+	Shared string
+	// Closes reports whether a key and its value make a record without Inner fields one whose nested array is empty.
+	// It may be nil.
+	Closes func(key, value string) bool
 
 	prepare sync.Once
 	ranks   []map[string]int // for each field, of each folded header
@@ -130,7 +134,8 @@ func (m *matcher) rank(field int, h heading) int {
 	if known {
 		return rank
 	}
-	if rank, known = m.ranks[field][h.bare]; known {
+	rank, known = m.ranks[field][h.bare]
+	if known {
 		return max(rank, byAlias)
 	}
 	return unrelated
@@ -185,8 +190,8 @@ func (m *matcher) amongRivals(r *match, f, first, rank int, taken []bool, field 
 		}
 		a, b := r.headings[best], r.headings[c]
 		if (required || a.bare == b.bare) && r.err == nil {
-			r.err = fmt.Errorf("the columns %s and %s could both be %s; choose with --column %s=HEADER, renaming one if they are alike",
-				input.Quote(a.text), input.Quote(b.text), field.Name, field.Name)
+			r.err = &input.SettingError{Trouble: input.ColumnUnclear, Fields: []string{field.Name},
+				Cause: fmt.Sprintf("the columns %s and %s could both be %s", input.Quote(a.text), input.Quote(b.text), field.Name)}
 		}
 		if slices.Index(names, b.bare) < slices.Index(names, a.bare) {
 			best = c
@@ -200,18 +205,21 @@ func (m *matcher) checkMissing(r *match) {
 		f := slices.IndexFunc(m.Fields, func(f Field) bool { return f.Name == name })
 		return r.columns[f] >= 0
 	}
-	var missing, flags []string
+	var missing, fields []string
 	for _, set := range m.Required {
 		if !slices.ContainsFunc(set, has) {
-			missing, flags = append(missing, strings.Join(set, " or ")), append(flags, "--column "+set[0]+"=HEADER")
+			missing, fields = append(missing, strings.Join(set, " or ")), append(fields, set[0])
 		}
 	}
-	if r.lacking = len(missing) > 0; r.lacking {
-		r.err = fmt.Errorf("no column for %s; the columns found are %s; name yours with %s", strings.Join(missing, ", nor for "), r.list(), strings.Join(flags, " "))
+	r.lacking = len(missing) > 0
+	if r.lacking {
+		r.err = &input.SettingError{Trouble: input.ColumnsMissing, Fields: fields,
+			Cause: fmt.Sprintf("no column for %s; the columns found are %s", strings.Join(missing, ", nor for "), r.list())}
 	}
 	for _, f := range m.Fields {
 		if chosen := m.chosen[f.Name].text; chosen != "" && !has(f.Name) {
-			r.err = fmt.Errorf("--column %s=%s names no column, or one that another field has; the columns found are %s", f.Name, input.Plain(chosen), r.list())
+			r.err = &input.SettingError{Trouble: input.HeaderNotFound,
+				Cause: fmt.Sprintf("%s=%s names no column, or one that another field has; the columns found are %s", f.Name, input.Plain(chosen), r.list())}
 		}
 	}
 }

@@ -26,7 +26,8 @@ type block struct {
 func (p *packed) len() int { return len(p.blocks)*blockLen + len(p.open) }
 
 func (p *packed) add(v uint32) {
-	if p.open = append(p.open, v); len(p.open) == blockLen {
+	p.open = append(p.open, v)
+	if len(p.open) == blockLen {
 		p.seal()
 	}
 }

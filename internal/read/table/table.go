@@ -40,12 +40,15 @@ type Meaning struct {
 // Table is the cells of a schema's fields. Its rows count from 0. It is safe for concurrent use.
 type Table struct {
 	Layout
+	// Shared has, for each row of an event, what the record itself says of the schema's Shared field.
+	Shared *Column
+
 	name    string
 	unit    string
 	columns map[string]*Column
 	places  packed // each row's number in its file, less its index: nearly constant, so nearly free
 	events  packed
-	hollow  packed
+	empty   packed
 	widths  widths
 	options Options
 }
@@ -95,8 +98,8 @@ func (t *Table) Event(row int) int {
 	return int(t.events.at(row))
 }
 
-// Hollow reports whether a row stands for a record whose nested array is empty.
-func (t *Table) Hollow(row int) bool { return t.hollow.len() > 0 && t.hollow.at(row) == 1 }
+// EmptyEvent reports whether a row stands for a record whose nested array is empty.
+func (t *Table) EmptyEvent(row int) bool { return t.empty.len() > 0 && t.empty.at(row) == 1 }
 
 // Ragged is the problem of a row whose cells do not line up with the header, or nil. Only its Key
 // fields can be trusted.
@@ -128,11 +131,20 @@ func (t *Table) begin(number int) (row int) {
 
 func (t *Table) add(c *Column, value cell, row int) error {
 	if err := c.add(value, row); err != nil {
-		p := t.Problem(row, c, err.Error())
-		p.Err = err
-		return p
+		return t.errorAt(row, c, err)
 	}
 	return nil
+}
+
+func (t *Table) errorAt(row int, c *Column, err error) error {
+	p := t.Problem(row, c, err.Error())
+	p.Err = err
+	return p
+}
+
+// unclear is the error of a column whose spelling only a setting can settle.
+func (t *Table) unclear(row int, c *Column, trouble input.Trouble, cause string) error {
+	return t.errorAt(row, c, &input.SettingError{Trouble: trouble, Cause: cause})
 }
 
 // adopt takes the columns that a match gives the fields, and notes the rest as ignored.

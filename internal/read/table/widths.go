@@ -27,10 +27,12 @@ func (w *widths) settle(named, whole int) {
 	lead, votes := 0, 0
 	for row := range rows {
 		count := w.counts.at(row)
-		if w.uneven = w.uneven || count != w.header; lead == 0 {
+		w.uneven = w.uneven || count != w.header
+		if lead == 0 {
 			leader = count
 		}
-		if lead--; count == leader {
+		lead--
+		if count == leader {
 			lead += 2
 		}
 	}

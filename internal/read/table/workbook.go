@@ -29,7 +29,8 @@ func findSheetHeader(book *xlsx.Book, sheet xlsx.Sheet, m *matcher) (sheetHeader
 		if c := m.candidate(texts); c.beats(&best.candidate) {
 			best.candidate, best.row, best.titles = c, number, tried
 		}
-		if tried++; tried > maxTitleRows || best.found > 1 && !best.lacking {
+		tried++
+		if tried > maxTitleRows || best.found > 1 && !best.lacking {
 			return errEnough
 		}
 		return nil
@@ -59,13 +60,17 @@ func chooseSheet(book *xlsx.Book, name string, m *matcher) (best sheetHeader, er
 			best = header
 		}
 	}
+	sheets := strings.Join(all, ", ")
 	switch {
 	case len(fitting) > 1:
-		return best, fmt.Errorf("the sheets %s all have the columns; choose one with --sheet", strings.Join(fitting, ", "))
+		return best, &input.SettingError{Trouble: input.SheetUnclear, Cause: "the sheets " + strings.Join(fitting, ", ") + " all have the columns"}
 	case best.sheet.Name == "":
-		return best, fmt.Errorf("there is no sheet %s; --sheet takes one of %s", input.Quote(name), strings.Join(all, ", "))
+		return best, &input.SettingError{Trouble: input.SheetInvalid, Sheets: sheets, Cause: "there is no sheet " + input.Quote(name)}
 	case best.lacking && len(all) > 1:
-		best.err = fmt.Errorf("in sheet %s, %w, or choose among %s with --sheet", input.Quote(best.sheet.Name), best.err, strings.Join(all, ", "))
+		if lack, ok := errors.AsType[*input.SettingError](best.err); ok {
+			lack.Sheets = sheets
+		}
+		best.err = fmt.Errorf("in sheet %s, %w", input.Quote(best.sheet.Name), best.err)
 	}
 	return best, nil
 }
@@ -82,7 +87,8 @@ func readWorkbook(t *Table, in *input.Stream, m *matcher) error {
 	if err := checkHeader(t, &header.candidate, header.row); err != nil {
 		return err
 	}
-	if t.Sheet = header.sheet.Name; header.titles > 0 {
+	t.Sheet = header.sheet.Name
+	if header.titles > 0 {
 		t.Skipped["title"] = header.titles
 	}
 	g := newGrid(t, m, &header.match, header.row)

@@ -61,7 +61,8 @@ func Open(r io.Reader, maxBytes int64) (*Book, error) {
 	for _, f := range archive.File {
 		b.parts[strings.ToLower(strings.ReplaceAll(f.Name, `\`, "/"))] = f
 		// The zip reader fails on a part that is longer than it says.
-		if expanded += int64(min(f.UncompressedSize64, MaxExpandedBytes+1)); expanded > maxBytes {
+		expanded += int64(min(f.UncompressedSize64, MaxExpandedBytes+1))
+		if expanded > maxBytes {
 			return nil, &input.LimitError{What: "the expanded size of the workbook", Limit: maxBytes, Unit: "bytes"}
 		}
 	}
@@ -76,7 +77,8 @@ func Open(r io.Reader, maxBytes int64) (*Book, error) {
 }
 
 func (b *Book) spend(n int) error {
-	if b.work -= int64(n); b.work < 0 {
+	b.work -= int64(n)
+	if b.work < 0 {
 		return &input.LimitError{What: "the content of the cells", Limit: 16, Unit: "times the workbook's expanded size"}
 	}
 	return nil
@@ -102,7 +104,8 @@ func (b *Book) readIndex() error {
 			b.date1904, _ = strconv.ParseBool(e.attribute("date1904"))
 		} else if e.opens("sheet") {
 			hidden := strings.HasSuffix(strings.ToLower(e.attribute("state")), "hidden")
-			if b.Sheets = append(b.Sheets, Sheet{e.attribute("name"), hidden, targets[e.attribute("id")]}); len(b.Sheets) > MaxSheets {
+			b.Sheets = append(b.Sheets, Sheet{e.attribute("name"), hidden, targets[e.attribute("id")]})
+			if len(b.Sheets) > MaxSheets {
 				return &input.LimitError{What: "the number of sheets", Limit: MaxSheets, Unit: "sheets"}
 			}
 		}
@@ -176,7 +179,8 @@ func (b *Book) walk(part string, take func(event) error) error {
 			}
 		case xml.EndElement:
 			e := event{name: token.Name.Local}
-			if depth, inValue, inGuide = depth-1, false, inGuide && e.name != "rPh"; e.name == "c" || e.name == "si" {
+			depth, inValue, inGuide = depth-1, false, inGuide && e.name != "rPh"
+			if e.name == "c" || e.name == "si" {
 				e.text, text = string(text), text[:0]
 			}
 			err = take(e)

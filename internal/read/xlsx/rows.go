@@ -40,7 +40,8 @@ func (b *Book) Rows(sheet Sheet, take func(number int, cells []Cell) error) erro
 			stated, _ := strconv.Atoi(e.attribute("r"))
 			number, column, cells = max(stated, number+1), -1, cells[:0]
 		case e.opens("c"):
-			if cell, column = e, column+1; e.attribute("r") != "" {
+			cell, column = e, column+1
+			if e.attribute("r") != "" {
 				column, _ = position(e.attribute("r"))
 			}
 		case e.closes("c") && e.text != "":
@@ -123,7 +124,10 @@ func (b *Book) merges(part string) (m merges, err error) {
 	for tags := bufio.NewReader(r); err == nil || errors.Is(err, bufio.ErrBufferFull); {
 		var tag []byte
 		tag, err = tags.ReadSlice('<')
-		if err = cmp.Or(b.spend(len(tag)), err); !bytes.Contains(tag, []byte("mergeCell")) {
+		if err := b.spend(len(tag)); err != nil {
+			return m, err
+		}
+		if !bytes.Contains(tag, []byte("mergeCell")) {
 			continue
 		}
 		if corners := mergeTag.FindSubmatch(tag); corners != nil {

@@ -2,12 +2,11 @@ package tables
 
 import (
 	"bufio"
+	"encoding/json/jsontext"
 	"io"
 	"math"
 	"strconv"
 	"strings"
-
-	"github.com/bidscreen/bidscreen/internal/jsontext"
 )
 
 // Format is a way to write results.
@@ -37,7 +36,7 @@ func NewLayout(format Format, columns ...string) *Layout {
 			l.prefixes[i] = "{"
 		}
 		if l.json {
-			l.prefixes[i] += string(jsontext.AppendString(nil, name)) + ":"
+			l.prefixes[i] += string(appendQuoted(nil, name)) + ":"
 		}
 	}
 	return l
@@ -86,7 +85,7 @@ func (r *Row) next() {
 func (r *Row) Text(s string) *Row {
 	r.next()
 	if r.layout.json {
-		r.buf = jsontext.AppendString(r.buf, s)
+		r.buf = appendQuoted(r.buf, s)
 		return r
 	}
 	if bare := strings.TrimLeft(s, " \t\r\n"); bare != "" && strings.IndexByte("=+-@", bare[0]) >= 0 {
@@ -103,8 +102,10 @@ func (r *Row) Text(s string) *Row {
 // Number adds a number at full precision. One that is undefined is empty, or null.
 func (r *Row) Number(x float64) *Row {
 	r.next()
-	if r.layout.json || !math.IsNaN(x) && !math.IsInf(x, 0) {
-		r.buf = jsontext.AppendNumber(r.buf, x)
+	if !math.IsNaN(x) && !math.IsInf(x, 0) {
+		r.buf = jsontext.AppendFloat(r.buf, x, 64)
+	} else if r.layout.json {
+		r.buf = append(r.buf, "null"...)
 	}
 	return r
 }
@@ -134,7 +135,7 @@ func (r *Row) List(items []string) *Row {
 		if i > 0 {
 			r.buf = append(r.buf, ',')
 		}
-		r.buf = jsontext.AppendString(r.buf, item)
+		r.buf = appendQuoted(r.buf, item)
 	}
 	r.buf = append(r.buf, ']')
 	return r
@@ -146,4 +147,9 @@ func (r *Row) End() []byte {
 		r.buf = append(r.buf, '}')
 	}
 	return append(r.buf, '\n')
+}
+
+func appendQuoted(buf []byte, s string) []byte {
+	buf, _ = jsontext.AppendQuote(buf, s) // the error only tells that invalid UTF-8 was replaced
+	return buf
 }

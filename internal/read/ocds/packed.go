@@ -2,9 +2,9 @@ package ocds
 
 import "slices"
 
-// shelved is a release that waits for the end of the input, since a later one may revise it. As one text it
+// packedRelease is a release that waits for the end of the input, since a later one may revise it. As one text it
 // takes a fraction of the memory, and the collector need not look into it.
-type shelved struct {
+type packedRelease struct {
 	file     *file
 	number   int
 	position int64
@@ -27,7 +27,7 @@ func (p *packer) pack(r *release) string {
 }
 
 // unpack fills r, and reuses the room of its lists.
-func (s *shelved) unpack(r *release) *release {
+func (s *packedRelease) unpack(r *release) *release {
 	r.file, r.number, r.position = s.file, s.number, s.position
 	p := packer{unpacking: true, in: s.packed, release: r}
 	p.walk(r)

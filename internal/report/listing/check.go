@@ -1,4 +1,4 @@
-package publish
+package listing
 
 import (
 	"context"
@@ -12,16 +12,25 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-// Check says, for people, how the files of a batch were understood and how many of its tenders a model can assess.
-// The report is the one that Read filled. Progress may be nil.
-func (b *Batch) Check(ctx context.Context, kind Kind, report *read.Report, m *score.Model, budget float64, progress func(step string, done, total int)) (string, error) {
+// Check says, for people, how files were understood and how many of their tenders a model can assess.
+type Check struct {
+	Model  *score.Model
+	Budget float64
+	// ListedBy names the way to see why each tender cannot be assessed. It may be empty, and Progress nil.
+	ListedBy string
+	Progress func(step string, done, total int)
+}
+
+// Text takes a batch, and the report that reading it filled.
+func (c Check) Text(ctx context.Context, b *read.Batch, report *read.Report) (string, error) {
 	text := wording.PrintableLines(strings.TrimSpace(report.String())) + "\n\n"
-	if b.Bids == nil {
+	if kind := b.Kind; kind != read.KindBids {
 		return text + fmt.Sprintf("%s%s in all: %s.\n", strings.ToUpper(string(kind[:1])), kind[1:], wording.Count(b.Len())), nil
 	}
 	var tally tables.Tally
-	run := score.Run{Tenders: b.Bids, Progress: progress}
-	err := run.Assessments(ctx, m, budget, func(_ int, s *tender.Score) error {
+	tally.Obstacles.ListedBy = c.ListedBy
+	run := score.Run{Tenders: b.Bids, Progress: c.Progress}
+	err := run.Assessments(ctx, c.Model, c.Budget, func(_ int, s *tender.Score) error {
 		tally.Add(s)
 		return nil
 	})

@@ -1,0 +1,157 @@
+package tender
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/bidscreen/bidscreen/internal/read/spelling"
+)
+
+// Normalize brings an opening to the one form that all spellings and all orders of its bids share, with the bids
+// ascending. It is the only cleaning that an opening gets, whether from a file, HTTP or a topic, and a second call
+// changes nothing. It fails where the opening is malformed. A bad amount is not that: the tender is then reported as
+// not assessable.
+func (o *Opening) Normalize() (err error) {
+	if err := o.Key.Normalize(); err != nil {
+		return err
+	}
+	if o.Revision != nil && *o.Revision < 0 {
+		return &FieldError{"revision", fmt.Sprintf("%d is negative", *o.Revision)}
+	}
+	if o.Standing, err = status("tender_status", o.Standing, ParseStanding, Active, Cancelled); err != nil {
+		return err
+	}
+	for _, number := range [...]*float64{&o.Estimate} {
+		if !Positive(*number) {
+			*number = math.NaN()
+		}
+	}
+	tidy(&o.AwardRule, &o.Buyer, &o.Title, &o.Category, &o.Region)
+	o.AwardRule = awardRule(o.AwardRule)
+	for i := range o.Bids {
+		if err := o.Bids[i].normalize(); err != nil {
+			return fmt.Errorf("bids[%d].%w", i, err)
+		}
+	}
+	o.liftCurrency()
+	slices.SortFunc(o.Bids, compareBids)
+	return nil
+}
+
+// normalize lets a name stand in for a missing id, and makes sure that "n/a" and its like never become a firm.
+func (b *Bid) normalize() (err error) {
+	b.Status, err = status("bid_status", b.Status, ParseBidStatus, BidValid, BidPending, BidDisqualified, BidWithdrawn, BidInvited)
+	if err != nil {
+		return err
+	}
+	b.BidderID, b.BidderName, b.Fault = known(b.BidderID), known(b.BidderName), spelling.Tidy(b.Fault)
+	if b.BidderID == "" && len(b.BidderName) <= MaxIDBytes {
+		b.BidderID = b.BidderName
+	}
+	b.Members = consortium(b.Members)
+	return bounded("bidder_id", b.BidderID)
+}
+
+// consortium sorts the distinct ids. A single value is no consortium, and may be a count.
+func consortium(members []string) []string {
+	if len(members) < 2 {
+		return nil
+	}
+	for i, id := range members {
+		members[i] = known(id)
+	}
+	slices.Sort(members)
+	members = slices.DeleteFunc(slices.Compact(members), Blank)
+	if len(members) < 2 {
+		return nil
+	}
+	return members
+}
+
+func tidy(texts ...*string) {
+	for _, text := range texts {
+		*text = spelling.Tidy(*text)
+	}
+}
+
+// known tidies a text, and empties one that only says that the value is missing.
+func known(text string) string {
+	text = spelling.Tidy(text)
+	if Blank(text) {
+		return ""
+	}
+	return text
+}
+
+// status reads a word for one of the allowed statuses, of which the first is the default.
+func status[S ~string](field string, word S, parse func(string) (S, bool), allowed ...S) (S, error) {
+	if word == "" || word == allowed[0] || known(string(word)) == "" {
+		return allowed[0], nil
+	}
+	if meaning, ok := parse(string(word)); ok {
+		return meaning, nil
+	}
+	return oneOf(field, word, allowed...)
+}
+
+// liftCurrency states a currency once, on the tender, and leaves it only on the bids that differ. A bid in "$" is in
+// the tender's currency where that is a dollar.
+func (o *Opening) liftCurrency() {
+	var text, code, lifted string // bids mostly repeat one text, which is then read once
+	for i := range o.Bids {
+		b := &o.Bids[i]
+		if b.Currency != text {
+			text, code = b.Currency, currencyCode(b.Currency)
+		}
+		b.Currency = code
+		if code != "" && code != lifted && b.Counts() && (lifted == "" || liftedBefore(code, lifted)) {
+			lifted = code
+		}
+	}
+	o.Currency = cmp.Or(currencyCode(o.Currency), lifted)
+	for i := range o.Bids {
+		b := &o.Bids[i]
+		if exact, same := spelling.SameCurrency(o.Currency, b.Currency); same && exact == o.Currency {
+			b.Currency = ""
+		}
+	}
+}
+
+// liftedBefore puts a shared sign before any code, since one bid's code does not say what another's sign means.
+func liftedBefore(a, b string) bool {
+	if spelling.SharedSign(a) != spelling.SharedSign(b) {
+		return spelling.SharedSign(a)
+	}
+	return a < b
+}
+
+func currencyCode(text string) string {
+	code, _ := spelling.Currency(known(text))
+	return code
+}
+
+func awardRule(s string) string {
+	if s == "" || s == LowestPrice {
+		return LowestPrice
+	}
+	words := strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return r == ' ' || r == '_' || r == '-' })
+	switch strings.Join(words, "") {
+	case "", "lowest", "lowestprice", "lowestbid", "lowbid", "lowestcost", "firstprice", "priceonly":
+		return LowestPrice
+	}
+	return strings.Join(words, "-")
+}
+
+func compareBids(a, b Bid) int {
+	if c := cmp.Compare(a.Amount, b.Amount); c != 0 {
+		return c
+	}
+	return cmp.Or(
+		cmp.Compare(bit(b.Winner), bit(a.Winner)),
+		strings.Compare(a.BidderID, b.BidderID), strings.Compare(a.BidderName, b.BidderName),
+		cmp.Compare(a.Status, b.Status), strings.Compare(a.Currency, b.Currency),
+		slices.Compare(a.Members, b.Members), strings.Compare(a.Fault, b.Fault))
+}
