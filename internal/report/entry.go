@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/bidscreen/bidscreen/internal/market"
 	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/tender"
@@ -58,18 +60,33 @@ func (e *Entry) Priority() float64 {
 	return e.Profile.Priority
 }
 
-// Stake orders the flags of equal priority. It is the money in the entry's first currency, or 0 where none is known.
-func (e *Entry) Stake() float64 {
-	stake := math.NaN()
+// Rank is a flag's place in an order, the highest first. Tie is a hash, so the order of arrival does not matter.
+type Rank struct {
+	First, Second float64
+	Tie           uint64
+}
+
+// Compare is negative where r comes before o.
+func (r Rank) Compare(o Rank) int {
+	return cmp.Or(cmp.Compare(o.First, r.First), cmp.Compare(o.Second, r.Second), cmp.Compare(o.Tie, r.Tie))
+}
+
+// Rank places a flagged entry by its priority, and then by the money in its first currency. What is unknown counts as 0.
+func (e *Entry) Rank() Rank {
+	stake := 0.0
 	if e.Score != nil {
 		stake = e.Score.Stake()
 	} else if len(e.Profile.Stakes) > 0 {
 		stake = e.Profile.Stakes[0].Amount
 	}
-	if math.IsNaN(stake) {
+	return Rank{orZero(e.Priority()), orZero(stake), xxhash.Sum64String(e.Text())}
+}
+
+func orZero(x float64) float64 {
+	if math.IsNaN(x) {
 		return 0
 	}
-	return stake
+	return x
 }
 
 // FirmsOf gives the ids of the firms that have a part in a tender's bids, each once.

@@ -90,12 +90,7 @@ func (f *fileSource) TendersOf(firm Ref, through tender.Date, most int) ([]*Entr
 }
 
 func (f *fileSource) Flags(kind Kind, market string, most int) ([]*Entry, int, error) {
-	flags, total := f.find(kind, market, most, (*Entry).Flagged, func(a, b *Entry) int {
-		if order := cmp.Compare(b.Priority(), a.Priority()); order != 0 {
-			return order
-		}
-		return cmp.Or(cmp.Compare(b.Stake(), a.Stake()), cmp.Compare(a.FlagTie(), b.FlagTie()))
-	})
+	flags, total := f.find(kind, market, most, (*Entry).Flagged, func(a, b *Entry) int { return a.Rank().Compare(b.Rank()) })
 	return flags, total, nil
 }
 

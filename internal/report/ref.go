@@ -4,8 +4,6 @@ import (
 	"math"
 	"strings"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
@@ -83,6 +81,3 @@ func (r Ref) Text() string { return tender.Join(string(r.Kind), r.Market, r.ID, 
 
 // DateTie orders the tenders of one day, the highest first. It is a hash, so the order of arrival does not matter.
 func (r Ref) DateTie() int64 { return int64(score.AuditRank(r.Key()) % math.MaxInt32) }
-
-// FlagTie orders the flags of equal priority and stake, the lowest first. It is a hash for the same reason.
-func (r Ref) FlagTie() uint64 { return xxhash.Sum64String(r.Text()) }

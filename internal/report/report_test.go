@@ -99,3 +99,31 @@ func TestReportsNeedNoBrokerEncodingOrDatabase(t *testing.T) {
 		t.Errorf("they import %s", found)
 	}
 }
+
+// The order is that of the console's queue, whose cursors hold it.
+func TestFlagsGoByPriorityThenStakeThenTheHigherHash(t *testing.T) {
+	source := newFileSource(nil)
+	for id, p := range map[string]tender.Profile{
+		"urgent": {Priority: 0.99},
+		"costly": {Priority: 0.97, Stakes: []tender.Money{{Amount: 1}}},
+		"782":    {Priority: 0.97},
+		"626":    {Priority: 0.97, Stakes: []tender.Money{{Amount: math.NaN()}}},
+	} {
+		p.Kind = tender.OfFirm
+		p.Market = tender.DefaultMarket
+		p.BidderID = id
+		p.Status = tender.Flagged
+		source.addProfile(&p)
+	}
+	flags, _, err := source.Flags(KindFirm, tender.DefaultMarket, 4)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, e := range flags {
+		got = append(got, e.ID)
+	}
+	if want := []string{"urgent", "costly", "782", "626"}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

@@ -12,7 +12,7 @@ type Source interface {
 	// TendersOf returns some of a firm's tenders, the latest first and then by DateTie, and reports whether it has more.
 	// If through is known, they are those up to that day.
 	TendersOf(firm Ref, through tender.Date, most int) (tenders []*Entry, more bool, err error)
-	// Flags returns some of a market's flags of one kind, by priority, stake and FlagTie, and counts all of them.
+	// Flags returns some of a market's flags of one kind, by Rank, and counts all of them.
 	Flags(kind Kind, market string, most int) (flags []*Entry, total int, err error)
 	// Total counts a market's tenders.
 	Total(market string) (Tally, error)

@@ -71,7 +71,7 @@ func (s *selection) fill(ctx context.Context, book *market.Book, results *result
 		if s.Subject.Kind == KindTender {
 			continue
 		}
-		if err := s.addLeads(ctx, review); err != nil {
+		if err := s.addLeads(ctx, name, review); err != nil {
 			return err
 		}
 	}
@@ -109,7 +109,7 @@ func (s *selection) noteSubject(r Ref) bool {
 }
 
 // addLeads adds a market's groups, their members, and the firms that are flagged or are the subject.
-func (s *selection) addLeads(ctx context.Context, review *market.Review) error {
+func (s *selection) addLeads(ctx context.Context, name string, review *market.Review) error {
 	members := map[string]bool{}
 	err := review.Groups(ctx, func(p *tender.Profile, _ *tender.Flag) error {
 		isSubject := s.noteSubject(ProfileRef(p))
@@ -125,24 +125,23 @@ func (s *selection) addLeads(ctx context.Context, review *market.Review) error {
 	if err != nil {
 		return err
 	}
-	var flagged []*tender.Profile
 	err = review.Firms(ctx, s.CNN, func(p *tender.Profile, flag *tender.Flag) error {
-		switch ref := ProfileRef(p); {
-		case s.noteSubject(ref):
+		ref := ProfileRef(p)
+		isSubject := s.noteSubject(ref)
+		if isSubject {
 			s.wholeFirms[ref] = true
-		case s.Subject.Kind == KindMarket && flag != nil:
-			flagged = append(flagged, p)
-		case !members[p.BidderID]:
-			return nil
 		}
-		s.source.addProfile(p)
+		if isSubject || members[p.BidderID] || s.Subject.Kind == KindMarket && flag != nil {
+			s.source.addProfile(p)
+		}
 		return nil
 	})
-	slices.SortFunc(flagged, func(a, b *tender.Profile) int { return cmp.Compare(b.Priority, a.Priority) })
-	for i, p := range flagged { // any of those that tie for the last section may get it
-		if i < detailedFirms || p.Priority == flagged[detailedFirms-1].Priority {
-			s.wholeFirms[ProfileRef(p)] = true
-		}
+	if err != nil || s.Subject.Kind != KindMarket {
+		return err
+	}
+	detailed, _, err := s.source.Flags(KindFirm, name, detailedFirms)
+	for _, e := range detailed {
+		s.wholeFirms[e.Ref] = true
 	}
 	return err
 }

@@ -35,32 +35,28 @@ type Filter struct {
 	Order   Order
 }
 
-// rank is a lead's place in an order.
-type rank struct {
-	first, second float64
-	hash          uint64
-	n             int64
+// ranked is an entry's number, with its place in an order.
+type ranked struct {
+	report.Rank
+	n int64
 }
 
-func (r rank) compare(o rank) int {
-	return cmp.Or(cmp.Compare(o.first, r.first), cmp.Compare(o.second, r.second), cmp.Compare(o.hash, r.hash))
-}
-
-func (l *lead) rank(order Order) rank {
+func (l *lead) ranked(order Order) ranked {
+	r := l.byPriority
 	switch order {
 	case ByStake:
-		return rank{l.stake, l.priority, l.hash, l.n}
+		r.First, r.Second = r.Second, r.First
 	case ByArrival:
-		return rank{l.raised, l.priority, l.hash, l.n}
+		r.First, r.Second = l.raised, r.First
 	}
-	return rank{l.priority, l.stake, l.hash, l.n}
+	return ranked{r, l.n}
 }
 
 // Queue returns up to limit flags of one kind that follow a cursor, and counts all that pass the filter.
 func (x *Index) Queue(kind report.Kind, f Filter, after string, limit int) (page Page, total int, err error) {
-	start := rank{first: math.Inf(1)}
+	start := report.Rank{First: math.Inf(1)}
 	if after != "" {
-		if _, err := fmt.Sscanf(after, "%g~%g~%x", &start.first, &start.second, &start.hash); err != nil {
+		if _, err := fmt.Sscanf(after, "%g~%g~%x", &start.First, &start.Second, &start.Tie); err != nil {
 			return page, 0, &CursorError{after}
 		}
 	}
@@ -68,7 +64,7 @@ func (x *Index) Queue(kind report.Kind, f Filter, after string, limit int) (page
 	if len(best) > limit {
 		best = best[:limit]
 		if limit > 0 {
-			page.Next = fmt.Sprintf("%g~%g~%x", best[limit-1].first, best[limit-1].second, best[limit-1].hash)
+			page.Next = fmt.Sprintf("%g~%g~%x", best[limit-1].First, best[limit-1].Second, best[limit-1].Tie)
 		}
 	}
 	for _, r := range best {
@@ -98,7 +94,7 @@ func (q *queue) wanted(f Filter) (want traits, possible bool) {
 	return want, (want.market != 0 || f.Market == "") && (want.buyer != 0 || f.Buyer == "") && (want.category != 0 || f.Category == "")
 }
 
-func (q *queue) top(kind report.Kind, f Filter, start rank, limit int) (best []rank, total int) {
+func (q *queue) top(kind report.Kind, f Filter, start report.Rank, limit int) (best []ranked, total int) {
 	q.mu.RLock()
 	defer q.mu.RUnlock()
 	want, possible := q.wanted(f)
@@ -124,15 +120,15 @@ func (q *queue) top(kind report.Kind, f Filter, start rank, limit int) (best []r
 			continue
 		}
 		total++
-		r := s.leads[i].rank(f.Order)
-		if r.first < floor || r.first > start.first || r.compare(start) <= 0 {
+		r := s.leads[i].ranked(f.Order)
+		if r.First < floor || r.First > start.First || r.Compare(start) <= 0 {
 			continue
 		}
-		at, _ := slices.BinarySearchFunc(best, r, rank.compare)
+		at, _ := slices.BinarySearchFunc(best, r.Rank, ranked.Compare)
 		best = slices.Insert(best, at, r)
 		if len(best) >= limit {
 			best = best[:limit]
-			floor = best[limit-1].first
+			floor = best[limit-1].First
 		}
 	}
 	return best, total

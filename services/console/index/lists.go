@@ -76,7 +76,11 @@ func (e *Entry) placements() (placements []placement) {
 			on(place, 0, AuditSample(e.Market))
 		}
 	case e.Kind != report.KindTender && e.Profiled() && e.Profile.Status != tender.NotAssessable:
-		on(int64(orZero(e.Profile.Score)*placesPerScore), tie, Ranking(e.Kind, e.Market))
+		place := int64(0)
+		if !math.IsNaN(e.Profile.Score) {
+			place = int64(e.Profile.Score * placesPerScore)
+		}
+		on(place, tie, Ranking(e.Kind, e.Market))
 	case e.Recommendation != nil:
 		on(int64(e.Recommendation.Date), tie, Notices(e.Market), Notices(""))
 	case e.Unlikely != nil:

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"database/sql"
 	"maps"
-	"math"
 	"slices"
 	"sync"
 
@@ -24,10 +23,10 @@ type traits struct {
 
 // lead is the rest of what the queue knows of a flag.
 type lead struct {
-	priority, stake, raised float64
-	hash                    uint64
-	n                       int64
-	firms                   []code // a tender's bidders, a group's members, or the firm itself
+	byPriority report.Rank
+	raised     float64
+	n          int64
+	firms      []code // a tender's bidders, a group's members, or the firm itself
 }
 
 // flagSet holds the flags of one kind, in no order.
@@ -128,7 +127,7 @@ func (q *queue) put(e *Entry) {
 
 func (q *queue) describe(e *Entry) (traits, lead) {
 	t := traits{market: q.code(report.KindMarket, "", e.Market), labels: labelBit(e.Label)}
-	l := lead{priority: orZero(e.Priority()), stake: e.Stake(), raised: float64(e.raised), hash: e.FlagTie(), n: e.n}
+	l := lead{byPriority: e.Rank(), raised: float64(e.raised), n: e.n}
 	firms := []string{e.ID}
 	switch s, p := e.Score, e.Profile; {
 	case s != nil:
@@ -146,13 +145,6 @@ func (q *queue) describe(e *Entry) (traits, lead) {
 		l.firms = append(l.firms, q.code(report.KindFirm, e.Market, id))
 	}
 	return t, l
-}
-
-func orZero(x float64) float64 {
-	if math.IsNaN(x) {
-		return 0
-	}
-	return x
 }
 
 func (q *queue) deal(t traits, firms []code, sign int) {
