@@ -15,6 +15,7 @@ import (
 	"github.com/bidscreen/bidscreen/internal/report"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/tender"
+	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
 type reportCommand struct {
@@ -62,7 +63,7 @@ func (c *reportCommand) Validate() error {
 
 func (c *reportCommand) Run(ctx context.Context, t *terminal) (err error) {
 	study := report.Study{Subject: c.subject()}
-	origin := report.Origin{At: time.Now(), Budget: c.Judging.Budget, Options: c.readingOptions()}
+	origin := report.Origin{At: time.Now(), Budget: c.Judging.Budget, Options: c.readingOptions(), OpeningJSON: wire.Openings.AppendJSON}
 	if study.Model, err = c.Judging.load(); err != nil {
 		return err
 	}

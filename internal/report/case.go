@@ -12,6 +12,7 @@ import (
 	"github.com/google/renameio/v2/maybe"
 
 	"github.com/bidscreen/bidscreen/internal/wording"
+	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 // mostTenders bounds the tenders of a case. One that has more says so.
@@ -25,6 +26,8 @@ type Origin struct {
 	At     time.Time
 	By     string
 	Budget float64
+	// OpeningJSON appends an opening as its topic gives it in JSON, so that anyone can check the case's hash against the topic.
+	OpeningJSON func([]byte, *tender.Opening) []byte
 	// Files and Options say what was read, and how, where the case is made from files.
 	Files   []File
 	Options []string

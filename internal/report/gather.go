@@ -32,7 +32,7 @@ func Gather(from Source, origin Origin, subjects ...Ref) (*Case, error) {
 	}
 	g.Title = chart.Shorten(strings.Join(titles, ", "), titleRunes)
 	slices.SortFunc(g.All.Entries, func(a, b *Entry) int { return a.Key().Compare(b.Key()) })
-	g.Hash = hashOpenings(g.All.Entries)
+	g.Hash = hashOpenings(g.All.Entries, origin.OpeningJSON)
 	slices.SortStableFunc(g.All.Entries, byUrgency)
 	g.describe(subjects)
 	return g.Case, g.detail()

@@ -7,10 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strconv"
-	"strings"
 
-	"github.com/bidscreen/bidscreen/internal/report/tables"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -62,37 +59,13 @@ func (in *Inputs) Close() {
 	}
 }
 
-// The fields of an opening as its topic gives them in JSON, so that anyone can check a case's hash against the topic.
-var (
-	openingLayout = tables.NewLayout(tables.JSONL, "market", "tender_id", "lot_id", "revision", "tender_status", "date", "currency", "estimate",
-		"award_rule", "buyer", "title", "category", "region", "bids")
-	bidLayout = tables.NewLayout(tables.JSONL, "bidder_id", "bidder_name", "amount", "currency", "winner", "bid_status", "members", "fault")
-)
-
 // hashOpenings hashes the tenders' data as JSON Lines. It leaves scores out, so a file and the topics give the same hash.
-func hashOpenings(tenders []*Entry) string {
+func hashOpenings(tenders []*Entry, appendJSON func([]byte, *tender.Opening) []byte) string {
 	sum := sha256.New()
 	var line []byte
 	for _, e := range tenders {
-		line = appendOpening(line[:0], &e.Score.Opening)
+		line = append(appendJSON(line[:0], &e.Score.Opening), '\n')
 		sum.Write(line)
 	}
 	return hex.EncodeToString(sum.Sum(nil))
-}
-
-func appendOpening(line []byte, o *tender.Opening) []byte {
-	revision := "null"
-	if o.Revision != nil {
-		revision = strconv.FormatInt(*o.Revision, 10)
-	}
-	bids := make([]string, len(o.Bids))
-	for i, b := range o.Bids {
-		row := bidLayout.Row(nil)
-		row.Text(b.BidderID).Text(b.BidderName).Number(b.Amount).Text(b.Currency).Bool(b.Winner).Text(string(b.Status)).List(b.Members).Text(b.Fault)
-		bids[i] = strings.TrimSuffix(string(row.End()), "\n")
-	}
-	row := openingLayout.Row(line)
-	row.Text(o.Market).Text(o.TenderID).Text(o.LotID).Raw(revision).Text(string(o.Standing)).Text(o.Date.String()).Text(o.Currency).Number(o.Estimate)
-	row.Text(o.AwardRule).Text(o.Buyer).Text(o.Title).Text(o.Category).Text(o.Region).Raw("[" + strings.Join(bids, ",") + "]")
-	return row.End()
 }

@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/bidscreen/bidscreen/internal/market"
 	"github.com/bidscreen/bidscreen/internal/market/markettest"
@@ -15,23 +14,6 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
-
-func TestAnOpeningIsHashedAsItsTopicGivesIt(t *testing.T) {
-	full := tender.Opening{
-		Market: "roads", TenderID: "<1>", LotID: `"2"`, Revision: new(int64(1<<62 + 1)), Standing: tender.Active, Date: tender.NewDate(2024, time.March, 1),
-		Currency: "€", Estimate: 1e21, AwardRule: tender.LowestPrice, Buyer: "Müller & <Söhne>", Title: "a\nb", Category: "=1", Region: "沖縄",
-		Bids: []tender.Bid{
-			{BidderID: "JV", BidderName: "A + B", Amount: 1.0 / 3, Currency: "CHF", Winner: true, Status: tender.BidValid, Members: []string{"A", "B"}},
-			{Amount: math.NaN(), Fault: "no amount"},
-		},
-	}
-	for _, o := range []tender.Opening{full, {Estimate: math.NaN()}} {
-		got := string(appendOpening(nil, &o))
-		if want := string(wire.Openings.AppendJSON(nil, &o)) + "\n"; got != want {
-			t.Errorf("got  %swant %s", got, want)
-		}
-	}
-}
 
 func TestKeptResultsGiveBackEveryScore(t *testing.T) {
 	simulated, err := simulate.New(simulate.Config{Seed: 1, Tenders: 500})

@@ -11,6 +11,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/bidscreen/bidscreen/internal/report"
+	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
 func (c *Console) exportHTML(v *visit) error { return c.export(v, "html", (*report.Case).WriteHTML) }
@@ -19,7 +20,7 @@ func (c *Console) exportCSV(v *visit) error { return c.export(v, "csv", (*report
 
 func (c *Console) export(v *visit, format string, write func(*report.Case, io.Writer) error) error {
 	subject := report.RefOf("", v.query)
-	origin := report.Origin{At: time.Now(), By: v.frame.Caller.Name, Budget: c.registry.Budget()}
+	origin := report.Origin{At: time.Now(), By: v.frame.Caller.Name, Budget: c.registry.Budget(), OpeningJSON: wire.Openings.AppendJSON}
 	if v.frame.Behind {
 		origin.Options = []string{"made while events were still being read, so it may be incomplete"}
 	}
