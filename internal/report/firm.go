@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/bidscreen/bidscreen/internal/report/chart"
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/interaction/raster"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
@@ -107,7 +108,7 @@ func (*Firm) Typical() Plot { return typical() }
 
 // History draws the firm's score by year. It is empty where no year has one.
 func (f *Firm) History() template.HTML {
-	s := chart.Series{Description: "The firm's score in each year", Width: 560, Top: 1, Format: chart.Figure}
+	s := chart.Series{Description: "The firm's score in each year", Width: 560, Top: 1, Format: wording.Figure}
 	const longestGap = 10 // years, so that a stray date does not squeeze the rest
 	scored := false
 	last := 0

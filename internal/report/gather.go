@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bidscreen/bidscreen/internal/report/chart"
 	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
@@ -30,7 +29,7 @@ func Gather(from Source, origin Origin, subjects ...Ref) (*Case, error) {
 			titles = append(titles, f.Name)
 		}
 	}
-	g.Title = chart.Shorten(strings.Join(titles, ", "), titleRunes)
+	g.Title = wording.Shorten(strings.Join(titles, ", "), titleRunes)
 	slices.SortFunc(g.All.Entries, func(a, b *Entry) int { return a.Key().Compare(b.Key()) })
 	g.Hash = hashOpenings(g.All.Entries, origin.OpeningJSON)
 	slices.SortStableFunc(g.All.Entries, byUrgency)
@@ -149,7 +148,7 @@ func (g *gatherer) describe(subjects []Ref) {
 	}
 	slices.Sort(g.Models)
 	g.Models = slices.DeleteFunc(slices.Compact(g.Models), func(name string) bool { return name == "" })
-	g.Settings = append([]string{"false-alarm budget in force: " + chart.Percent(g.Budget)}, g.Options...)
+	g.Settings = append([]string{"false-alarm budget in force: " + wording.FigurePercent(g.Budget)}, g.Options...)
 	for _, s := range subjects {
 		g.Settings = append(g.Settings, fmt.Sprintf("baseline of the market %s: %s", s.Market, wording.Plural(g.from.Baseline(s.Market).Tenders(), "tender")))
 	}

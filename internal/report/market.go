@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/bidscreen/bidscreen/internal/report/chart"
+	"github.com/bidscreen/bidscreen/internal/wording"
 )
 
 const (
@@ -133,12 +134,12 @@ func (m *Market) divide(months []*Month) {
 
 // Dispersion draws how far apart the bids were in each period.
 func (m *Market) Dispersion() template.HTML {
-	s := chart.Series{Description: "The median variation of bids in each " + m.Unit, Width: 1100, Top: 0.01, Format: chart.Percent}
+	s := chart.Series{Description: "The median variation of bids in each " + m.Unit, Width: 1100, Top: 0.01, Format: wording.FigurePercent}
 	for i := range m.Periods {
 		p := &m.Periods[i]
 		s.Points = append(s.Points, chart.Point{
 			Label: p.Year, Value: p.Spread(0.5), Low: p.Spread(0.25), High: p.Spread(0.75),
-			Title: fmt.Sprintf("%s: %s in %d tenders", p.Name, chart.Percent(p.Spread(0.5)), p.Assessed()),
+			Title: fmt.Sprintf("%s: %s in %d tenders", p.Name, wording.FigurePercent(p.Spread(0.5)), p.Assessed()),
 		})
 	}
 	return s.Line()
@@ -147,7 +148,7 @@ func (m *Market) Dispersion() template.HTML {
 // FlagRates draws the share of each period's tenders that are flagged.
 func (m *Market) FlagRates() template.HTML {
 	s := chart.Series{
-		Description: "The share of tenders flagged in each " + m.Unit, Width: 1100, Top: 0.1, Format: chart.Percent, Rule: m.FlagRate(),
+		Description: "The share of tenders flagged in each " + m.Unit, Width: 1100, Top: 0.1, Format: wording.FigurePercent, Rule: m.FlagRate(),
 	}
 	for i := range m.Periods {
 		p := &m.Periods[i]

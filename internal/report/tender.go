@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/bidscreen/bidscreen/internal/report/chart"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/screens"
@@ -55,15 +54,15 @@ func (s Screen) Leans() bool {
 }
 
 var screenWordings = [...]Screen{
-	screens.CV:    {Name: "Variation (CV)", Meaning: "Deviation of the bids over their mean", Sign: "lower", Spell: chart.Percent},
-	screens.KURTO: {Name: "Bunching (kurtosis)", Meaning: "How far most bids cluster", Sign: "higher", Spell: chart.Figure, Signed: true},
-	screens.SPD:   {Name: "Range (SPD)", Meaning: "Highest bid above the lowest", Sign: "lower", Spell: chart.Percent},
-	screens.DIFFP: {Name: "Gap (DIFFP)", Meaning: "Second bid above the lowest", Sign: "higher", Spell: chart.Percent},
-	screens.RD:    {Name: "Relative gap (RD)", Meaning: "That gap, in deviations of the losing bids", Sign: "higher", Spell: chart.Figure},
-	screens.RDNOR: {Name: "Relative gap (RDNOR)", Meaning: "That gap, in average steps between bids", Sign: "higher", Spell: chart.Figure},
-	screens.RDALT: {Name: "Relative gap (RDALT)", Meaning: "That gap, in steps between losing bids", Sign: "higher", Spell: chart.Figure},
-	screens.SKEW:  {Name: "Skewness", Meaning: "Negative where a low bid stands apart", Sign: "lower", Spell: chart.Figure, Signed: true},
-	screens.KS:    {Name: "Closeness (KS)", Meaning: "About the mean bid over its deviation", Sign: "higher", Spell: chart.Figure},
+	screens.CV:    {Name: "Variation (CV)", Meaning: "Deviation of the bids over their mean", Sign: "lower", Spell: wording.FigurePercent},
+	screens.KURTO: {Name: "Bunching (kurtosis)", Meaning: "How far most bids cluster", Sign: "higher", Spell: wording.Figure, Signed: true},
+	screens.SPD:   {Name: "Range (SPD)", Meaning: "Highest bid above the lowest", Sign: "lower", Spell: wording.FigurePercent},
+	screens.DIFFP: {Name: "Gap (DIFFP)", Meaning: "Second bid above the lowest", Sign: "higher", Spell: wording.FigurePercent},
+	screens.RD:    {Name: "Relative gap (RD)", Meaning: "That gap, in deviations of the losing bids", Sign: "higher", Spell: wording.Figure},
+	screens.RDNOR: {Name: "Relative gap (RDNOR)", Meaning: "That gap, in average steps between bids", Sign: "higher", Spell: wording.Figure},
+	screens.RDALT: {Name: "Relative gap (RDALT)", Meaning: "That gap, in steps between losing bids", Sign: "higher", Spell: wording.Figure},
+	screens.SKEW:  {Name: "Skewness", Meaning: "Negative where a low bid stands apart", Sign: "lower", Spell: wording.Figure, Signed: true},
+	screens.KS:    {Name: "Closeness (KS)", Meaning: "About the mean bid over its deviation", Sign: "higher", Spell: wording.Figure},
 }
 
 // ViewTender reads the view of an entry that has a score.

@@ -19,7 +19,7 @@ import (
 
 // wordingFuncs gives the templates' functions that spell things for people.
 var wordingFuncs = template.FuncMap{
-	"count": wording.Count, "plural": wording.Plural, "percent": chart.Percent, "figure": chart.Figure, "shorten": chart.Shorten,
+	"count": wording.Count, "plural": wording.Plural, "percent": wording.FigurePercent, "figure": wording.Figure, "shorten": wording.Shorten,
 	"meter": chart.Meter, "ratio": chart.Ratio, "bidLine": chart.Bids,
 	"sentence": sentence, "chance": odds, "firm": firmName, "period": period, "years": years,
 	"score":   func(x float64) string { return cmp.Or(wording.Fixed(x, 3), "–") },

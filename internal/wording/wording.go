@@ -92,3 +92,32 @@ func Short(x float64) string {
 	}
 	return text
 }
+
+// FigurePercent spells a share as Figure does, as in "0.351%" and "12.5%".
+func FigurePercent(share float64) string {
+	if math.IsNaN(share) {
+		return "–"
+	}
+	return Figure(100*share) + "%"
+}
+
+// Figure spells a number with up to three digits. One that is undefined is a dash.
+func Figure(x float64) string {
+	switch size := math.Abs(x); {
+	case math.IsNaN(x):
+		return "–"
+	case size < 1e-9:
+		return "0"
+	case size >= 999.5 && size < 1e12:
+		return Count(int(math.Round(x)))
+	}
+	return strings.Replace(strconv.FormatFloat(x, 'g', 3, 64), "-", "−", 1)
+}
+
+// Shorten cuts a text to so many characters.
+func Shorten(text string, most int) string {
+	if runes := []rune(text); len(runes) > most {
+		return strings.TrimSpace(string(runes[:most-1])) + "…"
+	}
+	return text
+}

@@ -56,7 +56,7 @@ func Bids(o *tender.Opening, subgroup []int) template.HTML {
 	c := newCanvas("chart wide", width, axis+46, fmt.Sprintf("%d bids on a line, of which %d are marked as a subgroup", len(drawn), len(subgroup)))
 	for _, tick := range x.ticks(9) {
 		c.line("grid", x.at(tick), 28, x.at(tick), axis+5)
-		label := Percent(tick)
+		label := wording.FigurePercent(tick)
 		if tick == 0 {
 			label = "lowest"
 		} else if tick > 0 {

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"html/template"
 	"math"
-	"strconv"
 	"strings"
 
 	"github.com/bidscreen/bidscreen/internal/wording"
@@ -91,35 +90,6 @@ func (s scale) ticks(most float64) (ticks []float64) {
 	return ticks
 }
 
-// Percent spells a share as a percentage with up to three digits. One that is undefined is a dash.
-func Percent(share float64) string {
-	if math.IsNaN(share) {
-		return "–"
-	}
-	return Figure(100*share) + "%"
-}
-
-// Figure spells a number with up to three digits. One that is undefined is a dash.
-func Figure(x float64) string {
-	switch size := math.Abs(x); {
-	case math.IsNaN(x):
-		return "–"
-	case size < 1e-9:
-		return "0"
-	case size >= 999.5 && size < 1e12:
-		return wording.Count(int(math.Round(x)))
-	}
-	return strings.Replace(strconv.FormatFloat(x, 'g', 3, 64), "-", "−", 1)
-}
-
-// Shorten cuts a text to so many characters.
-func Shorten(text string, most int) string {
-	if runes := []rune(text); len(runes) > most {
-		return strings.TrimSpace(string(runes[:most-1])) + "…"
-	}
-	return text
-}
-
 // Meter is a small bar for a value from 0 to 1.
 func Meter(value float64) template.HTML {
 	if math.IsNaN(value) {
@@ -138,7 +108,7 @@ func Ratio(value, median float64) template.HTML {
 	}
 	x := scale{-3, 3, 6, 126}
 	end := x.at(min(max(math.Log2(value/median), -3), 3))
-	c := newCanvas("ratio", 132, 14, Figure(value/median)+" times the market's median")
+	c := newCanvas("ratio", 132, 14, wording.Figure(value/median)+" times the market's median")
 	c.line("grid", x.from, 7, x.to, 7)
 	c.line("stem", x.at(0), 7, end, 7)
 	c.line("axis", x.at(0), 0, x.at(0), 14)

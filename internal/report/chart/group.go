@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -58,7 +59,7 @@ func Network(g *tender.GroupProfile, link func(bidderID string) string) template
 		}
 		x1, y1 := onRing(a, ring)
 		x2, y2 := onRing(b, ring)
-		title := fmt.Sprintf("%s and %s: %d tenders together; chance would give %s", g.Firms[p.A].Name, g.Firms[p.B].Name, p.Shared, Figure(p.Expected))
+		title := fmt.Sprintf("%s and %s: %d tenders together; chance would give %s", g.Firms[p.A].Name, g.Firms[p.B].Name, p.Shared, wording.Figure(p.Expected))
 		c.titled(title, "", func() {
 			c.add(`<path class="%s" stroke-width="%v" d="M%v %vL%v %v"/>`, class,
 				0.7+min(5, 24/float64(len(members)))*float64(p.Shared)/float64(mostShared), x1, y1, x2, y2)
@@ -77,7 +78,7 @@ func Network(g *tender.GroupProfile, link func(bidderID string) string) template
 			} else if x < width/2-1 {
 				class = "name end"
 			}
-			lines := []string{Shorten(m.Name, nameRunes)}
+			lines := []string{wording.Shorten(m.Name, nameRunes)}
 			if len(members) <= 12 {
 				lines = wrap(m.Name)
 			}
@@ -93,9 +94,9 @@ func Network(g *tender.GroupProfile, link func(bidderID string) string) template
 
 // wrap breaks a long name into two lines, at a space.
 func wrap(name string) []string {
-	head := Shorten(name, nameRunes)
+	head := wording.Shorten(name, nameRunes)
 	if at := strings.LastIndexByte(head, ' '); head != name && at > 0 && strings.HasPrefix(name, head[:at+1]) {
-		return []string{name[:at], Shorten(name[at+1:], nameRunes)}
+		return []string{name[:at], wording.Shorten(name[at+1:], nameRunes)}
 	}
 	return []string{head}
 }
@@ -117,7 +118,7 @@ func Rotation(g *tender.GroupProfile, link func(tender.Round) string) template.H
 		if n%2 == 0 {
 			c.box("stripe", 0, top+row*float64(n), right, row)
 		}
-		c.text("name end", left-10, middle(n)+4, Shorten(g.Firms[i].Name, 30))
+		c.text("name end", left-10, middle(n)+4, wording.Shorten(g.Firms[i].Name, 30))
 	}
 	c.line("grid", 0, bottom-row, right, bottom-row)
 	c.text("note end", left-10, middle(len(members))+4, "any other firm")

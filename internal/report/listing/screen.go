@@ -9,7 +9,6 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/market"
 	"github.com/bidscreen/bidscreen/internal/market/history"
-	"github.com/bidscreen/bidscreen/internal/report/chart"
 	"github.com/bidscreen/bidscreen/internal/report/tables"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/internal/wording"
@@ -71,6 +70,6 @@ func screenTable(ctx context.Context, out Output, run *score.Run, m *score.Model
 		return err
 	}
 	_, err = fmt.Fprintf(out.W, "\n%sModel %s, false-alarm budget %s. A flag is a lead, not proof.\nThe %d most suspicious are shown; %s gives all.\n",
-		&tally, m.ID(), chart.Percent(budget), len(top.Items), out.AllRows)
+		&tally, m.ID(), wording.FigurePercent(budget), len(top.Items), out.AllRows)
 	return err
 }
