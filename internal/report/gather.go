@@ -23,7 +23,7 @@ func Gather(from Source, origin Origin, subjects ...Ref) (*Case, error) {
 		}
 		titles = append(titles, e.Name())
 	}
-	if len(origin.Files) > 0 && slices.Equal(subjects, []Ref{MarketRef(tender.DefaultMarket)}) { // which says nothing
+	if len(origin.Files) > 0 && slices.Equal(subjects, []Ref{MarketRef(tender.DefaultMarket)}) { // the default market's name would make a poor title
 		titles = nil
 		for _, f := range origin.Files {
 			titles = append(titles, f.Name)
@@ -164,8 +164,8 @@ func (g *gatherer) detail() (err error) {
 		return err
 	}
 	// Of several tenders, those that are neither flagged nor reviewed are only listed.
-	telling := slices.DeleteFunc(slices.Clone(g.All.Entries), func(e *Entry) bool { return len(g.All.Entries) > 1 && !e.Flagged() && e.Label == "" })
-	g.Tenders, err = sections(g.from, telling, detailedTenders, ViewTender)
+	detailed := slices.DeleteFunc(slices.Clone(g.All.Entries), func(e *Entry) bool { return len(g.All.Entries) > 1 && !e.Flagged() && e.Label == "" })
+	g.Tenders, err = sections(g.from, detailed, detailedTenders, ViewTender)
 	return err
 }
 

@@ -31,8 +31,8 @@ const policy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 const (
-	// patience is how long a person waits for Kafka to acknowledge a verdict or a change of model.
-	patience = 15 * time.Second
+	// longestWait is how long a person waits for Kafka to acknowledge a verdict or a change of model.
+	longestWait = 15 * time.Second
 	// modelsEvery is how stale a page's baseline and budget can be.
 	modelsEvery = time.Second
 )

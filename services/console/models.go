@@ -61,7 +61,7 @@ func (c *Console) models(v *visit) error {
 }
 
 func (c *Console) changeModel(v *visit) error {
-	ctx, cancel := context.WithTimeout(v.Context(), patience)
+	ctx, cancel := context.WithTimeout(v.Context(), longestWait)
 	defer cancel()
 	// One change at a time, so that a double click cannot roll back twice.
 	c.changing.Lock()

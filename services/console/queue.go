@@ -10,13 +10,13 @@ import (
 
 // section is the part of a page that lists one kind of entry.
 type section struct {
-	Kind    report.Kind
-	Title   string
-	glance  int // how many an overview shows
-	Entries []*index.Entry
-	Total   int
-	Address string
-	Paging  paging
+	Kind       report.Kind
+	Title      string
+	inOverview int // how many an overview shows
+	Entries    []*index.Entry
+	Total      int
+	Address    string
+	Paging     paging
 }
 
 type queuePage struct {
@@ -66,7 +66,7 @@ func (c *Console) queue(v *visit) (err error) {
 	if q.Filter, err = v.filter(); err != nil {
 		return err
 	}
-	q.Sections = []section{{Kind: report.KindGroup, Title: "Groups", glance: 4}, {Kind: report.KindFirm, Title: "Firms", glance: 5}, {Kind: report.KindTender, Title: "Tenders", glance: 10}}
+	q.Sections = []section{{Kind: report.KindGroup, Title: "Groups", inOverview: 4}, {Kind: report.KindFirm, Title: "Firms", inOverview: 5}, {Kind: report.KindTender, Title: "Tenders", inOverview: 10}}
 	if q.Kind != "" && !slices.ContainsFunc(q.Sections, func(s section) bool { return s.Kind == q.Kind }) {
 		return errNoPage
 	}
@@ -75,7 +75,7 @@ func (c *Console) queue(v *visit) (err error) {
 		after, limit := "", 0
 		switch q.Kind {
 		case "":
-			limit = s.glance
+			limit = s.inOverview
 		case s.Kind:
 			after, limit = v.query.Get("after"), pageSize
 		}
@@ -98,8 +98,8 @@ func (c *Console) queue(v *visit) (err error) {
 	return v.show("queue", "/", "Queue", q)
 }
 
-// foundAtAGlance is how many of each kind a search shows before a kind is chosen.
-const foundAtAGlance = 8
+// foundInOverview is how many of each kind a search shows before a kind is chosen.
+const foundInOverview = 8
 
 func (c *Console) search(v *visit) error {
 	results := struct {
@@ -108,7 +108,7 @@ func (c *Console) search(v *visit) error {
 		Found []section
 	}{Query: v.query.Get("q"), Kind: report.Kind(v.query.Get("kind"))}
 	for _, s := range []section{{Kind: report.KindFirm, Title: "Firms"}, {Kind: report.KindBuyer, Title: "Buyers"}, {Kind: report.KindTender, Title: "Tenders"}, {Kind: report.KindNotice, Title: "Notices"}} {
-		after, limit := "", foundAtAGlance
+		after, limit := "", foundInOverview
 		if results.Kind == s.Kind {
 			after, limit = v.query.Get("after"), pageSize
 		} else if results.Kind != "" {

@@ -56,7 +56,7 @@ func (c *Console) inTurn(v *visit) (done func(), err error) {
 	select {
 	case c.uploads.turn <- struct{}{}:
 		return func() { <-c.uploads.turn }, nil
-	case <-time.After(patience):
+	case <-time.After(longestWait):
 	case <-v.Context().Done():
 	}
 	return nil, &problem{http.StatusServiceUnavailable, "Another file is being read", "go back, and try again in a moment"}

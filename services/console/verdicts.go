@@ -92,14 +92,13 @@ func verdictOf(d report.Draft, on report.Ref) (verdict *tender.Verdict, p *probl
 }
 
 func (c *Console) publishVerdict(ctx context.Context, verdict *tender.Verdict) *problem {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, longestWait)
 	defer cancel()
 	out := c.bus.NewOutbox(Name)
-	err := out.Put(ctx, wire.Verdicts, verdict)
-	if err == nil {
-		err = out.Flush(ctx)
+	if err := out.Put(ctx, wire.Verdicts, verdict); err != nil {
+		return unacknowledged("the verdict", err)
 	}
-	if err != nil {
+	if err := out.Flush(ctx); err != nil {
 		return unacknowledged("the verdict", err)
 	}
 	return nil

@@ -26,7 +26,7 @@ type change struct {
 	Entry
 	before     Entry
 	superseded []report.Revision
-	judged     bool // a verdict on it has come
+	newVerdict bool // a verdict on it has come
 }
 
 // Write makes the changes of fill in one transaction: all of them or none.
@@ -41,7 +41,7 @@ func (x *Index) Write(ctx context.Context, fill func(*Batch)) error {
 	b.fail(x.writer.each(func(rows *sql.Rows) error { return rows.Scan(&b.last) }, "SELECT ifnull(max(n), 0) FROM entries"))
 	fill(b)
 	b.count()
-	b.file()
+	b.storeAll()
 	b.label()
 	b.exec("COMMIT")
 	if b.err != nil {
@@ -109,32 +109,32 @@ func (b *Batch) count() {
 	}
 }
 
-// filing is a row to add to lists or words, or to remove.
-type filing[T any] struct {
+// rowChange is a row to add to lists or words, or to remove.
+type rowChange[T any] struct {
 	key  T
 	n    int64
 	gone bool
 }
 
 // differences appends what turns one sorted set into another.
-func differences[T any](all []filing[T], n int64, before, now []T, compare func(a, b T) int) []filing[T] {
+func differences[T any](all []rowChange[T], n int64, before, now []T, compare func(a, b T) int) []rowChange[T] {
 	for _, key := range before {
 		if _, kept := slices.BinarySearchFunc(now, key, compare); !kept {
-			all = append(all, filing[T]{key: key, n: n, gone: true})
+			all = append(all, rowChange[T]{key: key, n: n, gone: true})
 		}
 	}
 	for _, key := range now {
 		if _, had := slices.BinarySearchFunc(before, key, compare); !had {
-			all = append(all, filing[T]{key: key, n: n})
+			all = append(all, rowChange[T]{key: key, n: n})
 		}
 	}
 	return all
 }
 
-// file writes the entries, and then their placements and words in the order of the B-trees, which touches each page once.
-func (b *Batch) file() {
-	var placements []filing[placement]
-	var words []filing[string]
+// storeAll writes the entries, and then their placements and words in the order of the B-trees, which touches each page once.
+func (b *Batch) storeAll() {
+	var placements []rowChange[placement]
+	var words []rowChange[string]
 	for _, c := range b.order {
 		if c.Entry.same(&c.before) && c.superseded == nil {
 			continue
@@ -146,7 +146,7 @@ func (b *Batch) file() {
 		placements = differences(placements, c.n, c.before.placements(), c.placements(), placement.compare)
 		words = differences(words, c.n, c.before.words(), c.words(), strings.Compare)
 	}
-	slices.SortFunc(placements, func(a, b filing[placement]) int { return a.key.compare(b.key) })
+	slices.SortFunc(placements, func(a, b rowChange[placement]) int { return a.key.compare(b.key) })
 	for _, s := range placements {
 		query := "INSERT INTO lists VALUES (?, ?, ?, ?)"
 		if s.gone {
@@ -154,7 +154,7 @@ func (b *Batch) file() {
 		}
 		b.exec(query, int64(s.key.list), s.key.place, s.key.tie, s.n)
 	}
-	slices.SortFunc(words, func(a, b filing[string]) int { return strings.Compare(a.key, b.key) })
+	slices.SortFunc(words, func(a, b rowChange[string]) int { return strings.Compare(a.key, b.key) })
 	for _, w := range words {
 		query := "INSERT INTO words VALUES (?, ?)"
 		if w.gone {
@@ -185,7 +185,7 @@ func (b *Batch) store(c *change) {
 // label gives each subject of a new verdict the label of its latest.
 func (b *Batch) label() {
 	for _, c := range b.order {
-		if !c.judged || b.err != nil {
+		if !c.newVerdict || b.err != nil {
 			continue
 		}
 		latest, err := b.x.list(b.x.writer, VerdictsOn(c.Ref), "", 1)

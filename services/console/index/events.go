@@ -96,7 +96,7 @@ func (b *Batch) Verdict(v *tender.Verdict, r kafka.Record) {
 	c.Verdict = v
 	c.body = body
 	c.position = max(c.position, r.Position)
-	b.change(report.SubjectOf(v)).judged = true
+	b.change(report.SubjectOf(v)).newVerdict = true
 }
 
 func (b *Batch) deadLetter(d *wire.DeadLetter, r kafka.Record) {

@@ -79,9 +79,9 @@ func (x *Index) Queue(kind report.Kind, f Filter, after string, limit int) (page
 	return page, total, nil
 }
 
-// wanted turns a filter into traits. It reports false where the filter names what no flag has.
-func (q *queue) wanted(f Filter) (want traits, possible bool) {
-	want = traits{
+// wanted turns a filter into filterFields. It reports false where the filter names what no flag has.
+func (q *queue) wanted(f Filter) (want filterFields, possible bool) {
+	want = filterFields{
 		market: q.codes[report.Ref{Kind: report.KindMarket, ID: f.Market}], buyer: q.codes[report.Ref{Kind: report.KindBuyer, ID: f.Buyer}],
 		category: q.codes[report.Ref{Kind: category, ID: f.Category}], from: f.From, to: cmp.Or(f.To, math.MaxInt32), labels: math.MaxUint8,
 	}
@@ -105,18 +105,18 @@ func (q *queue) top(kind report.Kind, f Filter, start report.Rank, limit int) (b
 	if kind != report.KindTender {
 		for _, with := range []code{want.buyer, want.category} {
 			if with != 0 {
-				through = append(through, q.dealings[with])
+				through = append(through, q.firmFlags[with])
 			}
 		}
 		want.buyer, want.category = 0, 0
 	}
 	s := q.byKind[kind]
 	floor := math.Inf(-1)
-	for i := range s.traits {
-		t := &s.traits[i]
+	for i := range s.filterFields {
+		t := &s.filterFields[i]
 		if want.buyer != 0 && t.buyer != want.buyer || want.market != 0 && t.market != want.market ||
 			want.category != 0 && t.category != want.category || t.labels&want.labels == 0 || t.to < want.from || t.from > want.to ||
-			through != nil && !dealt(s.leads[i].firms, through) {
+			through != nil && !flaggedIn(s.leads[i].firms, through) {
 			continue
 		}
 		total++
@@ -134,12 +134,12 @@ func (q *queue) top(kind report.Kind, f Filter, start report.Rank, limit int) (b
 	return best, total
 }
 
-// dealt reports whether a firm, or two of a group's, are in each of the dealings.
-func dealt(firms []code, through []map[code]int32) bool {
-	for _, dealings := range through {
+// flaggedIn reports whether a firm, or two of a group's, have a flagged tender in each of the counts.
+func flaggedIn(firms []code, through []map[code]int32) bool {
+	for _, counts := range through {
 		missing := min(2, len(firms))
 		for _, firm := range firms {
-			if dealings[firm] > 0 {
+			if counts[firm] > 0 {
 				missing--
 			}
 		}

@@ -19,11 +19,11 @@ import (
 const (
 	batchRecords = 10000
 	batchBytes   = 8 << 20
-	// linger is how long a batch waits for company.
-	linger = 50 * time.Millisecond
-	// After a batch of floodRecords or more, the index rests restFactor times as long as it worked, which leaves the
+	// batchWait is how long a batch waits for more records.
+	batchWait = 50 * time.Millisecond
+	// After largeBatch records or more, the index rests restFactor times as long as it worked, which leaves the
 	// workers most of its core.
-	floodRecords, restFactor = 500, 3
+	largeBatch, restFactor = 500, 3
 )
 
 // source is a topic that is indexed.
@@ -54,17 +54,17 @@ var sources = []source{
 
 var errOtherTopics = errors.New("the topics are not those that it was built from")
 
-// bookmark is the last record of a partition that was indexed.
-type bookmark struct {
+// lastRecord is the last record of a partition that was indexed.
+type lastRecord struct {
 	partition      int
 	offset, digest int64
 }
 
 func digestOf(r kafka.Record) int64 { return int64(xxhash.Sum64(r.Value)) ^ r.Time.UnixMilli() }
 
-func (x *Index) bookmarks(topic wire.Spec) (marks []bookmark, err error) {
+func (x *Index) lastRecords(topic wire.Spec) (marks []lastRecord, err error) {
 	err = x.readers.each(func(rows *sql.Rows) error {
-		var m bookmark
+		var m lastRecord
 		err := rows.Scan(&m.partition, &m.offset, &m.digest)
 		marks = append(marks, m)
 		return err
@@ -76,7 +76,7 @@ func (x *Index) bookmarks(topic wire.Spec) (marks []bookmark, err error) {
 // cluster, and topics that were made anew, from the same topics at another address.
 func (x *Index) Verify(ctx context.Context, bus *kafka.Bus) error {
 	for _, s := range sources {
-		marks, err := x.bookmarks(s.topic)
+		marks, err := x.lastRecords(s.topic)
 		if err != nil {
 			return err
 		}
@@ -93,7 +93,7 @@ func (x *Index) Verify(ctx context.Context, bus *kafka.Bus) error {
 	return nil
 }
 
-func (m bookmark) isOn(ctx context.Context, bus *kafka.Bus, topic wire.Spec) (found bool, err error) {
+func (m lastRecord) isOn(ctx context.Context, bus *kafka.Bus, topic wire.Spec) (found bool, err error) {
 	ends, err := bus.Ends(ctx, topic)
 	if err != nil || m.partition >= len(ends) || m.offset >= ends[m.partition] {
 		return false, err
@@ -137,7 +137,7 @@ func (x *Index) Follow(ctx context.Context, bus *kafka.Bus, caughtUp func()) err
 }
 
 func (x *Index) read(ctx context.Context, bus *kafka.Bus, s *source, deliveries chan<- delivery) error {
-	marks, err := x.bookmarks(s.topic)
+	marks, err := x.lastRecords(s.topic)
 	if err != nil {
 		return err
 	}
@@ -181,7 +181,7 @@ func (x *Index) read(ctx context.Context, bus *kafka.Bus, s *source, deliveries 
 
 func (x *Index) write(ctx context.Context, bus *kafka.Bus, deliveries <-chan delivery, caughtUp func()) error {
 	for waiting := len(sources); ; {
-		batch, ended, full := gather(ctx, deliveries)
+		batch, ended, full := nextBatch(ctx, deliveries)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -202,8 +202,8 @@ func (x *Index) write(ctx context.Context, bus *kafka.Bus, deliveries <-chan del
 			return nil
 		}
 		var err error
-		if waiting == 0 && len(batch) >= floodRecords {
-			err = yielding(ctx, bus, work)
+		if waiting == 0 && len(batch) >= largeBatch {
+			err = workThenRest(ctx, bus, work)
 		} else {
 			err = work()
 		}
@@ -213,8 +213,8 @@ func (x *Index) write(ctx context.Context, bus *kafka.Bus, deliveries <-chan del
 	}
 }
 
-// yielding works, and then rests if the workers wrote scores meanwhile.
-func yielding(ctx context.Context, bus *kafka.Bus, work func() error) error {
+// workThenRest works, and then rests if the workers wrote scores meanwhile.
+func workThenRest(ctx context.Context, bus *kafka.Bus, work func() error) error {
 	before, err := bus.Ends(ctx, wire.Scores.Spec)
 	if err != nil {
 		return err
@@ -242,7 +242,7 @@ func timesOf(batch []delivery) []time.Time {
 	return times
 }
 
-func gather(ctx context.Context, deliveries <-chan delivery) (batch []delivery, ended int, full bool) {
+func nextBatch(ctx context.Context, deliveries <-chan delivery) (batch []delivery, ended int, full bool) {
 	var enough <-chan time.Time
 	for size := 0; len(batch) < batchRecords && size < batchBytes; {
 		select {
@@ -254,7 +254,7 @@ func gather(ctx context.Context, deliveries <-chan delivery) (batch []delivery, 
 				size += len(d.record.Value)
 			}
 			if enough == nil {
-				enough = time.After(linger)
+				enough = time.After(batchWait)
 			}
 		case <-enough:
 			return batch, ended, false

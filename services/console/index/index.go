@@ -39,7 +39,7 @@ CREATE TABLE months (
 	market TEXT, month INTEGER, tenders INTEGER, flagged INTEGER, unassessed INTEGER, spreads BLOB,
 	PRIMARY KEY (market, month)) WITHOUT ROWID;`
 
-const emptying = `DELETE FROM offsets; DELETE FROM entries; DELETE FROM lists; DELETE FROM words; DELETE FROM revisions; DELETE FROM months;`
+const deleteAll = `DELETE FROM offsets; DELETE FROM entries; DELETE FROM lists; DELETE FROM words; DELETE FROM revisions; DELETE FROM months;`
 
 // Config says where an index is kept and what it is of.
 type Config struct {
@@ -72,7 +72,7 @@ func (e *PlaceError) Unwrap() error { return e.Err }
 // Open opens an index. It starts an empty one where the file is missing, damaged, or of another layout or prefix.
 func Open(c Config) (*Index, error) {
 	x := &Index{config: c}
-	if err := x.claim(); err != nil {
+	if err := x.lockFile(); err != nil {
 		return nil, &PlaceError{err}
 	}
 	err := x.connect()
@@ -96,7 +96,7 @@ func (x *Index) rebuild() error {
 	return x.connect()
 }
 
-func (x *Index) claim() error {
+func (x *Index) lockFile() error {
 	if path := x.config.Path; path != "" {
 		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 			return err
@@ -127,13 +127,16 @@ func (x *Index) connect() error {
 		return err
 	}
 	info, err := file.Stat()
-	if err = errors.Join(err, file.Chmod(0o600), file.Close()); err != nil {
+	if err == nil {
+		err = file.Chmod(0o600)
+	}
+	if err := errors.Join(err, file.Close()); err != nil {
 		return err
 	}
-	if x.writer, err = x.dial(1, "journal_mode(WAL)", "synchronous(NORMAL)", "cache_size(-65536)", "wal_autocheckpoint(16384)"); err != nil {
+	if x.writer, err = x.openPool(1, "journal_mode(WAL)", "synchronous(NORMAL)", "cache_size(-65536)", "wal_autocheckpoint(16384)"); err != nil {
 		return err
 	}
-	if x.readers, err = x.dial(8, "query_only(1)"); err != nil {
+	if x.readers, err = x.openPool(8, "query_only(1)"); err != nil {
 		return err
 	}
 	if info.Size() == 0 {
@@ -152,7 +155,7 @@ func (x *Index) connect() error {
 	return x.loadQueue()
 }
 
-func (x *Index) dial(connections int, pragmas ...string) (*statements, error) {
+func (x *Index) openPool(connections int, pragmas ...string) (*statements, error) {
 	options := url.Values{"_pragma": append(pragmas, "busy_timeout(10000)")}
 	db, err := sql.Open("sqlite", "file:"+url.PathEscape(x.config.Path)+"?"+options.Encode())
 	if err != nil {
@@ -195,7 +198,7 @@ func (x *Index) Close() error {
 func (x *Index) empty() error {
 	x.writing.Lock()
 	defer x.writing.Unlock()
-	if _, err := x.writer.db.Exec("BEGIN;" + emptying + "COMMIT"); err != nil {
+	if _, err := x.writer.db.Exec("BEGIN;" + deleteAll + "COMMIT"); err != nil {
 		return err
 	}
 	x.changes.Add(1)
@@ -232,17 +235,17 @@ func (s *statements) exec(query string, args ...any) error {
 	if err == nil {
 		_, err = statement.Exec(args...)
 	}
-	return s.noting(err)
+	return s.checkDamage(err)
 }
 
 func (s *statements) each(scan func(*sql.Rows) error, query string, args ...any) error {
 	statement, err := s.prepare(query)
 	if err != nil {
-		return s.noting(err)
+		return s.checkDamage(err)
 	}
 	rows, err := statement.Query(args...)
 	if err != nil {
-		return s.noting(err)
+		return s.checkDamage(err)
 	}
 	defer rows.Close()
 	for rows.Next() {
@@ -250,10 +253,10 @@ func (s *statements) each(scan func(*sql.Rows) error, query string, args ...any)
 			return err
 		}
 	}
-	return s.noting(rows.Err())
+	return s.checkDamage(rows.Err())
 }
 
-func (s *statements) noting(err error) error {
+func (s *statements) checkDamage(err error) error {
 	if failure, ok := errors.AsType[*sqlite.Error](err); ok && failure.Code()&0xff == sqlite3.SQLITE_CORRUPT {
 		s.damaged.Store(true)
 		return fmt.Errorf("the console's index is damaged, and will be rebuilt at the next start: %w", err)

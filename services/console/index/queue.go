@@ -14,8 +14,8 @@ import (
 // code stands for a market, a buyer, a category or a firm. 0 is none.
 type code int32
 
-// traits are what filters look at. They are kept apart and small, as a pass over them is the cost of a filter.
-type traits struct {
+// filterFields are what filters look at. They are kept apart and small, as a pass over them is the cost of a filter.
+type filterFields struct {
 	market, buyer, category code
 	from, to                tender.Date
 	labels                  uint8 // a bit for the verdict, or for those of a group's members
@@ -31,9 +31,9 @@ type lead struct {
 
 // flagSet holds the flags of one kind, in no order.
 type flagSet struct {
-	traits []traits
-	leads  []lead
-	places map[int64]int
+	filterFields []filterFields
+	leads        []lead
+	places       map[int64]int
 }
 
 // queue holds the flags in memory.
@@ -42,10 +42,10 @@ type queue struct {
 	byKind   map[report.Kind]*flagSet
 	codes    map[report.Ref]code
 	verdicts map[code]tender.Label // on firms, flagged or not
-	// dealings counts, for a buyer or a category, each firm's flagged tenders.
-	dealings map[code]map[code]int32
-	flags    map[code]int // of each buyer and category
-	choices  func() map[report.Kind][]string
+	// firmFlags counts, for a buyer or a category, each firm's flagged tenders.
+	firmFlags map[code]map[code]int32
+	flags     map[code]int // of each buyer and category
+	choices   func() map[report.Kind][]string
 }
 
 const category report.Kind = "category"
@@ -61,12 +61,12 @@ func (x *Index) loadQueue() error {
 	q.byKind = map[report.Kind]*flagSet{}
 	q.codes = map[report.Ref]code{}
 	q.verdicts = map[code]tender.Label{}
-	q.dealings = map[code]map[code]int32{}
+	q.firmFlags = map[code]map[code]int32{}
 	q.flags = map[code]int{}
 	for _, kind := range []report.Kind{report.KindTender, report.KindFirm, report.KindGroup} {
 		q.byKind[kind] = &flagSet{places: map[int64]int{}}
 	}
-	defer q.settle(true)
+	defer q.refresh(true)
 	return x.writer.each(func(rows *sql.Rows) error {
 		e, err := x.scan(rows)
 		if err == nil {
@@ -81,14 +81,14 @@ func (q *queue) update(changes []*change) {
 	defer q.mu.Unlock()
 	var groups, moved bool
 	for _, c := range changes {
-		if c.Flagged() || c.before.Flagged() || c.Kind == report.KindFirm && c.judged {
+		if c.Flagged() || c.before.Flagged() || c.Kind == report.KindFirm && c.newVerdict {
 			q.put(&c.Entry)
 			groups = groups || c.Kind != report.KindTender
 			moved = true
 		}
 	}
 	if moved {
-		q.settle(groups)
+		q.refresh(groups)
 	}
 }
 
@@ -104,12 +104,12 @@ func (q *queue) code(kind report.Kind, market, name string) code {
 func (q *queue) put(e *Entry) {
 	s := q.byKind[e.Kind]
 	if i, held := s.places[e.n]; held {
-		q.deal(s.traits[i], s.leads[i].firms, -1)
+		q.countFlag(s.filterFields[i], s.leads[i].firms, -1)
 		last := len(s.leads) - 1
 		s.places[s.leads[last].n] = i
-		s.traits[i] = s.traits[last]
+		s.filterFields[i] = s.filterFields[last]
 		s.leads[i] = s.leads[last]
-		s.traits = s.traits[:last]
+		s.filterFields = s.filterFields[:last]
 		s.leads = s.leads[:last]
 		delete(s.places, e.n)
 	}
@@ -118,15 +118,15 @@ func (q *queue) put(e *Entry) {
 	}
 	if e.Flagged() {
 		t, l := q.describe(e)
-		q.deal(t, l.firms, 1)
+		q.countFlag(t, l.firms, 1)
 		s.places[e.n] = len(s.leads)
-		s.traits = append(s.traits, t)
+		s.filterFields = append(s.filterFields, t)
 		s.leads = append(s.leads, l)
 	}
 }
 
-func (q *queue) describe(e *Entry) (traits, lead) {
-	t := traits{market: q.code(report.KindMarket, "", e.Market), labels: labelBit(e.Label)}
+func (q *queue) describe(e *Entry) (filterFields, lead) {
+	t := filterFields{market: q.code(report.KindMarket, "", e.Market), labels: labelBit(e.Label)}
 	l := lead{byPriority: e.Rank(), raised: float64(e.raised), n: e.n}
 	firms := []string{e.ID}
 	switch s, p := e.Score, e.Profile; {
@@ -147,30 +147,30 @@ func (q *queue) describe(e *Entry) (traits, lead) {
 	return t, l
 }
 
-func (q *queue) deal(t traits, firms []code, sign int) {
+func (q *queue) countFlag(t filterFields, firms []code, sign int) {
 	for _, with := range []code{t.buyer, t.category} {
 		if with == 0 {
 			continue
 		}
 		q.flags[with] += sign
-		if q.dealings[with] == nil {
-			q.dealings[with] = map[code]int32{}
+		if q.firmFlags[with] == nil {
+			q.firmFlags[with] = map[code]int32{}
 		}
 		for _, firm := range firms {
-			q.dealings[with][firm] += int32(sign)
+			q.firmFlags[with][firm] += int32(sign)
 		}
 	}
 }
 
-// settle renews what depends on many flags.
-func (q *queue) settle(groups bool) {
+// refresh renews what depends on many flags.
+func (q *queue) refresh(groups bool) {
 	q.choices = sync.OnceValue(q.commonest)
 	if groups {
 		s := q.byKind[report.KindGroup]
 		for i := range s.leads {
-			s.traits[i].labels = 0
+			s.filterFields[i].labels = 0
 			for _, firm := range s.leads[i].firms {
-				s.traits[i].labels |= labelBit(q.verdicts[firm])
+				s.filterFields[i].labels |= labelBit(q.verdicts[firm])
 			}
 		}
 	}
