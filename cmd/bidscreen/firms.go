@@ -78,8 +78,8 @@ func (c *firmsCommand) plot(t *terminal, book *market.Book) error {
 	if errors.As(err, new(*report.UnknownError)) {
 		return fmt.Errorf("--plot: no firm has the bidder_id %q", c.Plot)
 	}
-	if errors.As(err, new(*report.AmbiguousError)) {
-		return fmt.Errorf("--plot: %w, with --plot-market", err)
+	if several, ok := errors.AsType[*report.AmbiguousError](err); ok {
+		return fmt.Errorf("--plot: %q bids in several markets; choose one, such as %q, with --plot-market", c.Plot, several.Subject.Market)
 	}
 	if err != nil {
 		return fmt.Errorf("--plot: %w", err)

@@ -83,6 +83,17 @@ func TestAReportHasWhatTheOtherCommandsFind(t *testing.T) {
 	}
 }
 
+// The hash is that of the opening's line of JSON on its topic. A case file in someone's hands must stay checkable.
+func TestTheSameDataKeepsItsHash(t *testing.T) {
+	const want = "387730f5a2a9c79993fdd20ff894fc1119fc50ed1a8452930657f30c6ef7f3e7"
+	file := write(t, "bids.csv", "tender_id,bidder_id,amount,date,currency\nt,Müller,100.5,2024-03-01,EUR\nt,B & C,104,2024-03-01,EUR\n")
+	page, rows := writeCase(t, file, "--tender", "t")
+	says(t, page, want)
+	if got := distinct(rows, "data_sha256", nil); !slices.Equal(got, []string{want}) {
+		t.Errorf("the CSV has the hash %q, want %s", got, want)
+	}
+}
+
 func TestNamesStayTextInAReport(t *testing.T) {
 	file := write(t, "<i>.csv", "tender_id,bidder_id,amount\n=1,<script>,100\n=1,=cmd(),104\n=1,C,104.2\n=1,D,104.5\n")
 	for _, subject := range [][]string{nil, {"--firm", "<script>"}, {"--tender", "=1"}} {

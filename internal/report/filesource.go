@@ -77,9 +77,8 @@ func (f *fileSource) find(kind Kind, market string, most int, test func(*Entry) 
 func (f *fileSource) Entry(r Ref) (*Entry, error) { return cmp.Or(f.entries[r], &Entry{Ref: r}), nil }
 
 func (f *fileSource) TendersOf(firm Ref, through tender.Date, most int) ([]*Entry, bool, error) {
-	tookPart := func(b tender.Bid) bool { return b.BidderID == firm.ID || slices.Contains(b.Members, firm.ID) }
 	tenders, total := f.find(KindTender, firm.Market, most, func(e *Entry) bool {
-		return (!through.Known() || e.Score.Date <= through) && slices.ContainsFunc(e.Score.Bids, tookPart)
+		return (!through.Known() || e.Score.Date <= through) && bidOf(e.Score.Bids, firm.ID) >= 0
 	}, func(a, b *Entry) int {
 		if a.Score.Date != b.Score.Date {
 			return cmp.Compare(b.Score.Date, a.Score.Date)

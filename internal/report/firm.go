@@ -51,8 +51,12 @@ type Tenders struct {
 
 // Own is a firm's lowest bid in a tender.
 func (t Tenders) Own(e *Entry) Bid {
-	bids := (&Tender{Entry: e}).Bids()
-	return bids[max(0, slices.IndexFunc(bids, func(b Bid) bool { return b.BidderID == t.Bidder || slices.Contains(b.Members, t.Bidder) }))]
+	return (&Tender{Entry: e}).Bids()[max(0, bidOf(e.Score.Bids, t.Bidder))]
+}
+
+// bidOf is the place of the first bid that a firm has a part in, or -1.
+func bidOf(bids []tender.Bid, firm string) int {
+	return slices.IndexFunc(bids, func(b tender.Bid) bool { return b.BidderID == firm || slices.Contains(b.Members, firm) })
 }
 
 // ViewFirm reads a firm's view, with the plot of one year or, for 0, of its latest tenders.

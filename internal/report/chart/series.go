@@ -31,7 +31,7 @@ type Series struct {
 const seriesHeight, seriesLeft, seriesFloor = 220, 52, 192
 
 // frame draws the axes, and returns the scales.
-func (s *Series) frame(class string) (c *canvas, x, y scale) {
+func (s *Series) frame() (c *canvas, x, y scale) {
 	top := s.Top
 	for _, p := range s.Points {
 		if !math.IsNaN(p.Value) {
@@ -39,6 +39,10 @@ func (s *Series) frame(class string) (c *canvas, x, y scale) {
 		}
 	}
 	x, y = scale{-0.5, float64(len(s.Points)) - 0.5, seriesLeft, s.Width - 20}, scale{0, top, seriesFloor, 14}
+	class := "chart"
+	if s.Width > 600 {
+		class = "chart wide"
+	}
 	c = newCanvas(class, s.Width, seriesHeight, s.Description)
 	for _, tick := range y.ticks(5) {
 		c.line("grid", x.from, y.at(tick), x.to, y.at(tick))
@@ -63,16 +67,9 @@ func (s *Series) finish(c *canvas, x, y scale) template.HTML {
 	return c.done()
 }
 
-func (s *Series) class() string {
-	if s.Width > 600 {
-		return "chart wide"
-	}
-	return "chart"
-}
-
 // Line draws the series as a line, which breaks where a period has no value.
 func (s *Series) Line() template.HTML {
-	c, x, y := s.frame(s.class())
+	c, x, y := s.frame()
 	step := x.at(1) - x.at(0)
 	for i, p := range s.Points {
 		if p.High > 0 {
@@ -94,7 +91,7 @@ func (s *Series) Line() template.HTML {
 
 // Bars draws the series as bars.
 func (s *Series) Bars() template.HTML {
-	c, x, y := s.frame(s.class())
+	c, x, y := s.frame()
 	width := min((x.at(1)-x.at(0))*0.8, 56)
 	for i, p := range s.Points {
 		if !math.IsNaN(p.Value) {

@@ -110,13 +110,6 @@ func (r *Row) Number(x float64) *Row {
 	return r
 }
 
-// Raw adds a value that is already written in the layout's format.
-func (r *Row) Raw(value string) *Row {
-	r.next()
-	r.buf = append(r.buf, value...)
-	return r
-}
-
 // Bool adds true or false.
 func (r *Row) Bool(b bool) *Row {
 	r.next()
