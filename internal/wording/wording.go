@@ -121,3 +121,12 @@ func Shorten(text string, most int) string {
 	}
 	return text
 }
+
+// AppendExact appends a finite x at full precision, for programs to read. Unlike jsontext.AppendFloat it gives an
+// exponent at least two digits, as in 1e-07, which is how results have always been written.
+func AppendExact(buf []byte, x float64) []byte {
+	if size := math.Abs(x); size != 0 && (size < 1e-6 || size >= 1e21) {
+		return strconv.AppendFloat(buf, x, 'e', -1, 64)
+	}
+	return strconv.AppendFloat(buf, x, 'f', -1, 64)
+}

@@ -3,6 +3,7 @@ package wording_test
 import (
 	"fmt"
 	"math"
+	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/wording"
 )
@@ -15,4 +16,12 @@ func ExamplePercent() {
 func ExampleShortPercent() {
 	fmt.Println(wording.ShortPercent(0), wording.ShortPercent(0.00351), wording.ShortPercent(0.05), wording.ShortPercent(-0.123), wording.ShortPercent(2.5))
 	// Output: 0% 0.35% 5% -12% 250%
+}
+
+func TestAnExactNumberHasAnExponentOnlyWhereItIsTinyOrHuge(t *testing.T) {
+	for x, want := range map[float64]string{0: "0", 0.000001: "0.000001", -2.5e-7: "-2.5e-07", 1e20: "100000000000000000000", 1e21: "1e+21"} {
+		if got := string(wording.AppendExact(nil, x)); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
 }

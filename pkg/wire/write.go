@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"strconv"
 
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/screens"
 )
 
@@ -88,7 +89,7 @@ func appendNumber(buf []byte, x float64) []byte {
 	if math.IsNaN(x) || math.IsInf(x, 0) {
 		return append(buf, "null"...)
 	}
-	return jsontext.AppendFloat(buf, x, 64)
+	return wording.AppendExact(buf, x)
 }
 
 func comma(buf []byte, i int) []byte {

@@ -142,7 +142,9 @@ func (r reader) read(text []byte) (*releaseEvents, error) {
 		return nil, badInput(err)
 	}
 	for p := range releases.Processes() {
-		h.openings, h.notices, h.awards = append(h.openings, p.Openings()...), append(h.notices, p.Notices()...), append(h.awards, p.Awards()...)
+		h.openings = append(h.openings, p.Openings()...)
+		h.notices = append(h.notices, p.Notices()...)
+		h.awards = append(h.awards, p.Awards()...)
 	}
 	if r.companies && len(text) > 0 {
 		var err error

@@ -116,8 +116,10 @@ func (r *rowReader) next() (cells []cell, line int, err error) {
 	buffered, _ := r.buffer.Peek(r.buffer.Buffered())
 	if end := bytes.IndexByte(buffered, '\n'); end >= 0 && r.plain.split(buffered[:end]) {
 		_, err = r.buffer.Discard(end + 1)
-		r.plainBytes, r.plainCount, r.line = r.plainBytes+int64(end+1), r.plainCount+1, r.lastLine+1
-		r.lastLine = r.line
+		r.plainBytes += int64(end + 1)
+		r.plainCount++
+		r.lastLine++
+		r.line = r.lastLine
 		return r.plain.cells, r.line, err
 	}
 	texts, err := r.csv.Read()

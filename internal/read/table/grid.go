@@ -25,9 +25,11 @@ func newGrid(t *Table, m *matcher, header *match, number int) *grid {
 	g := &grid{table: t, headings: header.headings, columns: make([]*Column, len(header.headings)), keyed: true}
 	t.HeaderRow = number
 	t.adopt(m, header, func(field Field, index int) *Column {
-		g.columns[index], g.read = newColumn(header.headings[index].text, field.Kind, &t.options), append(g.read, index)
+		g.columns[index] = newColumn(header.headings[index].text, field.Kind, &t.options)
+		g.read = append(g.read, index)
 		if field.Kind == Key {
-			g.keyed, g.keys = g.keyed && index == g.keys, g.keys+1
+			g.keyed = g.keyed && index == g.keys
+			g.keys++
 		}
 		return g.columns[index]
 	})

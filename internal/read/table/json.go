@@ -189,7 +189,9 @@ func (r *records) newColumn(h heading) (place int) {
 		c.codes.add(0)
 	}
 	r.fields = append(r.fields, fitting)
-	r.folded[h.folded], r.columns, r.row = len(r.columns), append(r.columns, c), append(r.row, cell{})
+	r.folded[h.folded] = len(r.columns)
+	r.columns = append(r.columns, c)
+	r.row = append(r.row, cell{})
 	return len(r.columns) - 1
 }
 

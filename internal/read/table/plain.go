@@ -25,7 +25,8 @@ func (p *plainLines) split(line []byte) bool {
 	for ; kept < len(p.ends) && p.ends[kept] <= same; kept++ {
 		start = p.ends[kept]
 	}
-	p.line, p.cells, p.ends = append(p.line[:start], line[start:]...), p.cells[:kept], p.ends[:kept]
+	p.line = append(p.line[:start], line[start:]...)
+	p.cells, p.ends = p.cells[:kept], p.ends[:kept]
 	quoted := bytes.IndexByte(line[start:], '"') >= 0
 	for rest := string(line[start:]); len(line) > 0; {
 		text, length := p.cut(rest, quoted)

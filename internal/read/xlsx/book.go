@@ -171,7 +171,9 @@ func (b *Book) walk(part string, take func(event) error) error {
 		switch token := token.(type) {
 		case xml.StartElement:
 			name := token.Name.Local
-			depth, inValue, inGuide = depth+1, name == "v" || name == "t", inGuide || name == "rPh"
+			depth++
+			inValue = name == "v" || name == "t"
+			inGuide = inGuide || name == "rPh"
 			err = take(event{name: name, start: true, attributes: token.Attr})
 		case xml.CharData:
 			if inValue && !inGuide && len(text) <= input.MaxRowBytes {
@@ -179,7 +181,9 @@ func (b *Book) walk(part string, take func(event) error) error {
 			}
 		case xml.EndElement:
 			e := event{name: token.Name.Local}
-			depth, inValue, inGuide = depth-1, false, inGuide && e.name != "rPh"
+			depth--
+			inValue = false
+			inGuide = inGuide && e.name != "rPh"
 			if e.name == "c" || e.name == "si" {
 				e.text, text = string(text), text[:0]
 			}

@@ -38,7 +38,8 @@ func (b *Book) Rows(sheet Sheet, take func(number int, cells []Cell) error) erro
 		switch {
 		case e.opens("row"):
 			stated, _ := strconv.Atoi(e.attribute("r"))
-			number, column, cells = max(stated, number+1), -1, cells[:0]
+			number = max(stated, number+1)
+			column, cells = -1, cells[:0]
 		case e.opens("c"):
 			cell, column = e, column+1
 			if e.attribute("r") != "" {

@@ -7,6 +7,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/bidscreen/bidscreen/internal/wording"
 )
 
 // Format is a way to write results.
@@ -103,7 +105,7 @@ func (r *Row) Text(s string) *Row {
 func (r *Row) Number(x float64) *Row {
 	r.next()
 	if !math.IsNaN(x) && !math.IsInf(x, 0) {
-		r.buf = jsontext.AppendFloat(r.buf, x, 64)
+		r.buf = wording.AppendExact(r.buf, x)
 	} else if r.layout.json {
 		r.buf = append(r.buf, "null"...)
 	}
