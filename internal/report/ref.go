@@ -81,3 +81,7 @@ func (r Ref) Text() string { return tender.Join(string(r.Kind), r.Market, r.ID, 
 
 // DateTie orders the tenders of one day, the highest first. It is a hash, so the order of arrival does not matter.
 func (r Ref) DateTie() int64 { return int64(score.AuditRank(r.Key()) % math.MaxInt32) }
+
+// AuditPlace orders tenders for an audit. A market's sample of N is its N assessable tenders with the highest places, so
+// a larger sample includes a smaller one. A place is never negative.
+func AuditPlace(k tender.Key) int64 { return int64(^score.AuditRank(k) >> 1) }

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/bidscreen/bidscreen/internal/report"
 	"github.com/bidscreen/bidscreen/internal/report/tables"
-	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -20,7 +20,7 @@ type candidate struct {
 	tender.Key
 	version      tender.Version
 	place        int64
-	eligible     bool
+	assessable   bool
 	date         tender.Date
 	buyer, title string
 }
@@ -43,8 +43,7 @@ func (a *Audit) Add(r *tender.Features) {
 	if before := a.latest[r.Key]; before != nil && r.Version.Compare(before.version) <= 0 {
 		return
 	}
-	place, eligible := score.AuditPlace(r.Key, r.Assessable())
-	a.latest[r.Key] = &candidate{r.Key, r.Version, place, eligible, r.Date, r.Buyer, r.Title}
+	a.latest[r.Key] = &candidate{r.Key, r.Version, report.AuditPlace(r.Key), r.Assessable(), r.Date, r.Buyer, r.Title}
 }
 
 // Write lists a sample as a file of verdicts whose labels are yet to be filled in.
@@ -53,7 +52,7 @@ func (a *Audit) Write(w io.Writer, format tables.Format, size int) error {
 		return cmp.Or(cmp.Compare(b.place, a.place), a.Key.Compare(b.Key))
 	}}
 	for _, c := range a.latest {
-		if c.eligible {
+		if c.assessable {
 			sample.Offer(c)
 		}
 	}

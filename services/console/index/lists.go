@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/bidscreen/bidscreen/internal/report"
-	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -37,7 +36,7 @@ func Ranking(kind report.Kind, market string) List { return listOf("ranking", st
 // Notices lists the notices of a market that were answered. The empty name stands for all.
 func Notices(market string) List { return listOf("notices", market) }
 
-// AuditSample lists a market's assessable tenders by score.AuditPlace.
+// AuditSample lists a market's assessable tenders by report.AuditPlace.
 func AuditSample(market string) List { return listOf("audit", market) }
 
 // The lists of the whole deployment.
@@ -72,8 +71,8 @@ func (e *Entry) placements() (placements []placement) {
 		for _, r := range e.countedIn()[1:] {
 			on(int64(e.Score.Date), tie, TendersOf(r))
 		}
-		if place, eligible := score.AuditPlace(e.Key(), e.Score.Status != tender.NotAssessable); eligible {
-			on(place, 0, AuditSample(e.Market))
+		if e.Score.Status != tender.NotAssessable {
+			on(report.AuditPlace(e.Key()), 0, AuditSample(e.Market))
 		}
 	case e.Kind != report.KindTender && e.Profiled() && e.Profile.Status != tender.NotAssessable:
 		place := int64(0)
