@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 type composeService struct {
@@ -35,7 +36,7 @@ func startComposeKafka(s *stack, service composeService, address string) {
 		"127.0.0.1:9093", freeAddress(t))
 	defaults, final := s.volume("kafka-defaults"), s.volume("kafka-settings")
 	for _, name := range []string{"server.properties", "log4j2.yaml", "tools-log4j2.yaml"} {
-		kafkatest.Must(t, os.WriteFile(filepath.Join(defaults, name), nil, 0o600))
+		testenv.Must(t, os.WriteFile(filepath.Join(defaults, name), nil, 0o600))
 	}
 	jvm := func(args ...string) *exec.Cmd {
 		cmd := s.command(kafka, "java")
@@ -54,7 +55,7 @@ func startComposeKafka(s *stack, service composeService, address string) {
 
 func TestComposeCommandsMakeFlags(t *testing.T) {
 	var file struct{ Services map[string]composeService }
-	kafkatest.Must(t, json.Unmarshal(rendered(t, "compose.json"), &file))
+	testenv.Must(t, json.Unmarshal([]byte(rendered(t, "compose.json")), &file))
 	s, broker := newStack(t), freeAddress(t)
 	startComposeKafka(s, file.Services["kafka"], broker)
 	d := deployment{stack: s, broker: broker, cli: file.Services["cli"].container(s, "kafka:9092", broker), services: map[string]service{}}

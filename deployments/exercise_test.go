@@ -1,8 +1,8 @@
 package deployments
 
 import (
+	"context"
 	"fmt"
-	"io"
 	"maps"
 	"net/http"
 	"os"
@@ -14,6 +14,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
@@ -24,25 +25,17 @@ type service struct {
 
 // ask gets a path, or posts to it if there is a body. The status is zero where nothing answers.
 func (s service) ask(path, secret, body string) (status int, answer string) {
-	method := http.MethodGet
+	call := "GET " + path
 	if body != "" {
-		method = http.MethodPost
+		call = "POST " + path
 	}
-	request, err := http.NewRequest(method, "http://"+s.address+path, strings.NewReader(body))
+	ctx, cancel := context.WithTimeout(context.Background(), kafkatest.Timeout)
+	defer cancel()
+	status, answer, err := testenv.Send(ctx, s.address, call, body, append(testenv.Bearer(secret), "Content-Type", "application/json")...)
 	if err != nil {
 		return 0, err.Error()
 	}
-	request.Header.Set("Content-Type", "application/json")
-	if secret != "" {
-		request.Header.Set("Authorization", "Bearer "+secret)
-	}
-	response, err := (&http.Client{Timeout: kafkatest.Timeout}).Do(request)
-	if err != nil {
-		return 0, err.Error()
-	}
-	defer response.Body.Close()
-	text, _ := io.ReadAll(response.Body)
-	return response.StatusCode, string(text)
+	return status, answer
 }
 
 // deployment is a stack whose Kafka is up.
@@ -135,16 +128,16 @@ func (d *deployment) causeRejections() {
 	defer bus.Close()
 	kafkatest.SendBytes(d.t, bus, wire.Openings.Spec, "key", "deleted", "unreadable")
 	ends, err := bus.Ends(d.t.Context(), wire.Openings.Spec)
-	kafkatest.Must(d.t, err)
+	testenv.Must(d.t, err)
 	request := filepath.Join(d.dir, "delete.json")
-	kafkatest.Must(d.t, os.WriteFile(request, fmt.Appendf(nil, `{"version": 1, "partitions": [{"topic": %q, "partition": %d, "offset": 1}]}`,
+	testenv.Must(d.t, os.WriteFile(request, fmt.Appendf(nil, `{"version": 1, "partitions": [{"topic": %q, "partition": %d, "offset": 1}]}`,
 		prefix+wire.Openings.Name, slices.Index(ends, 2)), 0o600))
 	output(d.t, exec.Command("java", java(d.t, "org.apache.kafka.tools.DeleteRecordsCommand", "--bootstrap-server", d.broker, "--offset-json-file", request)...))
 }
 
 // checkAlerts wants a real series for every metric that an alert selects, with the label and value that it names.
 func (d *deployment) checkAlerts(metrics string) {
-	selectors := regexp.MustCompile(`(bidscreen_\w+)(?:\{(\w+)!?=("[^"]*")\})?`).FindAllStringSubmatch(string(read(d.t, "prometheus/alerts.yml")), -1)
+	selectors := regexp.MustCompile(`(bidscreen_\w+)(?:\{(\w+)!?=("[^"]*")\})?`).FindAllStringSubmatch(testenv.Read(d.t, "prometheus/alerts.yml"), -1)
 	if len(selectors) == 0 {
 		d.t.Error("the alerts name no metric")
 	}

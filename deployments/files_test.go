@@ -1,14 +1,14 @@
 package deployments
 
 import (
-	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/testenv"
+	"github.com/bidscreen/bidscreen/services"
 )
 
 // composeSource is docker-compose.yml as it is written.
@@ -22,7 +22,7 @@ type composeSource struct {
 }
 
 func readComposeSource(t *testing.T) (file composeSource) {
-	kafkatest.Must(t, yaml.Unmarshal(read(t, "../docker-compose.yml"), &file))
+	testenv.Must(t, yaml.Unmarshal([]byte(testenv.Read(t, "../docker-compose.yml")), &file))
 	return file
 }
 
@@ -47,20 +47,17 @@ func TestComposeIsClosedToTheNetwork(t *testing.T) {
 }
 
 func TestComposeHasTheKafkaThatIsTested(t *testing.T) {
-	tested := capture(t, `<kafka.version>(.*)</`, string(read(t, "../.ci/kafka-pom.xml")))
+	tested := capture(t, `<kafka.version>(.*)</`, testenv.Read(t, "../.ci/kafka-pom.xml"))
 	if image := readComposeSource(t).Services["kafka"].Image; image != "apache/kafka:"+tested {
 		t.Errorf("the image is %s, but the tests run Kafka %s", image, tested)
 	}
 }
 
 func TestEveryServiceIsDeployedAndScraped(t *testing.T) {
-	folders, err := os.ReadDir("../services")
-	kafkatest.Must(t, err)
 	compose := readComposeSource(t)
-	pods := readManifests(t, slices.Concat(read(t, "kubernetes/base/sites.yaml"), []byte("---\n"), read(t, "kubernetes/base/workers.yaml")))["Deployment"]
-	scraped := strings.Split(capture(t, `names: \[(.*)\]`, string(read(t, "prometheus/compose.yml"))), ", ")
-	for _, folder := range folders {
-		name := folder.Name()
+	pods := readManifests(t, testenv.Read(t, "kubernetes/base/sites.yaml")+"---\n"+testenv.Read(t, "kubernetes/base/workers.yaml"))["Deployment"]
+	scraped := strings.Split(capture(t, `names: \[(.*)\]`, testenv.Read(t, "prometheus/compose.yml")), ", ")
+	for _, name := range services.Names() {
 		runs := func(args []string) bool { return len(args) > 1 && args[0] == "run" && args[1] == name }
 		containers := pods[name].Spec.Template.Spec.Containers
 		if !runs(compose.Services[name].Command) || len(containers) != 1 || !runs(containers[0].Args) || !slices.Contains(scraped, name) {

@@ -1,7 +1,6 @@
 package deployments
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -17,7 +16,7 @@ import (
 	kafkago "github.com/segmentio/kafka-go"
 	"go.yaml.in/yaml/v4"
 
-	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 type probe struct {
@@ -64,15 +63,15 @@ type object struct {
 }
 
 // readManifests returns the objects by kind and name.
-func readManifests(t *testing.T, text []byte) map[string]map[string]object {
+func readManifests(t *testing.T, text string) map[string]map[string]object {
 	objects := map[string]map[string]object{}
-	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
 		var o object
 		err := decoder.Decode(&o)
 		if errors.Is(err, io.EOF) {
 			return objects
 		}
-		kafkatest.Must(t, err)
+		testenv.Must(t, err)
 		if objects[o.Kind] == nil {
 			objects[o.Kind] = map[string]object{}
 		}
@@ -93,8 +92,8 @@ func startSecuredKafka(s *stack, user string) (plain, secured string) {
 	certificate := filepath.Join(secret, "ca.crt")
 	key := output(t, exec.Command("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=kafka",
 		"-addext", "subjectAltName=IP:127.0.0.1", "-keyout", "-", "-out", certificate))
-	kafkatest.Must(t, os.WriteFile(keystore, append([]byte(key+"\n"), read(t, certificate)...), 0o600))
-	kafkatest.Must(t, os.WriteFile(filepath.Join(secret, "password"), []byte(password), 0o600))
+	testenv.Must(t, os.WriteFile(keystore, []byte(key+"\n"+testenv.Read(t, certificate)), 0o600))
+	testenv.Must(t, os.WriteFile(filepath.Join(secret, "password"), []byte(password), 0o600))
 
 	t.Cleanup(func() { output(t, exec.Command("../.ci/kafka", "stop", node)) })
 	output(t, exec.Command("../.ci/kafka", "start", node, port(plain),
@@ -150,12 +149,12 @@ func (d *deployment) checkScaler(scaler object) {
 		t.Errorf("the scaler of %s names another Deployment, group or variable", name)
 	}
 	cluster, err := client.Metadata(t.Context(), &kafkago.MetadataRequest{Topics: []string{topic}})
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	if len(cluster.Topics) != 1 || len(cluster.Topics[0].Partitions) < scaler.Spec.Most {
 		t.Fatalf("%s may have %d replicas, which is more than %s has partitions", name, scaler.Spec.Most, topic)
 	}
 	offsets, err := client.OffsetFetch(t.Context(), &kafkago.OffsetFetchRequest{GroupID: group, Topics: map[string][]int{topic: {0}}})
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	if !slices.ContainsFunc(offsets.Topics[topic], func(p kafkago.OffsetFetchPartition) bool { return p.CommittedOffset > 0 }) {
 		t.Errorf("the group %s has committed nothing on %s", group, topic)
 	}

@@ -18,17 +18,10 @@ import (
 )
 
 // rendered reads a file that .ci/deployments has made.
-func rendered(t *testing.T, name string) []byte {
+func rendered(t *testing.T, name string) string {
 	dir := testenv.Variable(t, "BIDSCREEN_TEST_RENDERED", "the files that .ci/deployments renders")
 	t.Parallel()
-	return read(t, filepath.Join(dir, name))
-}
-
-func read(t *testing.T, path string) []byte {
-	t.Helper()
-	content, err := os.ReadFile(path)
-	kafkatest.Must(t, err)
-	return content
+	return testenv.Read(t, filepath.Join(dir, name))
 }
 
 // output runs a command that must succeed.
@@ -58,8 +51,8 @@ var taken sync.Map
 func freeAddress(t *testing.T) string {
 	for {
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		kafkatest.Must(t, err)
-		kafkatest.Must(t, listener.Close())
+		testenv.Must(t, err)
+		testenv.Must(t, listener.Close())
 		if _, given := taken.LoadOrStore(listener.Addr().String(), true); !given {
 			return listener.Addr().String()
 		}
@@ -87,7 +80,7 @@ var building sync.Mutex
 
 // newStack runs the Dockerfile's build line as it stands.
 func newStack(t *testing.T) *stack {
-	dockerfile := string(read(t, "Dockerfile"))
+	dockerfile := testenv.Read(t, "Dockerfile")
 	s := &stack{t: t, dir: t.TempDir(), bin: t.TempDir(), entrypoint: capture(t, `ENTRYPOINT \["(.*)"\]`, dockerfile)}
 	build := exec.Command("sh", "-c", capture(t, `RUN (.*go install.*)`, dockerfile))
 	build.Dir = ".."
@@ -100,7 +93,7 @@ func newStack(t *testing.T) *stack {
 
 func (s *stack) volume(name string) string {
 	dir := filepath.Join(s.dir, name)
-	kafkatest.Must(s.t, os.MkdirAll(dir, 0o700))
+	testenv.Must(s.t, os.MkdirAll(dir, 0o700))
 	return dir
 }
 
@@ -146,7 +139,7 @@ func (s *stack) bidscreen(c *container, stdin string, args ...string) string {
 func start(t *testing.T, name string, cmd *exec.Cmd) (stop func() error) {
 	var log bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &log, &log
-	kafkatest.Must(t, cmd.Start())
+	testenv.Must(t, cmd.Start())
 	stop = sync.OnceValue(func() error {
 		_ = cmd.Process.Signal(syscall.SIGTERM)
 		return cmd.Wait()

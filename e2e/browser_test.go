@@ -3,7 +3,6 @@ package e2e
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -25,7 +24,7 @@ type tab struct {
 
 // chromium finds the browser.
 func chromium(t *testing.T) string {
-	slow(t)
+	testenv.Slow(t, "runs the services for long")
 	return testenv.Program(t, "chromium", "chromium-browser", "google-chrome")
 }
 
@@ -39,7 +38,7 @@ func browse(t *testing.T, program, address string) *tab {
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.StartTimeout(kafkatest.Timeout), chromedp.WindowSize(1280, 900))...)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewContext(ctx)
-	kafkatest.Must(t, chromedp.Do(ctx))
+	testenv.Must(t, chromedp.Do(ctx))
 	messages, listened := chromedp.Console(ctx), make(chan struct{})
 	go func() {
 		defer close(listened)
@@ -51,7 +50,7 @@ func browse(t *testing.T, program, address string) *tab {
 	}()
 	t.Cleanup(func() { cancel(); <-listened })
 	_, err := chromedp.CallBrowser(ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: downloads})
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	b := &tab{t, ctx, downloads}
 	b.do(chromedp.Navigate(address))
 	return b
@@ -59,13 +58,13 @@ func browse(t *testing.T, program, address string) *tab {
 
 func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
-	kafkatest.Must(b.t, chromedp.Do(b.ctx, steps...))
+	testenv.Must(b.t, chromedp.Do(b.ctx, steps...))
 }
 
 func evaluate[T any](b *tab, script string, args ...any) T {
 	b.t.Helper()
 	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](fmt.Sprintf(script, args...)))
-	kafkatest.Must(b.t, err)
+	testenv.Must(b.t, err)
 	return value
 }
 
@@ -86,7 +85,7 @@ func (b *tab) reach(selector string) string {
 func (b *tab) enter() {
 	b.t.Helper()
 	_, err := chromedp.RunResponse(b.ctx, chromedp.KeyEvent(kb.Enter))
-	kafkatest.Must(b.t, err)
+	testenv.Must(b.t, err)
 }
 
 // follow goes to a link's page, and returns the link's text.
@@ -121,7 +120,6 @@ func (b *tab) download(format string) (path, content string) {
 		saved, _ = filepath.Glob(filepath.Join(b.downloads, "case-*."+format))
 		return len(saved) > 0
 	})
-	file, err := os.ReadFile(saved[0])
-	kafkatest.Must(b.t, err)
-	return saved[0], string(file)
+	file := testenv.Read(b.t, saved[0])
+	return saved[0], file
 }

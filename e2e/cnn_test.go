@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 // huddledMarket returns bids in which a cartel of half the firms bids just above the winner, but for one, and the true
@@ -31,7 +32,7 @@ func huddledMarket(tenders int) (bids string, labels []string) {
 }
 
 func TestVerdictsPromoteACNNThatThenScoresTheFirms(t *testing.T) {
-	slow(t)
+	testenv.Slow(t, "runs the services for long")
 	s := newSite(t)
 	s.run("--retrain-every", "0", "--trees", "20")
 	bids, labels := huddledMarket(500)

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/schemas"
 )
 
@@ -21,9 +21,9 @@ func TestSchemasStayCompatibleWithEveryReleasedOne(t *testing.T) {
 		}
 		for _, name := range names {
 			released, err := fs.ReadFile(sample, name)
-			kafkatest.Must(t, err)
+			testenv.Must(t, err)
 			current, err := schemas.Files.ReadFile(path.Base(name))
-			kafkatest.Must(t, err)
+			testenv.Must(t, err)
 			if err := compatible(t, string(released), string(current)); err != nil {
 				t.Errorf("%s: %v", name, err)
 			}
@@ -55,8 +55,8 @@ func TestBreakingChangesAreToldFromHarmlessOnes(t *testing.T) {
 // compatible holds each of two schemas to reading what the other wrote.
 func compatible(t *testing.T, released, current string) error {
 	var a, b any
-	kafkatest.Must(t, json.Unmarshal([]byte(released), &a))
-	kafkatest.Must(t, json.Unmarshal([]byte(current), &b))
+	testenv.Must(t, json.Unmarshal([]byte(released), &a))
+	testenv.Must(t, json.Unmarshal([]byte(current), &b))
 	if err := reads(a, b); err != nil {
 		return fmt.Errorf("an old reader fails: %w", err)
 	}

@@ -87,9 +87,8 @@ func TestAnInvestigatorGoesFromTheQueueToACaseFileByKeyboard(t *testing.T) {
 	_, bids := b.download("csv")
 	market := verdicts[0].text("market")
 	s.do("report", files[market], "--market", market, "--column", "market=", "--tender", verdicts[0].text("tender_id"), "--lot", verdicts[0].text("lot_id"), "--out", "case.csv")
-	alone, err := os.ReadFile(filepath.Join(s.dir, "case.csv"))
-	kafkatest.Must(t, err)
-	hash := regexp.MustCompile(`[0-9a-f]{64}`).FindString(string(alone))
+	alone := testenv.Read(t, filepath.Join(s.dir, "case.csv"))
+	hash := regexp.MustCompile(`[0-9a-f]{64}`).FindString(alone)
 	if hash == "" || !strings.Contains(bids, hash) {
 		t.Errorf("the console exports\n%s\nand report writes\n%s", bids, alone)
 	}
@@ -161,7 +160,7 @@ func TestAnOpenConsoleServesOnlyThisMachineAndOutlivesItsIndex(t *testing.T) {
 		}
 	}
 	p.kill()
-	kafkatest.Must(t, os.Remove(filepath.Join(s.dir, "index", "index.db")))
+	testenv.Must(t, os.Remove(filepath.Join(s.dir, "index", "index.db")))
 	if _, page := s.console().ask(t, "GET /?verdict=collusive"); !strings.Contains(page, "secret-1") || len(s.tail("verdicts")) != 1 {
 		t.Errorf("a new index lacks the flag or its verdict, or a refused verdict was written:\n%s", page)
 	}
@@ -169,9 +168,9 @@ func TestAnOpenConsoleServesOnlyThisMachineAndOutlivesItsIndex(t *testing.T) {
 
 func TestOnlyInvestigatorsReadTheConsole(t *testing.T) {
 	s := withAFlag(t)
-	callers := map[string][]string{"nobody": nil, "a guess": bearer("guess"), "proxied": {"X-Forwarded-User", "investigator"}, "stranger": {"X-Forwarded-User", "stranger"}}
+	callers := map[string][]string{"nobody": nil, "a guess": testenv.Bearer("guess"), "proxied": {"X-Forwarded-User", "investigator"}, "stranger": {"X-Forwarded-User", "stranger"}}
 	for _, role := range []string{"platform", "monitor", "investigator", "administrator"} {
-		callers[role] = bearer(s.do("accounts", "add", role, "--role", role, "--accounts", "accounts.json"))
+		callers[role] = testenv.Bearer(s.do("accounts", "add", role, "--role", role, "--accounts", "accounts.json"))
 	}
 	p := s.console("--accounts", "accounts.json", "--trusted-proxy", "127.0.0.1")
 	const tender = "market=default&id=secret-1"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kfake"
 
-	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 // cutter is a listener that can break all its connections.
@@ -59,13 +59,13 @@ func (c *cutter) forwardTo(address string) {
 // brokerBehindCutter gives the site a broker of the kind under test, which clients reach only through a cutter.
 func (s *site) brokerBehindCutter() *cutter {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	kafkatest.Must(s.t, err)
+	testenv.Must(s.t, err)
 	s.t.Cleanup(func() { listener.Close() })
 	c := &cutter{Listener: listener}
 	if s.brokers == "" {
 		cluster, err := kfake.NewCluster(kfake.NumBrokers(1), kfake.BrokerConfigs(map[string]string{"log.retention.ms": "-1"}),
 			kfake.ListenFn(func(string, string) (net.Listener, error) { return c, nil }))
-		kafkatest.Must(s.t, err)
+		testenv.Must(s.t, err)
 		s.t.Cleanup(cluster.Close)
 	} else {
 		needNodes(s.t)

@@ -7,23 +7,24 @@ import (
 	"github.com/linkedin/goavro/v2"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
 func TestReplayedDeadLettersAreScoredButOutrankNoLaterRevision(t *testing.T) {
-	slow(t)
+	testenv.Slow(t, "runs the services for long")
 	const schema = `{"type": "record", "name": "Theirs", "fields": [{"name": "tender_id", "type": "string"},
 		{"name": "bids", "type": {"type": "array", "items": {"type": "record", "name": "Offer", "fields": [{"name": "amount", "type": "double"}]}}}]}`
-	kafkatest.Must(t, new(wire.Codec).AddWriterSchema(schema)) // sets goavro's limits before this test reads them
+	testenv.Must(t, new(wire.Codec).AddWriterSchema(schema)) // sets goavro's limits before this test reads them
 	codec, err := goavro.NewCodec(schema)
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	theirs := func(id string) string {
 		var bids []any
 		for _, amount := range covered {
 			bids = append(bids, map[string]any{"amount": amount})
 		}
 		value, err := codec.SingleFromNative(nil, map[string]any{"tender_id": id, "bids": bids})
-		kafkatest.Must(t, err)
+		testenv.Must(t, err)
 		return string(value)
 	}
 	s := newSite(t)

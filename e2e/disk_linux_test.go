@@ -9,10 +9,11 @@ import (
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 func TestAFullDiskRefusesWritesAndLosesNothingAcknowledged(t *testing.T) {
-	slow(t)
+	testenv.Slow(t, "runs the services for long")
 	if len(kafkatest.External()) > 0 {
 		t.Skip("is about the embedded broker")
 	}
@@ -21,7 +22,7 @@ func TestAFullDiskRefusesWritesAndLosesNothingAcknowledged(t *testing.T) {
 	if err := syscall.Mount("tmpfs", disk, "tmpfs", 0, "size=48m"); err != nil {
 		t.Skipf("needs the right to mount a small disk: %v", err)
 	}
-	t.Cleanup(func() { kafkatest.Must(t, syscall.Unmount(disk, syscall.MNT_DETACH)) })
+	t.Cleanup(func() { testenv.Must(t, syscall.Unmount(disk, syscall.MNT_DETACH)) })
 	services := []string{"featurizer", "scorer", "markets", "trainer", "--data-dir", filepath.Join(disk, "data")}
 	first := s.run(services...)
 	before := s.simulated("before.csv", "--tenders", "500")
@@ -40,7 +41,7 @@ func TestAFullDiskRefusesWritesAndLosesNothingAcknowledged(t *testing.T) {
 		t.Fatalf("a full disk acknowledged a file: %s", stderr)
 	}
 
-	kafkatest.Must(t, os.Remove(filler))
+	testenv.Must(t, os.Remove(filler))
 	s.do("publish", "during.csv", "--market", "during") // with no restart
 	first.kill()
 	if !strings.Contains(first.log.String(), "no space left") {

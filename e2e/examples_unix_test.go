@@ -20,9 +20,8 @@ import (
 
 // blocksOf returns the code blocks in one language under a heading of docs/guides/platform.md.
 func blocksOf(t *testing.T, heading, language string) (blocks []string) {
-	page, err := os.ReadFile("../docs/guides/platform.md")
-	kafkatest.Must(t, err)
-	_, section, _ := strings.Cut(string(page), "\n## "+heading+"\n")
+	page := testenv.Read(t, "../docs/guides/platform.md")
+	_, section, _ := strings.Cut(page, "\n## "+heading+"\n")
 	section, _, _ = strings.Cut(section, "\n## ")
 	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(section, -1) {
 		blocks = append(blocks, match[1])
@@ -40,11 +39,11 @@ func shell(t *testing.T, script string, until *regexp.Regexp) {
 	cmd.Env = append(os.Environ(), "PYTHONDONTWRITEBYTECODE=1", "GOTMPDIR="+t.TempDir())
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	out, err := cmd.StdoutPipe()
-	kafkatest.Must(t, err)
-	kafkatest.Must(t, cmd.Start())
+	testenv.Must(t, err)
+	testenv.Must(t, cmd.Start())
 	printed, found := "", false
 	for lines := bufio.NewScanner(out); !found && lines.Scan(); {
-		printed = printed + lines.Text() + "\n"
+		printed += lines.Text() + "\n"
 		found = until != nil && until.MatchString(lines.Text())
 	}
 	if found {
@@ -56,7 +55,7 @@ func shell(t *testing.T, script string, until *regexp.Regexp) {
 }
 
 func TestTheExamplesInTheManualWork(t *testing.T) {
-	slow(t)
+	testenv.Slow(t, "runs the services for long")
 	for _, client := range []string{"Go", "Python", "kcat", "curl"} {
 		t.Run(client, func(t *testing.T) {
 			name := strings.ToLower(client)
@@ -91,16 +90,15 @@ func TestTheExamplesInTheManualWork(t *testing.T) {
 func TestTheManualQuotesTheExamplesAsTheyAre(t *testing.T) {
 	for client, pattern := range map[string]string{"Go": "../examples/go/*/*.go", "Python": "../examples/python/*.py"} {
 		paths, err := filepath.Glob(pattern)
-		kafkatest.Must(t, err)
+		testenv.Must(t, err)
 		quotes := blocksOf(t, client, strings.ToLower(client))
 		if len(quotes) < 2 {
 			t.Errorf("%s has %d quotations", client, len(quotes))
 		}
 		for _, quote := range quotes {
 			if !slices.ContainsFunc(paths, func(path string) bool {
-				source, err := os.ReadFile(path)
-				kafkatest.Must(t, err)
-				return strings.Contains(strings.Join(strings.Fields(string(source)), " "), strings.Join(strings.Fields(quote), " "))
+				source := testenv.Read(t, path)
+				return strings.Contains(strings.Join(strings.Fields(source), " "), strings.Join(strings.Fields(quote), " "))
 			}) {
 				t.Errorf("no example has:\n%s", quote)
 			}

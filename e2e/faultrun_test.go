@@ -20,6 +20,7 @@ import (
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/internal/kafka/registry"
 	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/simulate"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
@@ -104,8 +105,8 @@ func (s *site) begin() *faultRun {
 	kafkatest.Send(s.t, bus, wire.Awards, l.awards...)
 	s.do("retrain")
 	survey := score.Run{Tenders: score.Openings(l.openings[:1000])}
-	kafkatest.Must(s.t, survey.Survey(ctx, nil))
-	kafkatest.Must(s.t, registry.New(bus).SetBaseline(ctx, "m", survey.BaselineOf("m"), len(l.openings), true))
+	testenv.Must(s.t, survey.Survey(ctx, nil))
+	testenv.Must(s.t, registry.New(bus).SetBaseline(ctx, "m", survey.BaselineOf("m"), len(l.openings), true))
 	o.services["trainer"].kill() // it reads baselines at start
 	o.start("trainer")
 	return o
@@ -124,10 +125,10 @@ func (o *faultRun) publishWith(fault func(pause func())) outputs {
 		publishing.Go(func() error { return o.send(o.t.Context(), openings) })
 		publishing.Go(func() error { return bus.Send(o.t.Context(), wire.Notices, notices...) })
 		fault(func() { time.Sleep(time.Duration(o.random.IntN(len(openings))) * 40 * time.Microsecond) })
-		kafkatest.Must(o.t, publishing.Wait())
+		testenv.Must(o.t, publishing.Wait())
 		o.drain() // so that the next fault finds the services at work, not waiting to rejoin
 	}
-	kafkatest.Must(o.t, bus.Await(o.t.Context(), "recommender", wire.Notices.Spec, nil))
+	testenv.Must(o.t, bus.Await(o.t.Context(), "recommender", wire.Notices.Spec, nil))
 	return o.outputs()
 }
 
@@ -171,7 +172,7 @@ func (o *faultRun) outputs() outputs {
 // collect also checks that records with one key and version are duplicates.
 func collect[T any](o *faultRun, into outputs, topic *wire.Topic[T], identify func(*T) (key, version string)) {
 	versions, seen := map[string]string{}, map[[2]string]uint64{}
-	kafkatest.Must(o.t, o.bus().Replay(o.t.Context(), topic, func(e *kafka.Event[T]) error {
+	testenv.Must(o.t, o.bus().Replay(o.t.Context(), topic, func(e *kafka.Event[T]) error {
 		key, version := identify(&e.Value)
 		event := topic.AppendJSON(nil, &e.Value)
 		if first, again := seen[[2]string{key, version}]; again && first != xxhash.Sum64(event) {

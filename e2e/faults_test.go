@@ -11,11 +11,12 @@ import (
 	"time"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
 func TestFaultsChangeNoOutput(t *testing.T) {
-	slow(t)
+	testenv.Slow(t, "runs the services for long")
 	calm := newSite(t)
 	calm.hostBroker()
 	reference := calm.begin()
@@ -62,7 +63,7 @@ func TestFaultsChangeNoOutput(t *testing.T) {
 			s.brokers = local(n.port)
 			restart = func(bool) {
 				n.kill()
-				kafkatest.Must(t, n.start())
+				testenv.Must(t, n.start())
 			}
 		}
 		o, round := s.begin(), 0
@@ -98,7 +99,7 @@ func TestFaultsChangeNoOutput(t *testing.T) {
 }
 
 func TestATrainerKilledWhileRescoringFinishesTheJob(t *testing.T) {
-	slow(t)
+	testenv.Slow(t, "runs the services for long")
 	const tenders = 12_000 // enough that the trainer writes their features in several parts
 	s := newSite(t)
 	s.run("featurizer", "scorer", "markets")
@@ -112,7 +113,7 @@ func TestATrainerKilledWhileRescoringFinishesTheJob(t *testing.T) {
 		}
 	}
 	s.run("trainer")
-	kafkatest.Must(t, s.bus().Await(t.Context(), "trainer", wire.Retrainings.Spec, nil))
+	testenv.Must(t, s.bus().Await(t.Context(), "trainer", wire.Retrainings.Spec, nil))
 	s.drain()
 
 	// Each rescoring has an activation of its own, which its features name.
@@ -138,7 +139,7 @@ func (s *site) killTrainerOnceItRescores() int64 {
 	bus := s.bus()
 	features := func() (count int64) {
 		ends, err := bus.Ends(s.t.Context(), wire.Features.Spec)
-		kafkatest.Must(s.t, err)
+		testenv.Must(s.t, err)
 		for _, end := range ends {
 			count += end
 		}
@@ -172,7 +173,7 @@ func TestARunOfHugeTendersCostsNoMembership(t *testing.T) {
 		events = append(events, opening(fmt.Sprint(i), "", amounts...))
 	}
 	kafkatest.SendBytes(t, s.bus(), wire.Openings.Spec, "one partition", events...)
-	kafkatest.Must(t, s.bus().Await(t.Context(), "featurizer", wire.Openings.Spec, nil))
+	testenv.Must(t, s.bus().Await(t.Context(), "featurizer", wire.Openings.Spec, nil))
 	written := len(kafkatest.All(t, s.bus(), wire.Features))
 	worker.kill()
 	if written != len(events) || strings.Count(worker.log.String(), "partitions assigned") != 1 {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/simulate"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
@@ -70,7 +71,7 @@ func column(profile row, name string) any {
 func TestFirmsAndGroupsAreThoseOfTheFileWhateverTheOrderAndDespiteAKill(t *testing.T) {
 	s := newSite(t)
 	market, err := simulate.New(simulate.Config{Seed: 4, Tenders: 1200, Cartels: 3})
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	file := s.simulated("bids.csv", "--seed", "4", "--tenders", "1200", "--cartels", "3")
 	drafts, events := disorder(market)
 	s.run("featurizer", "scorer", "trainer")
@@ -82,7 +83,7 @@ func TestFirmsAndGroupsAreThoseOfTheFileWhateverTheOrderAndDespiteAKill(t *testi
 		t.Fatal("the drafts raised no flag")
 	}
 	kafkatest.Send(t, bus, wire.Openings, events[:len(events)/2]...)
-	kafkatest.Must(t, bus.Await(t.Context(), "scorer", wire.Features.Spec, nil))
+	testenv.Must(t, bus.Await(t.Context(), "scorer", wire.Features.Spec, nil))
 	worker.kill()
 	s.run("markets")
 	kafkatest.Send(t, bus, wire.Openings, events[len(events)/2:]...)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 func TestTheGatewayAnswersAsTheStreamDoes(t *testing.T) {
@@ -20,7 +21,7 @@ func TestTheGatewayAnswersAsTheStreamDoes(t *testing.T) {
 	scores, flagged := latest(s.tail("scores"), "simulated"), 0
 	for _, o := range s.tail("tenders.opened")[:300] {
 		body, err := json.Marshal(o)
-		kafkatest.Must(t, err)
+		testenv.Must(t, err)
 		got := p.post(t, "/v1/screen", string(body))
 		want := scores[o.text("tender_id")+o.text("lot_id")]
 		got["version"] = want["version"] // the stream's holds an offset
@@ -56,7 +57,7 @@ func TestAccountsGuardEveryPathButTheProbes(t *testing.T) {
 	p := s.run("--accounts", "accounts.json")
 	statuses := func(role string) (all []int) {
 		for _, call := range []string{"GET /healthz", "GET /metrics", "POST /v1/openings", "POST /v1/screen", "POST /v1/verdicts"} {
-			status, _ := p.request(t, call, opening("t", `"label": "competitive",`, covered...), bearer(secrets[role])...)
+			status, _ := p.request(t, call, opening("t", `"label": "competitive",`, covered...), testenv.Bearer(secrets[role])...)
 			all = append(all, status)
 		}
 		return all

@@ -21,6 +21,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
@@ -63,13 +64,6 @@ type site struct {
 	brokers string // empty until the embedded broker has started
 }
 
-// slow leaves a test out under -short, as with the race detector.
-func slow(t *testing.T) {
-	if testing.Short() {
-		t.Skip("takes too long for -short")
-	}
-}
-
 func newSite(t *testing.T) *site {
 	t.Parallel()
 	return &site{t: t, dir: t.TempDir(), prefix: kafkatest.Prefix(), brokers: strings.Join(kafkatest.External(), ",")}
@@ -77,7 +71,7 @@ func newSite(t *testing.T) *site {
 
 func (s *site) command(ctx context.Context, args ...string) *exec.Cmd {
 	binary, err := build()
-	kafkatest.Must(s.t, err)
+	testenv.Must(s.t, err)
 	cmd := exec.CommandContext(ctx, binary, args...)
 	cmd.Dir = s.dir
 	cmd.Env = append(os.Environ(), "BIDSCREEN_PREFIX="+s.prefix, "BIDSCREEN_BROKERS="+s.brokers, "BIDSCREEN_PARTITIONS=2",
@@ -120,8 +114,8 @@ func (s *site) run(args ...string) *process {
 	s.t.Helper()
 	p := &process{cmd: s.command(context.Background(), append([]string{"run"}, args...)...), ended: make(chan struct{})}
 	stderr, err := p.cmd.StderrPipe()
-	kafkatest.Must(s.t, err)
-	kafkatest.Must(s.t, p.cmd.Start())
+	testenv.Must(s.t, err)
+	testenv.Must(s.t, p.cmd.Start())
 	started := make(chan row, 1)
 	go func() {
 		defer close(p.ended)
@@ -158,7 +152,7 @@ func (p *process) kill() {
 // stop asks the process to drain, which must end it cleanly.
 func (p *process) stop(t *testing.T) {
 	t.Helper()
-	kafkatest.Must(t, p.cmd.Process.Signal(syscall.SIGTERM))
+	testenv.Must(t, p.cmd.Process.Signal(syscall.SIGTERM))
 	<-p.ended
 	if !p.cmd.ProcessState.Success() {
 		t.Errorf("SIGTERM ended the process with %v", p.cmd.ProcessState)
@@ -176,14 +170,14 @@ func (s *site) bus() *kafka.Bus {
 func (s *site) drain() {
 	s.t.Helper()
 	bus := s.bus()
-	kafkatest.Must(s.t, bus.Await(s.t.Context(), "featurizer", wire.Openings.Spec, nil))
-	kafkatest.Must(s.t, bus.Await(s.t.Context(), "scorer", wire.Features.Spec, nil))
-	kafkatest.Must(s.t, bus.Await(s.t.Context(), "markets", wire.Scores.Spec, nil))
+	testenv.Must(s.t, bus.Await(s.t.Context(), "featurizer", wire.Openings.Spec, nil))
+	testenv.Must(s.t, bus.Await(s.t.Context(), "scorer", wire.Features.Spec, nil))
+	testenv.Must(s.t, bus.Await(s.t.Context(), "markets", wire.Scores.Spec, nil))
 }
 
 // write puts a file in the site's folder and returns its name.
 func (s *site) write(name, content string) string {
-	kafkatest.Must(s.t, os.WriteFile(filepath.Join(s.dir, name), []byte(content), 0o600))
+	testenv.Must(s.t, os.WriteFile(filepath.Join(s.dir, name), []byte(content), 0o600))
 	return name
 }
 
@@ -200,7 +194,7 @@ func (s *site) rows(args ...string) (rows []row) {
 	s.t.Helper()
 	for line := range strings.Lines(s.do(args...)) {
 		var r row
-		kafkatest.Must(s.t, json.Unmarshal([]byte(line), &r))
+		testenv.Must(s.t, json.Unmarshal([]byte(line), &r))
 		rows = append(rows, r)
 	}
 	return rows

@@ -13,7 +13,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
@@ -68,7 +67,7 @@ func startNodes(t *testing.T, count int, listeners string, properties ...string)
 		n.properties = append(n.properties, "controller.quorum.voters="+strings.Join(voters, ","))
 		starting.Go(n.start)
 	}
-	kafkatest.Must(t, starting.Wait())
+	testenv.Must(t, starting.Wait())
 	return nodes
 }
 
@@ -85,6 +84,6 @@ func (n *node) kill() {
 		if process, err := os.FindProcess(pid); err == nil {
 			_ = process.Kill()
 		}
-		kafkatest.Must(n.t, exec.Command("../.ci/kafka", "stop", n.dir).Run()) // waits for its end
+		testenv.Must(n.t, exec.Command("../.ci/kafka", "stop", n.dir).Run()) // waits for its end
 	}
 }

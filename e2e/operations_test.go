@@ -15,6 +15,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/kafka/broker"
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
@@ -27,7 +28,7 @@ func (p *process) metric(t *testing.T, name string, labels ...string) float64 {
 		series, value, _ := strings.Cut(strings.TrimSpace(line), "} ")
 		if strings.HasPrefix(series, "bidscreen_"+name+"{") && !slices.ContainsFunc(labels, func(l string) bool { return !strings.Contains(series, l) }) {
 			number, err := strconv.ParseFloat(value, 64)
-			kafkatest.Must(t, err)
+			testenv.Must(t, err)
 			sum, found = sum+number, true
 		}
 	}
@@ -38,7 +39,7 @@ func (p *process) metric(t *testing.T, name string, labels ...string) float64 {
 }
 
 func TestAProcessIsAliveButNotReadyWithoutKafka(t *testing.T) {
-	slow(t)
+	testenv.Slow(t, "runs the services for long")
 	if len(kafkatest.External()) > 0 {
 		t.Skip("it starts and stops a broker of its own")
 	}
@@ -46,20 +47,20 @@ func TestAProcessIsAliveButNotReadyWithoutKafka(t *testing.T) {
 	address, kafka := local(freePort()), local(freePort())
 	s.brokers = kafka
 	cmd := s.command(t.Context(), "run", "--http", address)
-	kafkatest.Must(t, cmd.Start())
+	testenv.Must(t, cmd.Start())
 	awaitProbe(t, address, "/healthz", http.StatusOK, "ok")
 	awaitProbe(t, address, "/readyz", http.StatusServiceUnavailable, "being prepared")
 	awaitProbe(t, address, "/v1/openapi.json", http.StatusServiceUnavailable, "starting")
 
 	embedded, err := broker.Start(broker.Config{Listen: kafka})
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	awaitProbe(t, address, "/readyz", http.StatusOK, "ok")
-	kafkatest.Must(t, embedded.Close())
+	testenv.Must(t, embedded.Close())
 	awaitProbe(t, address, "/readyz", http.StatusServiceUnavailable, "Kafka keeps failing")
 	awaitProbe(t, address, "/healthz", http.StatusOK, "ok")
 
-	kafkatest.Must(t, cmd.Process.Signal(syscall.SIGTERM))
-	kafkatest.Must(t, cmd.Wait())
+	testenv.Must(t, cmd.Process.Signal(syscall.SIGTERM))
+	testenv.Must(t, cmd.Wait())
 }
 
 func TestAWorkerHasItsModelsOnceItIsReady(t *testing.T) {
@@ -136,22 +137,22 @@ func TestSIGTERMLetsARequestInHandFinish(t *testing.T) {
 	p := s.run("gateway", "featurizer")
 	address, body := p.address(), opening("in-hand", "", spread...)
 	conn, err := net.Dial("tcp", address)
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	defer conn.Close()
 	answers := bufio.NewReader(conn)
 	exchange := func(text string, want int) {
 		t.Helper()
 		_, err := io.WriteString(conn, text)
-		kafkatest.Must(t, err)
+		testenv.Must(t, err)
 		response, err := http.ReadResponse(answers, nil)
-		kafkatest.Must(t, err)
+		testenv.Must(t, err)
 		if response.Body.Close() != nil || response.StatusCode != want {
 			t.Fatalf("got %s, want %d", response.Status, want)
 		}
 	}
 	exchange(fmt.Sprintf("POST /v1/openings HTTP/1.1\r\nHost: %s\r\nContent-Length: %d\r\nExpect: 100-continue\r\n\r\n", address, len(body)), http.StatusContinue)
 
-	kafkatest.Must(t, p.cmd.Process.Signal(syscall.SIGTERM))
+	testenv.Must(t, p.cmd.Process.Signal(syscall.SIGTERM))
 	kafkatest.Eventually(t, "new connections are refused", func() bool {
 		late, err := net.Dial("tcp", address)
 		if err == nil {

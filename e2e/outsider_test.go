@@ -52,7 +52,7 @@ func tenOpenings(market string) (lines string) {
 func tidied(t *testing.T, text string) (lines []string) {
 	for line := range strings.Lines(text) {
 		var r row
-		kafkatest.Must(t, json.Unmarshal([]byte(line), &r))
+		testenv.Must(t, json.Unmarshal([]byte(line), &r))
 		lines = append(lines, fmt.Sprint(r))
 	}
 	slices.Sort(lines)
@@ -90,11 +90,11 @@ func (s *site) agreesWithPython(markets []string, registry string, topics ...wir
 }
 
 func TestPythonProducesOpeningsAndDecodesFlagsFromTheSchemasAlone(t *testing.T) {
-	slow(t)
+	testenv.Slow(t, "runs the services for long")
 	testenv.Python(t)
 	s := newSite(t)
 	theirs, err := filepath.Abs(theirSchema)
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	gateway := s.run("gateway", "featurizer", "scorer", "markets", "--writer-schema", theirs)
 	markets := []string{"none", "gzip", "snappy", "lz4", "zstd"}
 	for i, compression := range markets {
@@ -105,7 +105,7 @@ func TestPythonProducesOpeningsAndDecodesFlagsFromTheSchemasAlone(t *testing.T) 
 	// Revisions keep their order only if every producer puts a key on the same partition.
 	gateway.post(t, "/v1/openings", tenOpenings("none")+tenOpenings("gzip"))
 	partitions, shared := map[string]int{}, 0
-	kafkatest.Must(t, (&kafka.Cursor{Bus: s.bus(), Topic: wire.Openings.Spec}).CatchUp(t.Context(), func(r kafka.Record) error {
+	testenv.Must(t, (&kafka.Cursor{Bus: s.bus(), Topic: wire.Openings.Spec}).CatchUp(t.Context(), func(r kafka.Record) error {
 		if p, seen := partitions[string(r.Key)]; seen && p == r.Partition {
 			shared++
 		}
@@ -118,7 +118,7 @@ func TestPythonProducesOpeningsAndDecodesFlagsFromTheSchemasAlone(t *testing.T) 
 }
 
 func TestConfluentsSerializersWorkInBothDirections(t *testing.T) {
-	slow(t)
+	testenv.Slow(t, "runs the services for long")
 	testenv.Python(t)
 	s, registry := newSite(t), srfake.New()
 	t.Cleanup(registry.Close)
@@ -132,11 +132,11 @@ func TestTheConfluentFormatGoesFromOpeningToFlag(t *testing.T) {
 	s, registry := newSite(t), srfake.New()
 	t.Cleanup(registry.Close)
 	client, err := sr.NewClient(sr.URLs(registry.URL()))
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	const least = `{"type": "record", "name": "O", "fields": [{"name": "tender_id", "type": "long"},
 		{"name": "bids", "type": {"type": "array", "items": {"type": "record", "name": "B", "fields": [{"name": "amount", "type": "int"}]}}}]}`
 	id, err := client.RegisterSchema(t.Context(), s.prefix+"tenders.opened-value", sr.Schema{Schema: least}, -1, -1)
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	value := binary.BigEndian.AppendUint32([]byte{0}, uint32(id))
 	for _, n := range slices.Concat([]any{77, len(covered)}, covered, []any{0}) { // Avro's numbers are Go's varints
 		value = binary.AppendVarint(value, int64(n.(int)))
@@ -149,8 +149,8 @@ func TestTheConfluentFormatGoesFromOpeningToFlag(t *testing.T) {
 		t.Errorf("the flag is %v", flag)
 	}
 	registered, err := client.SchemaByVersion(t.Context(), s.prefix+"flags-value", -1)
-	kafkatest.Must(t, err)
-	kafkatest.Must(t, (&kafka.Cursor{Bus: s.bus(), Topic: wire.Flags.Spec}).CatchUp(t.Context(), func(r kafka.Record) error {
+	testenv.Must(t, err)
+	testenv.Must(t, (&kafka.Cursor{Bus: s.bus(), Topic: wire.Flags.Spec}).CatchUp(t.Context(), func(r kafka.Record) error {
 		if id, _, err := new(sr.ConfluentHeader).DecodeID(r.Value); err != nil || id != registered.ID {
 			t.Errorf("a flag names schema %d, want %d: %v", id, registered.ID, err)
 		}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
@@ -143,7 +144,7 @@ func TestAnAuditSampleComesBackAsAuditVerdicts(t *testing.T) {
 	s.run("featurizer")
 	bids, _ := oddMarket(60)
 	s.do("publish", s.write("bids.csv", bids))
-	kafkatest.Must(t, s.bus().Await(t.Context(), "featurizer", wire.Openings.Spec, nil))
+	testenv.Must(t, s.bus().Await(t.Context(), "featurizer", wire.Openings.Spec, nil))
 	small, large := s.do("audit", "--size", "5"), s.do("audit", "--size", "10")
 	if !strings.HasPrefix(large, small) || strings.Count(large, "\n") != 11 {
 		t.Fatalf("a sample of 5:\n%s\nof 10:\n%s", small, large)

@@ -22,21 +22,22 @@ import (
 	kafkago "github.com/segmentio/kafka-go"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
 // selfSigned writes one PEM file that holds a key and a certificate for loopback.
 func (s *site) selfSigned(name string) (path string) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	kafkatest.Must(s.t, err)
+	testenv.Must(s.t, err)
 	template := &x509.Certificate{
 		Subject: pkix.Name{CommonName: name}, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
 		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(time.Hour),
 	}
 	certificate, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
-	kafkatest.Must(s.t, err)
+	testenv.Must(s.t, err)
 	secret, err := x509.MarshalPKCS8PrivateKey(key)
-	kafkatest.Must(s.t, err)
+	testenv.Must(s.t, err)
 	both := slices.Concat(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: secret}), pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}))
 	return filepath.Join(s.dir, s.write(name+".pem", string(both)))
 }
@@ -44,12 +45,12 @@ func (s *site) selfSigned(name string) (path string) {
 func addScramUser(t *testing.T, admin *kafkago.Client, user, password string) {
 	for mechanism, digest := range map[kafkago.ScramMechanism]func() hash.Hash{kafkago.ScramMechanismSha256: sha256.New, kafkago.ScramMechanismSha512: sha512.New} {
 		salted, err := pbkdf2.Key(digest, password, []byte("salt"), 4096, digest().Size())
-		kafkatest.Must(t, err)
+		testenv.Must(t, err)
 		response, err := admin.AlterUserScramCredentials(t.Context(), &kafkago.AlterUserScramCredentialsRequest{
 			Upsertions: []kafkago.UserScramCredentialsUpsertion{{Name: user, Mechanism: mechanism, Iterations: 4096, Salt: []byte("salt"), SaltedPassword: salted}},
 		})
-		kafkatest.Must(t, err)
-		kafkatest.Must(t, response.Results[0].Error)
+		testenv.Must(t, err)
+		testenv.Must(t, response.Results[0].Error)
 	}
 }
 
@@ -60,8 +61,8 @@ func allow(t *testing.T, admin *kafkago.Client, user string, resource kafkago.Re
 			ResourceType: resource, ResourceName: name, ResourcePatternType: pattern,
 			Principal: "User:" + user, Host: "*", Operation: operation, PermissionType: kafkago.ACLPermissionTypeAllow,
 		}}})
-		kafkatest.Must(t, err)
-		kafkatest.Must(t, response.Errors[0])
+		testenv.Must(t, err)
+		testenv.Must(t, response.Errors[0])
 	}
 }
 

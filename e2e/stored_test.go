@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 	"github.com/bidscreen/bidscreen/schemas"
 )
@@ -30,7 +31,7 @@ func forEachSample(t *testing.T, test func(*testing.T, fs.FS)) {
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			sample, err := zip.OpenReader(path)
-			kafkatest.Must(t, err)
+			testenv.Must(t, err)
 			defer sample.Close()
 			test(t, sample)
 		})
@@ -92,21 +93,21 @@ func TestStoreASample(t *testing.T) {
 		s.write(topic.Layout().Name+".jsonl", s.do("tail", topic.Layout().Name, "--until-end"))
 	}
 	p.stop(t)
-	kafkatest.Must(t, os.CopyFS(filepath.Join(s.dir, "schemas"), schemas.Files))
+	testenv.Must(t, os.CopyFS(filepath.Join(s.dir, "schemas"), schemas.Files))
 	file, err := os.OpenFile(filepath.Join("testdata", "stored", *store+".zip"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	archive := zip.NewWriter(file)
-	kafkatest.Must(t, archive.AddFS(os.DirFS(s.dir)))
-	kafkatest.Must(t, archive.Close())
-	kafkatest.Must(t, file.Close())
+	testenv.Must(t, archive.AddFS(os.DirFS(s.dir)))
+	testenv.Must(t, archive.Close())
+	testenv.Must(t, file.Close())
 }
 
 func TestStoredDataOpensWhole(t *testing.T) {
 	forEachSample(t, func(t *testing.T, sample fs.FS) {
 		s := newStoredSite(t)
-		kafkatest.Must(t, os.CopyFS(s.dir, sample))
+		testenv.Must(t, os.CopyFS(s.dir, sample))
 		secret, err := fs.ReadFile(sample, "secret")
-		kafkatest.Must(t, err)
+		testenv.Must(t, err)
 		gateway := s.run("gateway", "--accounts", "accounts.json")
 		s.holdsEveryEventOf(sample)
 
@@ -118,12 +119,12 @@ func TestStoredDataOpensWhole(t *testing.T) {
 			"/v1/openings?market=simulated": opening("new", "", covered...),
 			"/v1/notices?market=simulated":  `{"tender_id": "new", "title": "Road resurfacing"}`,
 		} {
-			if status, answer := gateway.request(t, "POST "+path, body, bearer(string(secret))...); status != http.StatusOK {
+			if status, answer := gateway.request(t, "POST "+path, body, testenv.Bearer(string(secret))...); status != http.StatusOK {
 				t.Fatalf("%s answered %d: %s", path, status, answer)
 			}
 		}
 		s.drain()
-		kafkatest.Must(t, s.bus().Await(t.Context(), "recommender", wire.Notices.Spec, nil))
+		testenv.Must(t, s.bus().Await(t.Context(), "recommender", wire.Notices.Spec, nil))
 		if added := len(s.tail("features")) - features; added != 2 {
 			t.Errorf("two openings added %d features", added)
 		}
@@ -158,14 +159,14 @@ func (s *site) holdsEveryEventOf(sample fs.FS) {
 	}
 	for _, name := range names {
 		text, err := fs.ReadFile(sample, name)
-		kafkatest.Must(s.t, err)
+		testenv.Must(s.t, err)
 		got := s.tail(strings.TrimSuffix(name, ".jsonl"))
 		if want := strings.Count(string(text), "\n"); len(got) != want {
 			s.t.Fatalf("%s: %d events, want %d", name, len(got), want)
 		}
 		for line := range strings.Lines(string(text)) {
 			var want any
-			kafkatest.Must(s.t, json.Unmarshal([]byte(line), &want))
+			testenv.Must(s.t, json.Unmarshal([]byte(line), &want))
 			if !covers(map[string]any(got[0]), want) {
 				s.t.Fatalf("%s: got\n%v\nwant\n%v", name, got[0], want)
 			}

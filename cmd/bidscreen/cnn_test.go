@@ -30,14 +30,8 @@ func coverBids(t *testing.T, tenders int, others string) string {
 	return write(t, "roads.csv", rows.String())
 }
 
-func trainsNetworks(t *testing.T) {
-	if testing.Short() {
-		t.Skip("trains networks in full")
-	}
-}
-
 func TestATrainedCNNIsTakenByFirms(t *testing.T) {
-	trainsNetworks(t)
+	testenv.Slow(t, "trains networks in full")
 	bids, file := coverBids(t, 160, "competitive"), filepath.Join(t.TempDir(), "roads.cnn")
 	id := strings.Fields(succeed(t, "train", bids, "--kind", "cnn", "--out", file))[1]
 	rows := cells(t, "firms", bids, "--cnn", file)
@@ -53,7 +47,7 @@ func TestATrainedCNNIsTakenByFirms(t *testing.T) {
 }
 
 func TestExPostTakesUnlabelledTendersAsTheRestAndNoOtherProtocolDoes(t *testing.T) {
-	trainsNetworks(t)
+	testenv.Slow(t, "trains networks in full")
 	bids := coverBids(t, 100, "")
 	if _, stderr, status := call(t, "evaluate", "firms", bids); status == 0 || !strings.Contains(stderr, "too few plots") {
 		t.Errorf("with one label it ended with %d: %s", status, stderr)
@@ -72,7 +66,7 @@ func TestTendersThatGiveNoPlotAreCounted(t *testing.T) {
 
 // The figures of docs/results.md take 20 runs. The mean of these few may be two points lower.
 func TestPublicOkinawaByBothProtocols(t *testing.T) {
-	trainsNetworks(t)
+	testenv.Slow(t, "trains networks in full")
 	right := map[string]float64{}
 	for _, row := range cells(t, "evaluate", "firms", testenv.Shared(t, "data/bids/okinawa.csv"), "--runs", "4")[1:] {
 		right[row[0]+", "+row[3]], _ = strconv.ParseFloat(row[4], 64)

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/screens"
 )
 
@@ -32,17 +33,13 @@ func succeed(t *testing.T, args ...string) string {
 func cells(t *testing.T, args ...string) [][]string {
 	t.Helper()
 	rows, err := csv.NewReader(strings.NewReader(succeed(t, append(args, "--format", "csv")...))).ReadAll()
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, err)
 	return rows
 }
 
 func write(t *testing.T, name, content string) string {
 	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, os.WriteFile(path, []byte(content), 0o600))
 	return path
 }
 
@@ -96,11 +93,7 @@ func TestAnUnreadableBidIsPlacedAndStopsOnlyItsTender(t *testing.T) {
 	if status != 0 || !strings.Contains(stdout, "a,not-assessable,,") || !strings.Contains(stdout, "b,clear,") {
 		t.Errorf("ended with %d and printed %s", status, stdout)
 	}
-	for _, place := range []string{"bids.csv", "row 3", "amount"} {
-		if !strings.Contains(stderr, place) {
-			t.Errorf("%q does not name %s", stderr, place)
-		}
-	}
+	testenv.Contains(t, stderr, "bids.csv", "row 3", "amount")
 }
 
 func TestAVariableStandsInForAnOption(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/internal/wording"
 )
 
@@ -22,11 +22,11 @@ func writeCase(t *testing.T, args ...string) (page string, rows [][]string) {
 	out := filepath.Join(t.TempDir(), "case")
 	succeed(t, append([]string{"report", "--out", out + ".html", "--out", out + ".csv"}, args...)...)
 	text, err := os.ReadFile(out + ".html")
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	table, err := os.ReadFile(out + ".csv")
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	rows, err = csv.NewReader(strings.NewReader(string(table))).ReadAll()
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	return string(text), rows
 }
 

@@ -15,7 +15,8 @@ import (
 )
 
 func TestPublicDataGivesTheEmbeddedCNN(t *testing.T) {
-	if trainsNetworks(t); !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
+	testenv.Slow(t, "trains networks in full")
+	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
 		t.Skip("trains the starter, which needs AVX2 and FMA to come out the same")
 	}
 	card := succeed(t, "train", testenv.Shared(t, "data/bids/okinawa.csv"), "--kind", "cnn", "--starter", "--out", filepath.Join(t.TempDir(), "starter.cnn"))

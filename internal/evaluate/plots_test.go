@@ -7,6 +7,8 @@ import (
 	"image/png"
 	"strings"
 	"testing"
+
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 func Example_chartNames() {
@@ -29,13 +31,9 @@ func TestANameFitsAFileSystem(t *testing.T) {
 func ink(t *testing.T, chart Chart) (upperLeft, lowerRight int) {
 	t.Helper()
 	file, err := chartPNG(&Section{Title: "$\\title", Market: "道路\x1b"}, chart)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, err)
 	picture, err := png.Decode(bytes.NewReader(file))
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, err)
 	half := picture.Bounds().Dx() / 2
 	for i := range half * half {
 		if color.RGBAModel.Convert(picture.At(i%half, i/half)) == palette[0] {

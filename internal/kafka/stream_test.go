@@ -19,6 +19,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -46,7 +47,7 @@ func service(h notices) func(context.Context, *kafka.Bus) error {
 
 func awarded(t *testing.T, bus *kafka.Bus) (ids []string) {
 	t.Helper()
-	kafkatest.Must(t, bus.Await(t.Context(), "awarder", wire.Notices.Spec, nil))
+	testenv.Must(t, bus.Await(t.Context(), "awarder", wire.Notices.Spec, nil))
 	for _, a := range kafkatest.All(t, bus, wire.Awards) {
 		ids = append(ids, a.TenderID)
 	}
@@ -165,7 +166,7 @@ func TestWorkersJoiningAndLeavingLoseNothing(t *testing.T) {
 
 func franz(t *testing.T, bus *kafka.Bus, options ...kgo.Opt) *kgo.Client {
 	client, err := kgo.NewClient(append(options, kgo.SeedBrokers(bus.Brokers...), kgo.RecordPartitioner(kgo.ManualPartitioner()))...)
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	t.Cleanup(client.Close)
 	return client
 }
@@ -173,25 +174,25 @@ func franz(t *testing.T, bus *kafka.Bus, options ...kgo.Opt) *kgo.Client {
 func TestAbortedTransactionsAreNeverHandled(t *testing.T) {
 	t.Parallel()
 	bus := kafkatest.Bus(t)
-	kafkatest.Must(t, bus.Prepare(t.Context(), wire.Notices.Spec))
+	testenv.Must(t, bus.Prepare(t.Context(), wire.Notices.Spec))
 	first := franz(t, bus, kgo.TransactionalID(bus.Codec.Prefix+"1"))
 	second := franz(t, bus, kgo.TransactionalID(bus.Codec.Prefix+"2"))
 	write := func(client *kgo.Client, id string) {
-		kafkatest.Must(t, client.ProduceSync(t.Context(), &kgo.Record{Topic: bus.Codec.Prefix + wire.Notices.Name, Value: []byte(notice(id))}).FirstErr())
+		testenv.Must(t, client.ProduceSync(t.Context(), &kgo.Record{Topic: bus.Codec.Prefix + wire.Notices.Name, Value: []byte(notice(id))}).FirstErr())
 	}
-	kafkatest.Must(t, first.BeginTransaction())
-	kafkatest.Must(t, second.BeginTransaction())
+	testenv.Must(t, first.BeginTransaction())
+	testenv.Must(t, second.BeginTransaction())
 	write(first, "aborted-1")
 	write(second, "kept-1")
 	write(first, "aborted-2")
-	kafkatest.Must(t, first.EndTransaction(t.Context(), kgo.TryAbort))
-	kafkatest.Must(t, second.EndTransaction(t.Context(), kgo.TryCommit))
-	kafkatest.Must(t, first.BeginTransaction())
-	kafkatest.Must(t, second.BeginTransaction())
+	testenv.Must(t, first.EndTransaction(t.Context(), kgo.TryAbort))
+	testenv.Must(t, second.EndTransaction(t.Context(), kgo.TryCommit))
+	testenv.Must(t, first.BeginTransaction())
+	testenv.Must(t, second.BeginTransaction())
 	write(first, "kept-2")
 	write(second, "aborted-3")
-	kafkatest.Must(t, first.EndTransaction(t.Context(), kgo.TryCommit))
-	kafkatest.Must(t, second.EndTransaction(t.Context(), kgo.TryAbort))
+	testenv.Must(t, first.EndTransaction(t.Context(), kgo.TryCommit))
+	testenv.Must(t, second.EndTransaction(t.Context(), kgo.TryAbort))
 	kafkatest.Eventually(t, "five records and four markers are stable", func() bool {
 		ends, err := bus.Ends(t.Context(), wire.Notices.Spec)
 		return err == nil && ends[0] >= 9
@@ -209,13 +210,13 @@ func TestDeletedOffsetsAreReported(t *testing.T) {
 	bus := kafkatest.Bus(t)
 	kafkatest.SendBytes(t, bus, wire.Notices.Spec, "k", notice("a"), notice("b"), notice("c"))
 	ends, err := bus.Ends(t.Context(), wire.Notices.Spec)
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	request := kmsg.NewPtrDeleteRecordsRequest()
 	request.Topics = []kmsg.DeleteRecordsRequestTopic{{
 		Topic: bus.Codec.Prefix + wire.Notices.Name, Partitions: []kmsg.DeleteRecordsRequestTopicPartition{{Partition: int32(slices.Index(ends, 3)), Offset: 2}},
 	}}
 	_, err = request.RequestWith(t.Context(), franz(t, bus))
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 
 	kafkatest.Serve(t, bus, service(notices{Handle: award}))
 	want(t, awarded(t, bus), "c")
@@ -233,8 +234,8 @@ func TestOnlyATopicThatWouldLoseHistoryIsReported(t *testing.T) {
 		{Topic: bus.Codec.Prefix + wire.Verdicts.Name, NumPartitions: 1, ReplicationFactor: 1, ConfigEntries: []kafkago.ConfigEntry{{ConfigName: "retention.ms", ConfigValue: "86400000"}}},
 		{Topic: bus.Codec.Prefix + wire.Models.Name, NumPartitions: 2, ReplicationFactor: 1},
 	}})
-	kafkatest.Must(t, err)
-	kafkatest.Must(t, bus.Prepare(t.Context(), wire.Verdicts.Spec, wire.Features.Spec, wire.DeadLetters.Spec))
+	testenv.Must(t, err)
+	testenv.Must(t, bus.Prepare(t.Context(), wire.Verdicts.Spec, wire.Features.Spec, wire.DeadLetters.Spec))
 	if found := logs.FilterMessageSnippet("set it to").All(); len(found) != 1 || !strings.Contains(found[0].Message, "retention.ms=86400000") {
 		t.Errorf("warnings: %v", logs.All())
 	}
@@ -260,8 +261,8 @@ func TestWaitingForAServiceThatIsNotRunningFails(t *testing.T) {
 func TestABrokerThatNeverAnswersIsNamed(t *testing.T) {
 	t.Parallel()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	kafkatest.Must(t, err)
-	kafkatest.Must(t, listener.Close())
+	testenv.Must(t, err)
+	testenv.Must(t, listener.Close())
 	bus := kafka.New(kafka.Config{Brokers: []string{listener.Addr().String()}, Patience: 50 * time.Millisecond})
 	defer bus.Close()
 	var unreachable *kafka.UnreachableError

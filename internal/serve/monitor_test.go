@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/serve"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -44,15 +45,10 @@ func TestTheManualAndTheAlertsNameRealMetrics(t *testing.T) {
 	get(m.Served("s", http.NotFoundHandler()))
 	exported := names(`# TYPE bidscreen_(\w+)`, get(m.Metrics()))
 
-	manual, err := os.ReadFile("../../docs/reference/monitoring.md")
-	if err != nil {
-		t.Fatal(err)
-	}
+	manual := testenv.Read(t, "../../docs/reference/monitoring.md")
 	alerts, err := os.ReadFile("../../deployments/prometheus/alerts.yml")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if listed := names("(?m)^\\| `(\\w+)` \\|", string(manual)); !slices.Equal(listed, exported) {
+	testenv.Must(t, err)
+	if listed := names("(?m)^\\| `(\\w+)` \\|", manual); !slices.Equal(listed, exported) {
 		t.Errorf("the manual lists %v, but the metrics are %v", listed, exported)
 	}
 	for _, name := range names(`bidscreen_(\w+)`, string(alerts)) {

@@ -2,25 +2,21 @@ package serve_test
 
 import (
 	"context"
-	"io"
-	"net/http"
+	"fmt"
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/internal/serve"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 func TestADrainingProcessIsAliveButNotReady(t *testing.T) {
 	listener, err := serve.NewRouter(serve.Config{Address: "127.0.0.1:0"}, false)
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	probe := func(path string) string {
-		response, err := http.Get(listener.URL() + path)
-		if err != nil {
-			return err.Error()
-		}
-		defer response.Body.Close()
-		text, _ := io.ReadAll(response.Body)
-		return response.Status + ": " + string(text)
+		status, answer, err := testenv.Send(t.Context(), listener.Address(), "GET "+path, "")
+		testenv.Must(t, err)
+		return fmt.Sprint(status, " ", answer)
 	}
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
@@ -33,14 +29,14 @@ func TestADrainingProcessIsAliveButNotReady(t *testing.T) {
 			return nil
 		})
 	}()
-	if got := probe("/readyz"); got != "200 OK: ok\n" {
+	if got := probe("/readyz"); got != "200 ok\n" {
 		t.Fatalf("/readyz answers %q", got)
 	}
 	stop()
-	kafkatest.Eventually(t, "the process is not ready", func() bool { return probe("/readyz") == "503 Service Unavailable: stopping\n" })
-	if got := probe("/healthz"); got != "200 OK: ok\n" {
+	kafkatest.Eventually(t, "the process is not ready", func() bool { return probe("/readyz") == "503 stopping\n" })
+	if got := probe("/healthz"); got != "200 ok\n" {
 		t.Errorf("/healthz answers %q", got)
 	}
 	drained()
-	kafkatest.Must(t, <-ended)
+	testenv.Must(t, <-ended)
 }

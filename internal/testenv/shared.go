@@ -12,9 +12,7 @@ import (
 // they lie in a folder named shared beside it, or where BIDSCREEN_SHARED points.
 func Shared(tb testing.TB, name string) string {
 	tb.Helper()
-	if testing.Short() {
-		tb.Skip("reads a public data set, which -short leaves out")
-	}
+	Slow(tb, "reads a public data set")
 	root := os.Getenv("BIDSCREEN_SHARED")
 	if root == "" {
 		_, here, _, _ := runtime.Caller(0)

@@ -1,5 +1,5 @@
-// Package testenv decides what becomes of a test that lacks a program or a data set. It skips, unless
-// BIDSCREEN_TEST_STRICT is set, as in CI: there a skip would pass for a success, so it fails.
+// Package testenv holds what all tests share: the commonest checks, and what becomes of a test that lacks a program or a
+// data set. It skips, unless BIDSCREEN_TEST_STRICT is set, as in CI: there a skip would pass for a success, so it fails.
 package testenv
 
 import (
@@ -16,6 +16,14 @@ func Missing(tb testing.TB, what string) {
 		tb.Fatalf("needs %s, and BIDSCREEN_TEST_STRICT allows no skip", what)
 	}
 	tb.Skipf("needs %s", what)
+}
+
+// Slow leaves a test out under -short, as with the race detector. Why says what takes the time.
+func Slow(tb testing.TB, why string) {
+	tb.Helper()
+	if testing.Short() {
+		tb.Skipf("%s, which -short leaves out", why)
+	}
 }
 
 // Variable returns the environment variable that provides something. The value "off" leaves the test out even

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/envelope"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 // sampleForests use every part of the file format.
@@ -45,9 +46,7 @@ const version1 = "\x02\x02" + // two predictors, two classes
 
 func TestFormatVersion1StillLoads(t *testing.T) {
 	f, err := Unmarshal(envelope.Seal("forest", 1, []byte(version1)))
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, err)
 	got := make([]float64, 3)
 	f.ScoreBatch([]float32{9, 2.5, 0, 2.6, 0, undefined}, got)
 	if !slices.Equal(got, []float64{0.25, 1, 1}) {

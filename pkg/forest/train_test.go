@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 var undefined = float32(math.NaN())
@@ -40,9 +42,7 @@ func simulate(seed uint64, rows, width, classes int) Data {
 func mustTrain(tb testing.TB, d Data, c Config) (*Forest, *Report) {
 	tb.Helper()
 	f, report, err := Train(tb.Context(), d, c)
-	if err != nil {
-		tb.Fatal(err)
-	}
+	testenv.Must(tb, err)
 	return f, report
 }
 

@@ -28,10 +28,3 @@ func quick(t *testing.T) {
 	t.Cleanup(func() { ownPairs = full })
 	ownPairs = 1500
 }
-
-func check(tb testing.TB, err error) {
-	tb.Helper()
-	if err != nil {
-		tb.Fatal(err)
-	}
-}

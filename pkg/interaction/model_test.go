@@ -8,6 +8,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/envelope"
 	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/interaction/raster"
 )
 
@@ -16,13 +17,13 @@ func TestAModelSurvivesItsFile(t *testing.T) {
 	card := m.Card()
 	card.ID = ""
 	again, err := seal(card, m.network)
-	check(t, err)
+	testenv.Must(t, err)
 	if !slices.Equal(again.Bytes(), m.Bytes()) || again.ID() != m.ID() {
 		t.Errorf("%s became %s when written again", m.ID(), again.ID())
 	}
 	file := slices.Clone(m.Bytes())
 	loaded, err := Load(file)
-	check(t, err)
+	testenv.Must(t, err)
 	clear(file) // the model must not lean on the caller's bytes
 	got, _ := loaded.Score(raster.Typical())
 	if want, ok := m.Score(raster.Typical()); !ok || got != want || !slices.Equal(loaded.Bytes(), m.Bytes()) {
@@ -40,7 +41,7 @@ func TestDamagedFilesAreRefusedByCause(t *testing.T) {
 		c.Weights = slices.Clone(c.Weights)
 		change(&c)
 		payload, err := json.Marshal(c)
-		check(t, err)
+		testenv.Must(t, err)
 		return envelope.Seal(Kind, fileVersion, payload)
 	}
 	for name, c := range map[string]struct {

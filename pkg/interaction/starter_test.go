@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/stats"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/interaction/labelled"
 	"github.com/bidscreen/bidscreen/pkg/simulate"
 )
@@ -14,7 +15,7 @@ func TestTheStarterGoesByShapeWhicheverLabelHasMoreDots(t *testing.T) {
 	// scores are of plots from a simulated market that the starter has not seen.
 	scores := func(class, tenders, bids int) (scores []float64) {
 		m, err := simulate.New(simulate.Config{Seed: 1, Tenders: 300, MeanBids: bids, AllRigged: class == labelled.Collusive})
-		check(t, err)
+		testenv.Must(t, err)
 		var h History
 		for s := range m.Tenders() {
 			h.Add(&s.Opening, s.Label())

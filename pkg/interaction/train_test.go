@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/interaction/interactiontest"
 	"github.com/bidscreen/bidscreen/pkg/interaction/labelled"
 	"github.com/bidscreen/bidscreen/pkg/tender"
@@ -21,7 +22,7 @@ var odd = interactiontest.Market{Name: "odd", Tenders: 600, Firms: 60, Bids: [2]
 func challenge(t *testing.T, h *History, incumbent *Model) Decision {
 	t.Helper()
 	d, err := h.Challenge(t.Context(), incumbent, score.DefaultBudget, 0)
-	check(t, err)
+	testenv.Must(t, err)
 	return d
 }
 
@@ -117,7 +118,7 @@ func TestTrainingIgnoresOrderAndTheHeldBackTenders(t *testing.T) {
 	quick(t)
 	tenders := odd.Make(t)
 	first, err := historyOf(tenders).Train(t.Context(), 1)
-	check(t, err)
+	testenv.Must(t, err)
 	slices.Reverse(tenders)
 	for i, l := range tenders {
 		if score.HeldBack(l.Key) {
@@ -125,7 +126,7 @@ func TestTrainingIgnoresOrderAndTheHeldBackTenders(t *testing.T) {
 		}
 	}
 	second, err := historyOf(tenders).Train(t.Context(), 1)
-	check(t, err)
+	testenv.Must(t, err)
 	if !slices.Equal(first.content.Weights, second.content.Weights) {
 		t.Error("the weights changed")
 	}

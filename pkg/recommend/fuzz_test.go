@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/envelope"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/recommend/internal/columns"
 	"github.com/bidscreen/bidscreen/pkg/simulate"
 	"github.com/bidscreen/bidscreen/pkg/tender"
@@ -14,9 +15,7 @@ import (
 // unpacked returns the columns of a model's file, uncompressed.
 func unpacked(f *testing.F, m *Model) (all [][]byte) {
 	payload, _, err := envelope.Open(m.Bytes(), Kind, fileVersion)
-	if err != nil {
-		f.Fatal(err)
-	}
+	testenv.Must(f, err)
 	_ = columns.Decode(payload, func(c *columns.Coder) { // it ends in the fault of reading past the last
 		for c.Reading() {
 			var column []byte
@@ -30,9 +29,7 @@ func unpacked(f *testing.F, m *Model) (all [][]byte) {
 // FuzzModelFile replaces one column of a sound file, since a change to the packed bytes would rarely get past zstd.
 func FuzzModelFile(f *testing.F) {
 	source, err := simulate.New(simulate.Config{Seed: 1, Tenders: 30, Regions: 1, Trades: 1})
-	if err != nil {
-		f.Fatal(err)
-	}
+	testenv.Must(f, err)
 	var history History
 	tenders := slices.Collect(source.Tenders())
 	for i := range tenders[1:] {
@@ -43,9 +40,7 @@ func FuzzModelFile(f *testing.F) {
 		history.AddCompany(&company)
 	}
 	sound, err := Train(f.Context(), &history, Options{})
-	if err != nil {
-		f.Fatal(err)
-	}
+	testenv.Must(f, err)
 	stored, last := unpacked(f, sound), tenders[len(tenders)-1]
 	for i, column := range stored {
 		f.Add(uint8(i), column)
@@ -58,9 +53,7 @@ func FuzzModelFile(f *testing.F) {
 				columns.Numbers(c, &changed[i])
 			}
 		})
-		if err != nil {
-			t.Fatal(err)
-		}
+		testenv.Must(t, err)
 		m, err := Load(envelope.Seal(Kind, fileVersion, payload))
 		if err != nil {
 			if !errors.Is(err, envelope.ErrCorrupt) || slices.EqualFunc(changed, stored, slices.Equal) {

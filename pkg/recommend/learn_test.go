@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/recommend/internal/evidence"
 	"github.com/bidscreen/bidscreen/pkg/recommend/internal/ledger"
 	"github.com/bidscreen/bidscreen/pkg/simulate"
@@ -12,9 +13,7 @@ import (
 
 func TestALessonKnowsNothingFromItsCutOn(t *testing.T) {
 	market, err := simulate.New(simulate.Config{Seed: 2, Tenders: 200})
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, err)
 	all := slices.Collect(market.Tenders())
 	const known = 120
 	// describeAll asks every later notice of the first tenders of a history.
@@ -26,9 +25,7 @@ func TestALessonKnowsNothingFromItsCutOn(t *testing.T) {
 		}
 		l := b.Ledger()
 		trees, _, err := ledger.TrainForest(t.Context(), l, known, smallForest)
-		if err != nil {
-			t.Fatal(err)
-		}
+		testenv.Must(t, err)
 		index := evidence.Prepare(l).Index(known, trees)
 		for _, later := range all[known:] {
 			q := ledger.NewQuery(&later.Notice)

@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"slices"
 	"testing"
+
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 // eachSize covers both sides of every change of method, with more tenders where they are cheap.
@@ -147,9 +149,7 @@ func TestAWarmCalculatorDoesNotAllocate(t *testing.T) {
 }
 
 func TestTheLargestTendersTakeUnder20MB(t *testing.T) {
-	if testing.Short() {
-		t.Skip("screens 300 million subgroups")
-	}
+	testenv.Slow(t, "screens 300 million subgroups")
 	heap := func() int {
 		var stats runtime.MemStats
 		runtime.GC()
@@ -187,9 +187,7 @@ func TestDrawKeepsTheLowestTwoAndTheHighestEvenlySpaced(t *testing.T) {
 }
 
 func TestOnlySubgroupsComeFromTheDraw(t *testing.T) {
-	if testing.Short() {
-		t.Skip("screens 130 million subgroups")
-	}
+	testenv.Slow(t, "screens 130 million subgroups")
 	var c Calculator
 	amounts := simulate("ordinary", 777, 0)
 	bids := slices.Sorted(slices.Values(amounts))

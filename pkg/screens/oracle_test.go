@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 // textbook computes the nine screens of ascending bids from their definitions, sharing nothing with the package.
@@ -177,9 +179,7 @@ func scaled(amounts []float64, rate float64) []float64 {
 func compute(tb testing.TB, c *Calculator, amounts []float64) *Predictors {
 	tb.Helper()
 	var p Predictors
-	if err := c.Compute(amounts, &p); err != nil {
-		tb.Fatal(err)
-	}
+	testenv.Must(tb, c.Compute(amounts, &p))
 	return &p
 }
 

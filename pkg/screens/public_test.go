@@ -23,9 +23,7 @@ const maxReferenceBids = 60
 func number(t *testing.T, text string) float64 {
 	t.Helper()
 	x, err := strconv.ParseFloat(text, 64)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, err)
 	return x
 }
 
@@ -33,13 +31,9 @@ func number(t *testing.T, text string) float64 {
 func publicTenders(t *testing.T, market string) map[string][]float64 {
 	t.Helper()
 	data, err := os.ReadFile(testenv.Shared(t, "data/bids/"+market+".csv"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, err)
 	rows, err := csv.NewReader(bytes.NewReader(data)).ReadAll()
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, err)
 	id, amount := slices.Index(rows[0], "tender_id"), slices.Index(rows[0], "amount")
 	tenders := map[string][]float64{}
 	for _, row := range rows[1:] {
@@ -57,9 +51,7 @@ func TestPublicTendersMatchTheNumPyReference(t *testing.T) {
 				testenv.Shared(t, "data/bids/"+market+".csv"), strconv.Itoa(maxReferenceBids))
 			command.Stderr = os.Stderr
 			output, err := command.Output()
-			if err != nil {
-				t.Fatal(err)
-			}
+			testenv.Must(t, err)
 			lines := strings.Split(strings.TrimSpace(string(output)), "\n")
 			if !slices.Equal(strings.Fields(lines[0]), names) {
 				t.Fatalf("the reference names its predictors %s", lines[0])
@@ -86,9 +78,7 @@ func TestPublicTendersMatchTheNumPyReference(t *testing.T) {
 }
 
 func TestLargeTurinTendersMatchBruteForce(t *testing.T) {
-	if testing.Short() {
-		t.Skip("visits millions of subgroups slowly")
-	}
+	testenv.Slow(t, "visits millions of subgroups slowly")
 	for id, amounts := range publicTenders(t, "turin") {
 		if n := len(amounts); n == maxReferenceBids+1 || n > maxReferenceBids && *exhaustive {
 			t.Run(id, func(t *testing.T) {

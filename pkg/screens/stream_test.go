@@ -4,12 +4,12 @@ import (
 	"math"
 	"slices"
 	"testing"
+
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 func TestLargeTendersMatchBruteForce(t *testing.T) {
-	if testing.Short() {
-		t.Skip("visits millions of subgroups slowly")
-	}
+	testenv.Slow(t, "visits millions of subgroups slowly")
 	try := func(shape string, n int) {
 		t.Run(shape, func(t *testing.T) {
 			t.Parallel()

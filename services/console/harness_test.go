@@ -17,6 +17,7 @@ import (
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/internal/serve"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 	"github.com/bidscreen/bidscreen/services/console"
@@ -37,7 +38,7 @@ type session struct {
 func open(t *testing.T, bus *kafka.Bus, path string) *session {
 	t.Helper()
 	site, err := console.Open(t.Context(), bus, path)
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	if len(bus.Monitor.Pending()) == 0 {
 		t.Error("the process is ready before the index has caught up")
 	}

@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -98,7 +99,7 @@ func pictureIsText(t *testing.T, svg string) (n int) {
 		if errors.Is(err, io.EOF) {
 			return n
 		}
-		kafkatest.Must(t, err)
+		testenv.Must(t, err)
 		if element, ok := token.(xml.StartElement); ok && !slices.Contains([]string{"svg", "g", "a", "title", "text", "path", "rect", "circle"}, element.Name.Local) {
 			t.Errorf("a picture has the element %s", element.Name.Local)
 		}
@@ -111,7 +112,7 @@ func pictureIsText(t *testing.T, svg string) (n int) {
 // formulasAreText counts the cells that hold the name =cmd() as text.
 func formulasAreText(t *testing.T, file string) (n int) {
 	rows, err := csv.NewReader(strings.NewReader(file)).ReadAll()
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	for _, cell := range slices.Concat(rows...) {
 		if strings.IndexAny(cell, "=+-@") == 0 {
 			t.Errorf("a spreadsheet would run %q", cell)
@@ -176,7 +177,7 @@ func TestDeletingTheIndexLosesNothing(t *testing.T) {
 		"garbled": func() error { return os.WriteFile(path, []byte(strings.Repeat("garbage", 999)), 0o600) },
 	} {
 		d.stop()
-		kafkatest.Must(t, harm())
+		testenv.Must(t, harm())
 		d = open(t, bus, path)
 		got := steady(d.crawl())
 		for address, page := range want {

@@ -24,6 +24,7 @@ import (
 	"github.com/bidscreen/bidscreen/internal/report/tables"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/internal/serve"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -71,12 +72,12 @@ func TestABadVerdictComesBackAsItWasTyped(t *testing.T) {
 func TestAVerdictThatKafkaDidNotAcknowledgeIsNotShown(t *testing.T) {
 	t.Parallel()
 	embedded, err := broker.Start(broker.Config{Listen: "127.0.0.1:0"})
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	bus := kafka.New(kafka.Config{Brokers: []string{embedded.Address()}, Partitions: 1})
 	t.Cleanup(bus.Close)
 	plain.publish(t, bus)
 	d := open(t, bus, "")
-	kafkatest.Must(t, embedded.Close())
+	testenv.Must(t, embedded.Close())
 
 	ctx, cancel := context.WithTimeout(serve.WithCaller(t.Context(), investigator), 200*time.Millisecond)
 	defer cancel()
@@ -127,7 +128,7 @@ func TestTheConsoleAndTheCommandDrawTheSameSample(t *testing.T) {
 	}
 	kafkatest.Send(t, bus, wire.Scores, scores...)
 	var listed strings.Builder
-	kafkatest.Must(t, audit.Write(&listed, tables.CSV, 100))
+	testenv.Must(t, audit.Write(&listed, tables.CSV, 100))
 	want := regexp.MustCompile(`\bT\d+\b`).FindAllString(listed.String(), -1)
 	got := slices.Compact(regexp.MustCompile(`\bT\d+\b`).FindAllString(open(t, bus, "").get("/audit"), -1))
 	if len(want) != 100 || !slices.Equal(got, want) {
@@ -140,7 +141,7 @@ func TestOnlyAnAdministratorChangesModels(t *testing.T) {
 	models := registry.New(d.bus)
 	for _, name := range []string{"first", "second"} {
 		_, err := models.Promote(t.Context(), "roads", registry.File{Kind: registry.Screen, Name: name, Card: "the card of " + name, Bytes: []byte(name)}, "it did better")
-		kafkatest.Must(t, err)
+		testenv.Must(t, err)
 	}
 	kafkatest.Eventually(t, "the page has the promotions", func() bool { return strings.Contains(d.get("/models"), "it did better") })
 	if strings.Contains(d.get("/models"), `method="post"`) {
@@ -160,7 +161,7 @@ func TestOnlyAnAdministratorChangesModels(t *testing.T) {
 		{administrator, "retrain", "", 303, "second"},
 	} {
 		w := step.who.post("/models/" + step.change + "?kind=screen&market=roads&model=" + step.model)
-		kafkatest.Must(t, models.Sync(t.Context()))
+		testenv.Must(t, models.Sync(t.Context()))
 		if now := models.Current(registry.Screen, "roads").Model; w.Code != step.status || now != step.inUse {
 			t.Errorf("%s by %s gives %d, and leaves %s in use", step.change, step.who.caller.Name, w.Code, now)
 		}
@@ -176,12 +177,12 @@ func (d *session) upload(held string, content io.Reader, pairs ...string) (w *ht
 	var head bytes.Buffer
 	form := multipart.NewWriter(&head)
 	for i := 0; i < len(pairs); i += 2 {
-		kafkatest.Must(d.t, form.WriteField(pairs[i], pairs[i+1]))
+		testenv.Must(d.t, form.WriteField(pairs[i], pairs[i+1]))
 	}
 	parts := []io.Reader{&head}
 	if content != nil {
 		_, err := form.CreateFormFile("file", "<b>bids.csv")
-		kafkatest.Must(d.t, err)
+		testenv.Must(d.t, err)
 		parts = append(parts, content)
 	}
 	w = d.send(http.MethodPost, "/upload?held="+held, form.FormDataContentType(), io.MultiReader(append(parts, strings.NewReader("\r\n--"+form.Boundary()+"--\r\n"))...))
@@ -250,10 +251,10 @@ func TestAWorkbookAndOCDSAreUploadedToo(t *testing.T) {
 	d := open(t, kafkatest.Bus(t), "")
 	book := excelize.NewFile()
 	for i, cells := range [][]any{{"tender_id", "amount"}, {"W1", 100}, {"W1", 120}} {
-		kafkatest.Must(t, book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &cells))
+		testenv.Must(t, book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &cells))
 	}
 	workbook, err := book.WriteToBuffer()
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	const releases = `{"releases": [{"ocid": "ocds-1", "id": "1", "date": "2024-01-01T00:00:00Z", "tender": {"id": "O1"}, "bids": {"details": [
 		{"id": "1", "value": {"amount": 100}, "tenderers": [{"id": "A"}]}, {"id": "2", "value": {"amount": 120}, "tenderers": [{"id": "B"}]}]}}]}`
 	for _, file := range []io.Reader{workbook, strings.NewReader(releases)} {

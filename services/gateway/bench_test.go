@@ -11,6 +11,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/internal/serve"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 func openingsOf(tenders, bids int) string {
@@ -47,7 +48,7 @@ func BenchmarkRequests(b *testing.B) {
 			post := func() {
 				body := strings.ReplaceAll(c.body, "@", fmt.Sprint(serial.Add(1)))
 				response, err := http.Post(server.URL+"/v1/"+c.path, "application/json", strings.NewReader(body))
-				kafkatest.Must(b, err)
+				testenv.Must(b, err)
 				defer response.Body.Close()
 				if answer, err := io.ReadAll(response.Body); err != nil || response.StatusCode != http.StatusOK {
 					b.Fatal(string(answer), err)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/internal/serve"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -102,7 +103,7 @@ func TestHeavyRequestsAreBoundedAndLeaveRoomForLightOnes(t *testing.T) {
 	held := make(chan answer)
 	go func() { held <- c.call(http.MethodPost, "/v1/openings", body) }()
 	_, err := io.WriteString(feed, large) // it returns once the gateway has read it all
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 
 	many := `{"tender_id": "t", "bids": [` + strings.Repeat(`{"amount": 1},`, lightBids) + `{"amount": 2}]}`
 	if a, b := c.post("/v1/openings", large), c.post("/v1/screen", many); a.status != 429 || b.status != 429 {
@@ -122,7 +123,7 @@ func TestAPlatformNeverSeesAScoreNorGivesAVerdict(t *testing.T) {
 	bus, accounts, as := kafkatest.Bus(t), filepath.Join(t.TempDir(), "accounts.json"), map[serve.Role][]string{}
 	for _, role := range []serve.Role{serve.Platform, serve.Investigator, serve.RoleMonitor} {
 		secret, err := serve.AddAccount(accounts, "the "+string(role), role, true)
-		kafkatest.Must(t, err)
+		testenv.Must(t, err)
 		as[role] = []string{"Authorization", "Bearer " + secret}
 	}
 	c := newClient(t, bus, Limits{Kafka: kafkatest.Timeout}, serve.Config{Accounts: accounts})

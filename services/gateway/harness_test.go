@@ -17,6 +17,7 @@ import (
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/internal/serve"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
@@ -37,7 +38,7 @@ type client struct {
 
 func newClient(t testing.TB, bus *kafka.Bus, limits Limits, config serve.Config) *client {
 	guard, err := serve.NewGuard(config)
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	g := New(bus, limits)
 	return &client{t, g, guard.Protect(serve.Platform, g)}
 }
@@ -54,7 +55,7 @@ type answer struct {
 }
 
 func (a answer) fields(t testing.TB) (fields map[string]any) {
-	kafkatest.Must(t, json.Unmarshal([]byte(a.body), &fields))
+	testenv.Must(t, json.Unmarshal([]byte(a.body), &fields))
 	return fields
 }
 
@@ -70,7 +71,7 @@ func (c *client) call(method, target string, body io.Reader, headers ...string) 
 	}
 	c.handler.ServeHTTP(w, r)
 	doc, err := document()
-	kafkatest.Must(c.t, err)
+	testenv.Must(c.t, err)
 	if path := doc.Paths.Value(r.URL.Path); path != nil && path.GetOperation(method) != nil {
 		route := &routers.Route{Spec: doc, Path: r.URL.Path, PathItem: path, Method: method, Operation: path.GetOperation(method)}
 		if err := openapi3filter.ValidateResponse(c.t.Context(), &openapi3filter.ResponseValidationInput{
@@ -111,7 +112,7 @@ func last[T any](t *testing.T, bus *kafka.Bus, topic *wire.Topic[T]) map[string]
 func wantEmpty(t *testing.T, bus *kafka.Bus, topics ...wire.Spec) {
 	t.Helper()
 	for _, topic := range topics {
-		kafkatest.Must(t, (&kafka.Cursor{Bus: bus, Topic: topic}).CatchUp(t.Context(), func(r kafka.Record) error {
+		testenv.Must(t, (&kafka.Cursor{Bus: bus, Topic: topic}).CatchUp(t.Context(), func(r kafka.Record) error {
 			t.Errorf("%s has a record for %s", topic.Name, r.Key)
 			return nil
 		}))

@@ -9,6 +9,7 @@ import (
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/internal/read"
 	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -95,7 +96,7 @@ func everyWay(t *testing.T, lines ...string) map[string]string {
 	t.Helper()
 	text := strings.Join(lines, "\n")
 	batch, err := read.ReadBatch(read.KindBids, []read.Source{{Name: "file", Reader: strings.NewReader(text)}}, read.Options{})
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	openings := make([]tender.Opening, batch.Bids.Len())
 	for i := range openings {
 		batch.Bids.Opening(i, &openings[i])
@@ -104,7 +105,7 @@ func everyWay(t *testing.T, lines ...string) map[string]string {
 
 	published := kafkatest.Bus(t)
 	_, err = published.Publish(t.Context(), batch, nil)
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	ways := map[string]map[string]string{"publish": results(kafkatest.All(t, published, wire.Openings))}
 
 	c, posted := openClient(t)

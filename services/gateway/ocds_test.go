@@ -49,9 +49,9 @@ func sameAsFile(t *testing.T, bus *kafka.Bus, file string) {
 	direct := kafkatest.Bus(t)
 	for _, kind := range []read.Kind{read.KindBids, read.KindNotices, read.KindAwards} {
 		batch, err := read.ReadBatch(kind, []read.Source{{Name: "file", Reader: strings.NewReader(file)}}, read.Options{})
-		kafkatest.Must(t, err)
+		testenv.Must(t, err)
 		_, err = direct.Publish(t.Context(), batch, nil)
-		kafkatest.Must(t, err)
+		testenv.Must(t, err)
 	}
 	events := func(bus *kafka.Bus) []map[string]string {
 		return []map[string]string{last(t, bus, wire.Openings), last(t, bus, wire.Notices), last(t, bus, wire.Awards)}
@@ -152,7 +152,7 @@ func TestBadOCDSIsNamedAndNothingIsKept(t *testing.T) {
 
 func TestAPublishersPackageYieldsAllThatItHolds(t *testing.T) {
 	file, err := os.ReadFile(testenv.Shared(t, "data/ocds/armenia-release-package.json"))
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	c, bus := openClient(t)
 	for range 2 { // the second time, from the journal
 		c.must("/v1/ocds", string(file))

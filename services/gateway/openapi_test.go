@@ -17,15 +17,15 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
-	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/internal/serve"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 func TestTheServedDocumentIsValidAndListsEveryRoute(t *testing.T) {
 	c, _ := openClient(t)
 	doc, err := openapi3.NewLoader().LoadFromData([]byte(c.call(http.MethodGet, "/v1/openapi.json", nil).body))
-	kafkatest.Must(t, err)
-	kafkatest.Must(t, doc.Validate(t.Context(), openapi3.EnableExamplesValidation()))
+	testenv.Must(t, err)
+	testenv.Must(t, doc.Validate(t.Context(), openapi3.EnableExamplesValidation()))
 	if got, want := slices.Sorted(maps.Keys(doc.Paths.Map())), slices.Sorted(maps.Keys(routes)); !slices.Equal(got, want) {
 		t.Fatalf("it lists %q, want %q", got, want)
 	}
@@ -44,7 +44,7 @@ func TestTheServedDocumentIsValidAndListsEveryRoute(t *testing.T) {
 // silentKafka returns a bus, as patient as a service's, to a port that takes connections and never answers.
 func silentKafka(t *testing.T) *kafka.Bus {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	t.Cleanup(func() { listener.Close() })
 	return kafka.New(kafka.Config{Brokers: []string{listener.Addr().String()}})
 }
@@ -53,7 +53,7 @@ func TestEveryStatusOfEveryOperationCanBeHadWithItsExample(t *testing.T) {
 	c, bus := openClient(t)
 	accounts := filepath.Join(t.TempDir(), "accounts.json")
 	_, err := serve.AddAccount(accounts, "ana", serve.Investigator, true)
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	locked := newClient(t, bus, Limits{}, serve.Config{Accounts: accounts})
 	proxied := newClient(t, bus, Limits{}, serve.Config{Proxies: []string{"127.0.0.2"}, ProxyRole: serve.Investigator})
 	small := newClient(t, bus, Limits{BodyBytes: 10}, serve.Config{})
@@ -62,19 +62,19 @@ func TestEveryStatusOfEveryOperationCanBeHadWithItsExample(t *testing.T) {
 	full.gateway.requests.TryAcquire(1)
 	broken := filepath.Join(t.TempDir(), "accounts.json")
 	_, err = serve.AddAccount(broken, "ana", serve.Investigator, true)
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	unreadable := newClient(t, bus, Limits{}, serve.Config{Accounts: broken})
-	kafkatest.Must(t, os.Remove(broken))
+	testenv.Must(t, os.Remove(broken))
 
 	doc, err := document()
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	for path, to := range routes {
 		operation := doc.Paths.Value(path).GetOperation(to.method)
 		var example []byte
 		unavailable := unreadable
 		if operation.RequestBody != nil {
 			example, err = json.Marshal(operation.RequestBody.Value.Content["application/json"].Example)
-			kafkatest.Must(t, err)
+			testenv.Must(t, err)
 			unavailable = cutOff
 		}
 		ways := map[int]struct {

@@ -9,6 +9,7 @@ import (
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/internal/kafka/registry"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -57,7 +58,7 @@ func TestANewWorkerRepeatsNothingAndWithdrawsWhatItsPredecessorRaised(t *testing
 	serve := func(scores []tender.Score) {
 		kafkatest.Send(t, bus, wire.Scores, scores...)
 		stop := kafkatest.Serve(t, bus, Run)
-		kafkatest.Must(t, bus.Await(t.Context(), Name, wire.Scores.Spec, nil))
+		testenv.Must(t, bus.Await(t.Context(), Name, wire.Scores.Spec, nil))
 		stop()
 	}
 	published := func() int { return len(kafkatest.All(t, bus, wire.Flags)) + len(kafkatest.All(t, bus, wire.Profiles)) }
@@ -79,9 +80,9 @@ func TestScoresThatComeDuringAPassAreFlaggedAtOnceAndCoveredByTheNext(t *testing
 	w := &worker{state: newMarketState(bus, models, models.CNNs())}
 	handle := func(scores []tender.Score) {
 		for _, s := range scores {
-			kafkatest.Must(t, w.handle(ctx, []event{{Value: s, Record: kafka.Record{Offset: w.next}}}, out))
+			testenv.Must(t, w.handle(ctx, []event{{Value: s, Record: kafka.Record{Offset: w.next}}}, out))
 		}
-		kafkatest.Must(t, out.Flush(ctx))
+		testenv.Must(t, out.Flush(ctx))
 	}
 
 	handle(turns(1, tender.Active))
@@ -90,14 +91,14 @@ func TestScoresThatComeDuringAPassAreFlaggedAtOnceAndCoveredByTheNext(t *testing
 	if n := standing(t, bus)["tender withdrawn"]; n != 60 || w.covered != 0 {
 		t.Fatalf("during the pass %d flags are withdrawn, and %d scores covered", n, w.covered)
 	}
-	kafkatest.Must(t, w.join())
+	testenv.Must(t, w.join())
 	if w.covered != 60 {
 		t.Fatalf("the pass covers %d scores, want the 60 that came before it", w.covered)
 	}
 	expect(t, bus, map[string]int{"tender withdrawn": 60, "firm flagged": 3, "group flagged": 1})
 
 	w.start(ctx)
-	kafkatest.Must(t, w.join())
+	testenv.Must(t, w.join())
 	if w.covered != 120 {
 		t.Fatalf("the next pass covers %d scores", w.covered)
 	}

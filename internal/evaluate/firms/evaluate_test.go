@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/evaluate"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/interaction"
 	"github.com/bidscreen/bidscreen/pkg/interaction/interactiontest"
 	"github.com/bidscreen/bidscreen/pkg/interaction/labelled"
@@ -26,9 +27,7 @@ func (s source) Opening(i int, into *tender.Opening) int64 {
 // run cuts training short, as these markets are easy to learn.
 func run(t *testing.T, tenders source, p Protocol) (sections []*evaluate.Section, warnings string) {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("grows many forests")
-	}
+	testenv.Slow(t, "grows many forests")
 	o := Options{Protocols: []Protocol{p}, Runs: 1, Pairs: 1500, Progress: func(string, int, int) {}, Warn: func(text string) { warnings += text }}
 	err := Run(t.Context(), tenders, o, func(s *evaluate.Section) error {
 		sections = append(sections, s)

@@ -32,9 +32,7 @@ func run(t *testing.T, d *recommend.Data) (rows []evaluate.Row) {
 		rows = append(rows, s.Rows...)
 		return nil
 	})
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, err)
 	return rows
 }
 
@@ -131,13 +129,9 @@ func TestPublicAwardsGiveThePublishedShares(t *testing.T) {
 		t.Run(country, func(t *testing.T) {
 			options := read.Options{Report: &read.Report{}}
 			awards, err := read.ReadAwards(read.Files(testenv.Shared(t, "data/awards/"+country+".csv")), options)
-			if err != nil {
-				t.Fatal(err)
-			}
+			testenv.Must(t, err)
 			companies, err := read.ReadCompanies(read.Files(testenv.Shared(t, "data/awards/"+country+"-companies.csv")), options)
-			if err != nil {
-				t.Fatal(err)
-			}
+			testenv.Must(t, err)
 			expect(t, run(t, &recommend.Data{Awards: awards, Companies: companies}), 0.007, map[string]float64{
 				"all ranked top_1": want[0], "all ranked top_5": want[1], "all ranked top_30": want[2],
 				"all paper-forest top_1": want[3], "all paper-forest top_5": want[4], "all paper-forest top_30": want[5],

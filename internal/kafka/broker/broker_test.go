@@ -8,6 +8,7 @@ import (
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/kafka/broker"
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
@@ -15,7 +16,7 @@ func TestTheDataFolderKeepsEventsAndAdmitsOneBroker(t *testing.T) {
 	config := broker.Config{Listen: "127.0.0.1:0", Dir: t.TempDir()}
 	for want := 1; want <= 2; want++ {
 		b, err := broker.Start(config)
-		kafkatest.Must(t, err)
+		testenv.Must(t, err)
 		if _, err := broker.Start(config); err == nil || !strings.Contains(err.Error(), "another bidscreen is using it") {
 			t.Fatalf("a second broker on the folder gave %v", err)
 		}
@@ -25,7 +26,7 @@ func TestTheDataFolderKeepsEventsAndAdmitsOneBroker(t *testing.T) {
 			t.Fatalf("%d events, want %d", got, want)
 		}
 		bus.Close()
-		kafkatest.Must(t, b.Close())
+		testenv.Must(t, b.Close())
 	}
 }
 

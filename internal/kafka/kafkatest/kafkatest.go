@@ -11,6 +11,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/kafka/broker"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
@@ -31,9 +32,7 @@ func Bus(tb testing.TB) *kafka.Bus {
 	brokers := External()
 	if len(brokers) == 0 {
 		embedded, err := broker.Start(broker.Config{Listen: "127.0.0.1:0"})
-		if err != nil {
-			tb.Fatal(err)
-		}
+		testenv.Must(tb, err)
 		tb.Cleanup(func() { _ = embedded.Close() })
 		brokers = []string{embedded.Address()}
 	}
@@ -64,7 +63,7 @@ func Serve(tb testing.TB, bus *kafka.Bus, run func(context.Context, *kafka.Bus) 
 // Send writes events and waits for the acknowledgement.
 func Send[T any](tb testing.TB, bus *kafka.Bus, topic *wire.Topic[T], events ...T) {
 	tb.Helper()
-	Must(tb, bus.Send(tb.Context(), topic, events...))
+	testenv.Must(tb, bus.Send(tb.Context(), topic, events...))
 }
 
 // SendBytes writes record values as they are, under one key and so in order.
@@ -72,15 +71,15 @@ func SendBytes(tb testing.TB, bus *kafka.Bus, topic wire.Spec, key string, value
 	tb.Helper()
 	out := bus.NewOutbox("test")
 	for _, value := range values {
-		Must(tb, out.PutBytes(tb.Context(), topic, []byte(key), []byte(value)))
+		testenv.Must(tb, out.PutBytes(tb.Context(), topic, []byte(key), []byte(value)))
 	}
-	Must(tb, out.Flush(tb.Context()))
+	testenv.Must(tb, out.Flush(tb.Context()))
 }
 
 // All returns every event on a topic.
 func All[T any](tb testing.TB, bus *kafka.Bus, topic *wire.Topic[T]) (events []T) {
 	tb.Helper()
-	Must(tb, bus.Replay(tb.Context(), topic, func(e *kafka.Event[T]) error {
+	testenv.Must(tb, bus.Replay(tb.Context(), topic, func(e *kafka.Event[T]) error {
 		events = append(events, e.Value)
 		return nil
 	}))
@@ -94,13 +93,5 @@ func Eventually(tb testing.TB, what string, holds func() bool) {
 		if time.Now().After(deadline) {
 			tb.Fatalf("gave up waiting until %s", what)
 		}
-	}
-}
-
-// Must fails the test on an error.
-func Must(tb testing.TB, err error) {
-	tb.Helper()
-	if err != nil {
-		tb.Fatal(err)
 	}
 }

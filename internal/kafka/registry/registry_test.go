@@ -12,6 +12,7 @@ import (
 	"github.com/bidscreen/bidscreen/internal/kafka/broker"
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/internal/kafka/registry"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
@@ -32,7 +33,7 @@ func cache(r *registry.Registry) *registry.Cache[string] {
 func uses(t *testing.T, bus *kafka.Bus, market, want string) (activation int64) {
 	t.Helper()
 	r := registry.New(bus)
-	kafkatest.Must(t, r.Sync(t.Context()))
+	testenv.Must(t, r.Sync(t.Context()))
 	got, activation, err := cache(r).For(t.Context(), market)
 	if err != nil || got != want {
 		t.Fatalf("market %s uses %q, want %q: %v", market, got, want, err)
@@ -56,22 +57,22 @@ func TestPromotionsPinsAndRollbacks(t *testing.T) {
 		t.Errorf("another market is at activation %d", n)
 	}
 
-	kafkatest.Must(t, r.Rollback(ctx, "word", "m", "test"))
+	testenv.Must(t, r.Rollback(ctx, "word", "m", "test"))
 	promote("third", false)
 	// A promotion that was already on its way when the rollback came.
 	kafkatest.Send(t, bus, wire.Models, wire.ModelEvent{Market: "m", Activation: &wire.Activation{Kind: "word", Model: "third", Cause: wire.Promotion}})
 	if after := uses(t, bus, "m", "first"); after <= before {
 		t.Errorf("the rollback is activation %d, so its scores would lose to those of %d", after, before)
 	}
-	kafkatest.Must(t, r.Rollback(ctx, "word", "m", "test"))
+	testenv.Must(t, r.Rollback(ctx, "word", "m", "test"))
 	uses(t, bus, "m", "starter")
 	if r.Rollback(ctx, "word", "m", "test") == nil || r.Pin(ctx, "word", "m", "unheard-of", "test") == nil {
 		t.Error("went back past the starter, or pinned a model that does not exist")
 	}
 
-	kafkatest.Must(t, r.Unpin(ctx, "word", "m", "test"))
+	testenv.Must(t, r.Unpin(ctx, "word", "m", "test"))
 	promote("third", true)
-	kafkatest.Must(t, r.Pin(ctx, "word", registry.AllMarkets, "first", "test"))
+	testenv.Must(t, r.Pin(ctx, "word", registry.AllMarkets, "first", "test"))
 	uses(t, bus, "m", "third")
 	uses(t, bus, "other", "first")
 }
@@ -80,9 +81,9 @@ func TestALargeModelTravelsInChunksAndOnlyOnce(t *testing.T) {
 	bus := kafkatest.Bus(t)
 	large := registry.File{Kind: "word", Name: "large", Bytes: make([]byte, 2_000_000)}
 	_, _ = rand.NewChaCha8([32]byte{}).Read(large.Bytes)
-	kafkatest.Must(t, registry.New(bus).Publish(t.Context(), "m", large))
+	testenv.Must(t, registry.New(bus).Publish(t.Context(), "m", large))
 	r := registry.New(bus)
-	kafkatest.Must(t, r.Publish(t.Context(), "m", large))
+	testenv.Must(t, r.Publish(t.Context(), "m", large))
 	got, err := r.Fetch(t.Context(), "large")
 	if chunks := len(kafkatest.All(t, bus, wire.ModelChunks)); err != nil || !bytes.Equal(got, large.Bytes) || chunks != 3 {
 		t.Fatalf("%d bytes in %d chunks: %v", len(got), chunks, err)
@@ -94,7 +95,7 @@ func TestADamagedModelLeavesTheOneBeforeInUse(t *testing.T) {
 	r := registry.New(bus)
 	for _, name := range []string{"sound", "unreadable"} {
 		_, err := r.Promote(t.Context(), "m", file(name), "")
-		kafkatest.Must(t, err)
+		testenv.Must(t, err)
 	}
 	uses(t, bus, "m", "sound")
 	for name, chunks := range map[string][]int64{"half-sent": {0, 99}, "corrupt": {1}, "unannounced": nil} {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 var shapes = []Shape{{2, []int{8}}, {12, []int{16, 24}}, {16, []int{48, 64, 8}}, {64, []int{8, 16, 32}}}
@@ -15,9 +17,7 @@ var shapes = []Shape{{2, []int{8}}, {12, []int{16, 24}}, {16, []int{48, 64, 8}},
 func randomNetwork(t testing.TB, shape Shape, dice *rand.Rand) *Network {
 	t.Helper()
 	n, err := blank(shape)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, err)
 	n.randomize(dice)
 	for i := range hidden {
 		n.weights.denseBias[i] = dice.Float32() / 10
@@ -158,9 +158,7 @@ func TestTrainingLearnsAndRepeats(t *testing.T) {
 		dice := rand.New(rand.NewPCG(3, 0))
 		samples, config := corners(200, dice), Config{Epochs: 10, Dropout: 0.2, Seed: 1}
 		n, _, err := Train(t.Context(), small, samples, config)
-		if err != nil {
-			t.Fatal(err)
-		}
+		testenv.Must(t, err)
 		if loss := n.loss(corners(200, dice)); loss > 0.15 {
 			t.Errorf("loss %v on new pictures", loss)
 		}
@@ -179,9 +177,7 @@ func TestValidationSamplesChooseTheEpochAndTeachNothing(t *testing.T) {
 		samples[200+i].Positive = !samples[200+i].Positive // so that every epoch makes them worse
 	}
 	n, report, err := Train(t.Context(), small, samples, Config{Epochs: 6, Validation: 40})
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, err)
 	first, _, _ := Train(t.Context(), small, samples[:200], Config{Epochs: 1})
 	if report.Kept != 0 || report.Training[5] >= report.Training[0] || !slices.Equal(n.Weights(), first.Weights()) {
 		t.Errorf("want the first epoch's weights; the report is %+v", report)
@@ -194,9 +190,7 @@ func TestAnnealingLowersTheRateEvenly(t *testing.T) {
 	for anneal, want := range map[bool]float64{false: 4, true: 1 + 0.75 + 0.5 + 0.25} {
 		const rate = 1e-6
 		n, _, err := Train(t.Context(), small, samples, Config{Epochs: 4, Rate: rate, Anneal: anneal})
-		if err != nil {
-			t.Fatal(err)
-		}
+		testenv.Must(t, err)
 		if moved := math.Abs(float64(*n.weights.outputBias)) / rate; math.Abs(moved-want) > 0.01 {
 			t.Errorf("anneal is %v: the bias moved by %v times the rate, want %v", anneal, moved, want)
 		}

@@ -5,14 +5,14 @@ import (
 	"math"
 	"os"
 	"testing"
+
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 // The expected values come from bench/cnn/expected.py, which makes the same weights and pictures.
 func TestLogitsMatchPyTorchBeforeAndAfterStepsOfAdam(t *testing.T) {
 	file, err := os.ReadFile("testdata/pytorch.json")
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, err)
 	var want struct {
 		Shape              Shape
 		Steps              int
@@ -37,9 +37,7 @@ func TestLogitsMatchPyTorchBeforeAndAfterStepsOfAdam(t *testing.T) {
 			weights[i] = float32(0.25 * math.Sin(float64(i*i)))
 		}
 		n, err := New(want.Shape, weights)
-		if err != nil {
-			t.Fatal(err)
-		}
+		testenv.Must(t, err)
 		compare := func(when string, logits []float64, tolerance float64) {
 			for i, s := range samples {
 				if got := float64(n.Logit(s.Pixels)); math.Abs(got-logits[i]) > tolerance {

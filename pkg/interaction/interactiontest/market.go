@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/interaction/labelled"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
@@ -44,9 +45,7 @@ func (m Market) Make(tb testing.TB) (tenders []Tender) {
 			}
 			l.Bids = append(l.Bids, tender.Bid{BidderID: fmt.Sprint("f", f), Amount: 1e5 * (1 + u/5)})
 		}
-		if err := l.Normalize(); err != nil {
-			tb.Fatal(err)
-		}
+		testenv.Must(tb, l.Normalize())
 		tenders = append(tenders, l)
 	}
 	return tenders

@@ -16,8 +16,8 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
-	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/internal/report"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -25,14 +25,14 @@ import (
 func open(t *testing.T, path, prefix string) *Index {
 	t.Helper()
 	x, err := Open(Config{Path: path, Codec: &wire.Codec{Prefix: prefix}, Log: zap.NewNop()})
-	kafkatest.Must(t, err)
+	testenv.Must(t, err)
 	t.Cleanup(func() { _ = x.Close() })
 	return x
 }
 
 func put(t *testing.T, x *Index, scores ...*tender.Score) {
 	t.Helper()
-	kafkatest.Must(t, x.Write(t.Context(), func(b *Batch) {
+	testenv.Must(t, x.Write(t.Context(), func(b *Batch) {
 		for _, s := range scores {
 			b.Score(s, kafka.Record{})
 		}
@@ -67,7 +67,7 @@ func walk(t *testing.T, read func(after string) (Page, error)) (keys []string) {
 	t.Helper()
 	for after := ""; ; {
 		page, err := read(after)
-		kafkatest.Must(t, err)
+		testenv.Must(t, err)
 		for _, e := range page.Entries {
 			keys = append(keys, e.Text())
 		}
@@ -92,11 +92,11 @@ func describe(t *testing.T, x *Index) map[string]any {
 			}
 		}
 		months, err := x.Months(market, 12)
-		kafkatest.Must(t, err)
+		testenv.Must(t, err)
 		total, err := x.Total(market)
-		kafkatest.Must(t, err)
+		testenv.Must(t, err)
 		obstacles, err := x.Obstacles(market, 10)
-		kafkatest.Must(t, err)
+		testenv.Must(t, err)
 		all[market] = []any{months, total, obstacles[0].ID, obstacles[0].Count, obstacles[1].Count}
 	}
 	all["search"] = slices.Sorted(slices.Values(walk(t, func(after string) (Page, error) { return x.Search(report.KindTender, "bridge", after, 7) })))
@@ -175,7 +175,7 @@ func TestFirmsAndGroupsAreFilteredThroughTheirTendersAndMembers(t *testing.T) {
 	s := &tender.Score{Market: "m", TenderID: "1", Buyer: "Town", Bids: []tender.Bid{{BidderID: "A"}, {BidderID: "B"}}}
 	s.Status = tender.Flagged
 	put(t, x, s)
-	kafkatest.Must(t, x.Write(t.Context(), func(b *Batch) {
+	testenv.Must(t, x.Write(t.Context(), func(b *Batch) {
 		for _, p := range []*tender.Profile{profile("firm", "A", ""), profile("firm", "C", ""), profile("group", "AB", "", "A", "B"), profile("group", "BC", "", "B", "C")} {
 			b.Profile(p, kafka.Record{})
 		}
@@ -185,7 +185,7 @@ func TestFirmsAndGroupsAreFilteredThroughTheirTendersAndMembers(t *testing.T) {
 		var got []string
 		for _, kind := range []report.Kind{report.KindFirm, report.KindGroup} {
 			page, _, err := x.Queue(kind, f, "", 9)
-			kafkatest.Must(t, err)
+			testenv.Must(t, err)
 			for _, e := range page.Entries {
 				got = append(got, e.ID)
 			}
@@ -198,14 +198,14 @@ func TestFirmsAndGroupsAreFilteredThroughTheirTendersAndMembers(t *testing.T) {
 
 func TestSearchTakesANameAsPeopleTypeIt(t *testing.T) {
 	x := open(t, "", "")
-	kafkatest.Must(t, x.Write(t.Context(), func(b *Batch) {
+	testenv.Must(t, x.Write(t.Context(), func(b *Batch) {
 		for id, name := range map[string]string{"1": "Dan's Excavating, Inc.", "B-48/2": "Construcciones Núñez", "3": "沖縄建設株式会社", "4": "ΟΔΟΣ Τεχνική"} {
 			b.Profile(profile("firm", id, name), kafka.Record{})
 		}
 	}))
 	for query, want := range map[string]string{"dans exc": "1", " EXCAVATING inc": "1", "nunez": "B-48/2", "b 48": "B-48/2", "建設": "3", "οδος": "4", "cavating": "", "%": ""} {
 		page, err := x.Search(report.KindFirm, query, "", 9)
-		kafkatest.Must(t, err)
+		testenv.Must(t, err)
 		if len(page.Entries) != min(len(want), 1) || want != "" && page.Entries[0].ID != want {
 			t.Errorf("%q finds %d firms, and not %q", query, len(page.Entries), want)
 		}
@@ -221,12 +221,12 @@ func TestAnIndexIsKeptOnlyForItsOwnLayoutAndPrefix(t *testing.T) {
 	}{{"a.", "SELECT 1", 2}, {"b.", "SELECT 1", 0}, {"a.", "UPDATE owner SET layout = 0", 0}, {"a.", "DROP TABLE owner", 0}} {
 		x := open(t, path, "a.")
 		put(t, x, latest...)
-		kafkatest.Must(t, x.writer.exec(c.change))
-		kafkatest.Must(t, x.Close())
+		testenv.Must(t, x.writer.exec(c.change))
+		testenv.Must(t, x.Close())
 		x = open(t, path, c.prefix)
 		markets, err := x.Markets()
-		kafkatest.Must(t, err)
-		kafkatest.Must(t, x.Close())
+		testenv.Must(t, err)
+		testenv.Must(t, x.Close())
 		if len(markets) != c.markets {
 			t.Errorf("%+v leaves %v", c, markets)
 		}
@@ -239,7 +239,7 @@ func TestAFileThatIsAnothersIsLeftAlone(t *testing.T) {
 		t.Error("two consoles share one index")
 	}
 	path = filepath.Join(t.TempDir(), "bids.csv")
-	kafkatest.Must(t, os.WriteFile(path, []byte("tender_id,amount"), 0o600))
+	testenv.Must(t, os.WriteFile(path, []byte("tender_id,amount"), 0o600))
 	_, err := Open(Config{Path: path, Codec: &wire.Codec{}, Log: zap.NewNop()})
 	if kept, _ := os.ReadFile(path); err == nil || string(kept) != "tender_id,amount" {
 		t.Errorf("it gives %v, and leaves %.20q", err, kept)

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/envelope"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/recommend/internal/columns"
 )
 
@@ -30,9 +31,7 @@ func TestColumnsThatContradictTheirFormatAreCorrupt(t *testing.T) {
 		columns.Numbers(c, &numbers)
 		columns.Numbers(c, &numbers)
 	})
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, err)
 	var a, b []int32
 	for name, format := range map[string]func(*columns.Coder){
 		"too few rows":     func(c *columns.Coder) { columns.Rows(c, 3, &a, &b) },
