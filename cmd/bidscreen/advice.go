@@ -6,16 +6,33 @@ import (
 	"strings"
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/registry"
 	"github.com/bidscreen/bidscreen/internal/read/input"
+	"github.com/bidscreen/bidscreen/internal/report/listing"
+	"github.com/bidscreen/bidscreen/internal/serve"
 	"github.com/bidscreen/bidscreen/pkg/wire"
+	"github.com/bidscreen/bidscreen/services/console/index"
 )
 
 // withAdvice words an error together with the options that would mend it, which the packages do not know.
 func withAdvice(err error) string {
-	if _, unreachable := errors.AsType[*kafka.UnreachableError](err); unreachable {
-		return err.Error() + "\nStart the services with `bidscreen run`, or name your Kafka with --brokers."
+	text := input.Adviser(adviseOnReading).On(err)
+	if wrong, ok := errors.AsType[*serve.SettingError](err); ok {
+		return text + "; " + servingAdvice[wrong.Setting]
 	}
-	return adviseOnEvent(input.Adviser(adviseOnReading).On(err))
+	switch {
+	case errors.As(err, new(*kafka.UnreachableError)):
+		return text + "\nStart the services with `bidscreen run`, or name your Kafka with --brokers."
+	case errors.As(err, new(*index.PlaceError)):
+		return text + "; --index chooses another place"
+	case errors.As(err, new(*registry.UnknownModelError)):
+		return text + "; bidscreen models lists them"
+	case errors.As(err, new(*registry.AmbiguousMarketError)):
+		return text + "; say which market with --market"
+	case errors.As(err, new(*listing.NothingToDrawError)):
+		return text + "; name another with --market"
+	}
+	return adviseOnEvent(text)
 }
 
 // adviseOnEvent takes the reason why an event was refused. It is text, since a dead letter stores it so.

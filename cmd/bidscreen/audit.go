@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
-	"fmt"
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/report/listing"
@@ -39,9 +37,5 @@ func (c *auditCommand) Run(ctx context.Context, t *terminal) error {
 	if err != nil {
 		return err
 	}
-	err = audit.Write(t.out, c.Format, c.Size)
-	if errors.As(err, new(*listing.NothingToDrawError)) {
-		return fmt.Errorf("%w; name another with --market", err)
-	}
-	return err
+	return audit.Write(t.out, c.Format, c.Size)
 }

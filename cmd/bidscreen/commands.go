@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/progress"
 	"github.com/bidscreen/bidscreen/internal/read"
+	"github.com/bidscreen/bidscreen/internal/report"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/internal/serve"
 	"github.com/bidscreen/bidscreen/internal/wording"
@@ -73,7 +73,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		kong.Exit(func(int) { answered = true }),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true, WrapUpperBound: 110}),
 		kong.Vars{
-			"version": version(), "budget": fmt.Sprint(score.DefaultBudget), "partitions": strconv.Itoa(kafka.DefaultPartitions),
+			"version": report.Version(), "budget": fmt.Sprint(score.DefaultBudget), "partitions": strconv.Itoa(kafka.DefaultPartitions),
 			"trees": strconv.Itoa(score.DefaultTrees), "services": serviceNames(), "topics": topicNames(), "local": localBroker,
 			"http": serve.DefaultAddress, "proxyHeader": serve.DefaultProxyHeader,
 		})
@@ -105,11 +105,4 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		t.tell("bidscreen: %s", withAdvice(err))
 		return failed
 	}
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		return "bidscreen " + info.Main.Version
-	}
-	return "bidscreen"
 }

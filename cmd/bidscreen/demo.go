@@ -49,7 +49,7 @@ func (c *demoCommand) Run(ctx context.Context, t *terminal) error {
 	quiet := logging{LogLevel: zapcore.WarnLevel}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	return withServingAdvice(services.Run(ctx, services.Config{
+	return services.Run(ctx, services.Config{
 		Kafka:         kafka.Config{Codec: &wire.Codec{Prefix: "bidscreen."}, Partitions: 1, Log: quiet.logger(t)},
 		BrokerAddress: c.KafkaListen,
 		HTTP:          serve.Config{Address: c.HTTP, Advice: servingAdvice},
@@ -58,7 +58,7 @@ func (c *demoCommand) Run(ctx context.Context, t *terminal) error {
 			defer stop()
 			return kafka.UnlessStopped(ctx, c.show(ctx, t, d, bus, console))
 		},
-	}))
+	})
 }
 
 // orFreePort returns a loopback address if it can be listened on, and otherwise one that takes any free port.

@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/bidscreen/bidscreen/internal/read"
+	"github.com/bidscreen/bidscreen/internal/report/listing"
 	"github.com/bidscreen/bidscreen/internal/report/tables"
 	"github.com/bidscreen/bidscreen/internal/score"
 )
@@ -49,6 +50,11 @@ func (r *reading) bids(t *terminal, sources []read.Source, labels bool) (*read.B
 type printing struct {
 	Format tables.Format `enum:"table,csv,jsonl" default:"table" help:"table is short and for people; csv and jsonl hold every row at full precision."`
 	Rows   int           `default:"20" placeholder:"N" help:"How many rows a table shows."`
+}
+
+// output is where and how a command prints its list.
+func (p printing) output(t *terminal) listing.Output {
+	return listing.Output{W: t.out, Format: p.Format, Rows: p.Rows, MoreRows: "--rows", AllRows: "--format csv"}
 }
 
 // judging holds the options of every command that scores files.

@@ -1,11 +1,7 @@
 package main
 
 import (
-	"errors"
-	"fmt"
-
 	"github.com/bidscreen/bidscreen/internal/serve"
-	"github.com/bidscreen/bidscreen/services/console/index"
 )
 
 // serving holds the options of the HTTP listener.
@@ -37,15 +33,4 @@ var servingAdvice = map[serve.Setting]string{
 	serve.CertificateSetting: "--http-cert and --http-key name their files",
 	serve.Authentication:     "make an account with `bidscreen accounts add` and give --accounts, or give --trusted-proxy",
 	serve.Encryption:         "give --http-cert and --http-key, or --http-plain if something in front ends TLS",
-}
-
-// withServingAdvice names the options that would mend a failure to start.
-func withServingAdvice(err error) error {
-	if wrong, ok := errors.AsType[*serve.SettingError](err); ok {
-		return fmt.Errorf("%w; %s", err, servingAdvice[wrong.Setting])
-	}
-	if errors.As(err, new(*index.PlaceError)) {
-		return fmt.Errorf("%w; --index chooses another place", err)
-	}
-	return err
 }

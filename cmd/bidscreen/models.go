@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -41,18 +40,8 @@ func (c *modelsCommand) with(ctx context.Context, t *terminal, use func(*registr
 		if err := r.Sync(ctx); err != nil {
 			return err
 		}
-		return withModelsAdvice(use(r))
+		return use(r)
 	})
-}
-
-func withModelsAdvice(err error) error {
-	switch {
-	case errors.As(err, new(*registry.UnknownModelError)):
-		return fmt.Errorf("%w; bidscreen models lists them", err)
-	case errors.As(err, new(*registry.AmbiguousMarketError)):
-		return fmt.Errorf("%w; say which market with --market", err)
-	}
-	return err
 }
 
 type listModels struct {

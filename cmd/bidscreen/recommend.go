@@ -7,8 +7,7 @@ import (
 	"strings"
 
 	"github.com/bidscreen/bidscreen/internal/read"
-	"github.com/bidscreen/bidscreen/internal/report/lists"
-	"github.com/bidscreen/bidscreen/internal/report/tables"
+	"github.com/bidscreen/bidscreen/internal/report/listing"
 	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/recommend"
 	"github.com/bidscreen/bidscreen/pkg/recommend/register"
@@ -79,11 +78,10 @@ func (c *recommendCommand) Run(ctx context.Context, t *terminal) error {
 	if len(notices) == 0 {
 		t.tell("The files hold no notices.")
 	}
-	printer := &lists.Printer{Out: t.out, Format: c.Printing.Format, Rows: c.Printing.Rows, Progress: t.meter.Step("answering notices"), Warn: t.warn}
 	if c.Company != "" {
-		err = c.forCompany(ctx, t, printer, m, notices)
+		err = c.forCompany(ctx, t, m, notices)
 	} else {
-		err = c.forNotices(ctx, t, printer, m, notices)
+		err = c.forNotices(ctx, t, m, notices)
 	}
 	if err != nil {
 		return err
@@ -111,7 +109,7 @@ func (c *recommendCommand) model(ctx context.Context, t *terminal) (*recommend.M
 	return m, save(t, c.Out, m.Bytes())
 }
 
-func (c *recommendCommand) forNotices(ctx context.Context, t *terminal, printer *lists.Printer, m *recommend.Model, notices []tender.Notice) error {
+func (c *recommendCommand) forNotices(ctx context.Context, t *terminal, m *recommend.Model, notices []tender.Notice) error {
 	answer := func(n *tender.Notice) tender.Recommendation { return m.Recommend(n, c.Top) }
 	if c.Method == paperMethod {
 		paper, err := m.Paper(ctx, false, t.meter.Step("growing trees"))
@@ -122,20 +120,15 @@ func (c *recommendCommand) forNotices(ctx context.Context, t *terminal, printer 
 			return paper.Recommend(n, c.Winners, c.Preset.Factors, c.Top)
 		}
 	}
-	if err := printer.Companies(ctx, notices, answer); err != nil || printer.Format != tables.Table {
-		return err
-	}
-	_, err := fmt.Fprintf(t.out, "The best for %d of %s are shown; --rows shows more, and --format csv gives all.\n",
-		printer.Shown(len(notices)), wording.Plural(len(notices), "notice"))
-	return err
+	return listing.Companies(ctx, c.Printing.output(t), notices, answer, t.meter.Step("answering notices"), t.warn)
 }
 
-func (c *recommendCommand) forCompany(ctx context.Context, t *terminal, printer *lists.Printer, m *recommend.Model, notices []tender.Notice) error {
+func (c *recommendCommand) forCompany(ctx context.Context, t *terminal, m *recommend.Model, notices []tender.Notice) error {
 	found, err := m.Opportunities(ctx, strings.TrimSpace(c.Company), notices)
 	if err != nil {
 		return err
 	}
 	t.tell("Of %s, %s suit the company. %s are awarded already, and were left out.",
 		wording.Plural(len(notices), "notice"), wording.Count(len(found)), wording.Count(m.CountAwarded(notices)))
-	return printer.Opportunities(found[:min(len(found), c.Top)], m.ID())
+	return listing.Opportunities(c.Printing.output(t), found[:min(len(found), c.Top)], m.ID())
 }

@@ -54,8 +54,8 @@ func (c *runCommand) Run(ctx context.Context, t *terminal) error {
 		return err
 	}
 	config.BeforeLoad = collectSoonerIfLarge
-	return withServingAdvice(services.Run(ctx, services.Config{
+	return services.Run(ctx, services.Config{
 		Only: c.Services, Kafka: config, BrokerAddress: c.KafkaListen, DataDir: c.DataDir, Index: c.Index, HTTP: c.Serving.config(),
 		Trainer: trainer.Config{Every: c.RetrainEvery, Budget: c.Budget, Options: c.Growing.options()},
-	}))
+	})
 }

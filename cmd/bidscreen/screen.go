@@ -33,8 +33,3 @@ func (c *screenCommand) Run(ctx context.Context, t *terminal) error {
 	}
 	return listing.Screen(ctx, c.Printing.output(t), run, m, c.Judging.Budget)
 }
-
-// output is where and how a command prints its list.
-func (p printing) output(t *terminal) listing.Output {
-	return listing.Output{W: t.out, Format: p.Format, Rows: p.Rows, AllRows: "--format csv"}
-}

@@ -73,7 +73,7 @@ func (b *Bus) DeadLetters(ctx context.Context, only LetterFilter, each func(*wir
 // unreadable instead, with the present reason.
 func (b *Bus) ResendAll(ctx context.Context, only LetterFilter, unreadable func(*wire.DeadLetter) error) (resent int, err error) {
 	err = b.DeadLetters(ctx, only, func(letter *wire.DeadLetter) error {
-		err := b.Resend(ctx, letter)
+		err := b.resend(ctx, letter)
 		if wire.IsMalformed(err) {
 			letter.Reason = err.Error()
 			return unreadable(letter)
@@ -86,10 +86,10 @@ func (b *Bus) ResendAll(ctx context.Context, only LetterFilter, unreadable func(
 	return resent, err
 }
 
-// Resend writes a dead letter's event to its partition again. It keeps its first position, so it never
+// resend writes a dead letter's event to its partition again. It keeps its first position, so it never
 // outranks a revision that came after it, and sending it twice is a duplicate. An event that still cannot
 // be read is not sent: the error is then malformed, and says why.
-func (b *Bus) Resend(ctx context.Context, letter *wire.DeadLetter) error {
+func (b *Bus) resend(ctx context.Context, letter *wire.DeadLetter) error {
 	topic, known := wire.TopicNamed(letter.Topic)
 	if !known || letter.Truncated {
 		return &wire.MalformedError{Err: errors.New("the letter does not hold a whole event of a known topic")}

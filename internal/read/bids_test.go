@@ -32,7 +32,7 @@ func TestABadRowStaysInItsTenderWithAFault(t *testing.T) {
 		want(t, brief(openings[:1]), "ok: A=5 B=6")
 		faulty := openings[1].Bids[0]
 		wantText(t, faulty.Fault, "file1, row 5", cause)
-		want(t, []any{len(openings[1].Bids), faulty.Amount, faulty.Counts(), report.Rejected()}, "[2 NaN true 1]")
+		want(t, []any{len(openings[1].Bids), faulty.Amount, faulty.Counts(), report.Problems.Count}, "[2 NaN true 1]")
 		wantText(t, report.Summary(), faulty.Fault)
 	}
 }

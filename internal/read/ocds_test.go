@@ -120,7 +120,7 @@ func TestAReleaseThatCannotBePlacedIsCounted(t *testing.T) {
 	wantText(t, err, "file1, release 1: the record only links")
 	var report read.Report
 	mustRead(t, read.Options{Report: &report, SkipBadRows: true}, text)
-	want(t, []int{report.Rejected(), report.OCDS.Bids, report.OCDS.Rejected}, "[2 1 1]")
+	want(t, []int{report.Problems.Count, report.OCDS.Bids, report.OCDS.Rejected}, "[2 1 1]")
 	wantText(t, report.Summary(), "release 2: the ocid is empty")
 }
 
@@ -165,6 +165,6 @@ func TestTheArmenianPackageIsReadWhole(t *testing.T) {
 	for _, o := range openingsOf(bids) {
 		held += len(o.Bids)
 	}
-	want(t, []int{held, report.Rejected()}, "[36 0]")
+	want(t, []int{held, report.Problems.Count}, "[36 0]")
 	wantText(t, report.String(), "100 releases", "36 read = 36 kept", "not-qualified = disqualified (3), qualified = valid (33)")
 }

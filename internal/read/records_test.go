@@ -33,7 +33,7 @@ func TestABadRecordIsAnErrorUnlessItMayBeSkipped(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want(t, []any{len(awards), awards[1].Estimate, report.Rejected()}, "[2 NaN 2]")
+	want(t, []any{len(awards), awards[1].Estimate, report.Problems.Count}, "[2 NaN 2]")
 	wantText(t, report.Summary(), `row 4, column "estimate": "lots" is not a number`)
 }
 

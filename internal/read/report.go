@@ -63,9 +63,6 @@ func (f *Findings) write(b *strings.Builder, heading string, most int) {
 	}
 }
 
-// Rejected counts the rows that could not be read in full.
-func (r *Report) Rejected() int { return r.Problems.Count }
-
 // Summary is the few lines that any command should show beside its results. It is empty where all is well.
 func (r *Report) Summary() string { return r.findings(5) }
 

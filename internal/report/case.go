@@ -61,7 +61,7 @@ func byUrgency(a, b *Entry) int {
 }
 
 // Version names the program.
-func (*Case) Version() string {
+func Version() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return "bidscreen " + info.Main.Version
 	}

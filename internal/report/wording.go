@@ -21,7 +21,7 @@ import (
 var wordingFuncs = template.FuncMap{
 	"count": wording.Count, "plural": wording.Plural, "percent": wording.FigurePercent, "figure": wording.Figure, "shorten": wording.Shorten,
 	"meter": chart.Meter, "ratio": chart.Ratio, "bidLine": chart.Bids,
-	"sentence": sentence, "chance": odds, "firm": firmName, "period": period, "years": years,
+	"sentence": sentence, "chance": odds, "firm": firmName, "period": period, "years": years, "version": Version,
 	"score":   func(x float64) string { return cmp.Or(wording.Fixed(x, 3), "–") },
 	"money":   func(amount float64, currency string) string { return cmp.Or(wording.Money(amount, currency), "–") },
 	"share":   func(part, whole int) float64 { return float64(part) / float64(whole) },

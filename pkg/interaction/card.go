@@ -6,6 +6,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/interaction/cnn"
+	"github.com/bidscreen/bidscreen/pkg/interaction/labelled"
 )
 
 // Card says what a model learned from and how well it did.
@@ -24,7 +25,7 @@ type MarketCard struct {
 	PseudoFirms bool         `json:"pseudo_firms"` // bids with no id were dealt to made-up firms
 	Training    score.Counts `json:"training"`     // tenders
 	HeldBack    score.Counts `json:"held_back"`    // tenders
-	Result      score.Result `json:"result"`       // on plots of MinTenders held-back tenders each
+	Result      score.Result `json:"result"`       // on plots of labelled.MinTenders held-back tenders each
 }
 
 const publicCredit = `The Okinawan tenders come from the supplement of García Rodríguez et al., Automation in ` +
@@ -48,7 +49,7 @@ func (c Card) String() string {
 		}
 		line("market", name)
 		line("  learned from", fmt.Sprintf("%v tenders", m.Training))
-		line("  held back", fmt.Sprintf("%v tenders; AUC %.3f on plots of %d of them", m.HeldBack, m.Result.AUC, MinTenders))
+		line("  held back", fmt.Sprintf("%v tenders; AUC %.3f on plots of %d of them", m.HeldBack, m.Result.AUC, labelled.MinTenders))
 		public = public || c.Starter && m.Market == "okinawa"
 	}
 	for _, why := range c.LeftOut {

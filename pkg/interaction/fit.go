@@ -46,7 +46,7 @@ func Fit(ctx context.Context, markets [][]*labelled.Tender, pairs int, dice *ran
 			if dice.IntN(2) == 0 {
 				rivals = 2 + dice.IntN(thinRivals-1)
 			}
-			views := d.Pair(int(MinTenders*math.Pow((mostTenders+1.0)/MinTenders, u*u)), rivals)
+			views := d.Pair(int(labelled.MinTenders*math.Pow((mostTenders+1.0)/labelled.MinTenders, u*u)), rivals)
 			samples = append(samples, e.sample(&views[labelled.Competitive], labelled.Competitive), e.sample(&views[labelled.Collusive], labelled.Collusive))
 		}
 	}

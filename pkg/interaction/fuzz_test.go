@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/bidscreen/bidscreen/internal/envelope"
+	"github.com/bidscreen/bidscreen/pkg/interaction/labelled"
 	"github.com/bidscreen/bidscreen/pkg/interaction/raster"
 )
 
@@ -23,7 +24,7 @@ func FuzzModelFile(f *testing.F) {
 	}
 	f.Add(card, weights)
 	var plot raster.View
-	for i := range MinTenders {
+	for i := range labelled.MinTenders {
 		plot.Add([]float64{100, 104, 105, 111}, i%4)
 	}
 	f.Fuzz(func(t *testing.T, card string, weights []byte) {

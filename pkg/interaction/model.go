@@ -24,12 +24,6 @@ const Kind = "cnn"
 // A stored network relies on how raster.Canvas makes a tensor, so a change there needs a new version too.
 const fileVersion = 1
 
-// MinTenders is how many tenders with two rivals or more a plot needs.
-const MinTenders = labelled.MinTenders
-
-// TooFew says why Score gave none.
-const TooFew = "too few tenders for an interaction plot: it needs 4 with two rivals or more"
-
 // Model scores plots. It never changes once made, so any number of goroutines may use it at once.
 type Model struct {
 	content content
@@ -112,9 +106,9 @@ func (m *Model) Card() Card { return m.content.Card }
 
 // Score rates one firm's lowest-price tenders of one period, from 0 to 1. Above 0.5 the plot looks more like the
 // collusive ones that the model learned from than like the competitive ones. It is no probability. Where ok is false
-// there is no score, for the reason in TooFew.
+// there is no score, as the plot has fewer than labelled.MinTenders tenders with two rivals or more.
 func (m *Model) Score(v *raster.View) (score float64, ok bool) {
-	if v.Shaped < MinTenders {
+	if v.Shaped < labelled.MinTenders {
 		return 0, false
 	}
 	return m.network.Score(v), true

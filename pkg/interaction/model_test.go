@@ -9,6 +9,7 @@ import (
 	"github.com/bidscreen/bidscreen/internal/envelope"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/internal/testenv"
+	"github.com/bidscreen/bidscreen/pkg/interaction/labelled"
 	"github.com/bidscreen/bidscreen/pkg/interaction/raster"
 )
 
@@ -75,8 +76,8 @@ func TestAPlotNeedsFourTendersWithTwoRivals(t *testing.T) {
 	for range 10 {
 		v.Add([]float64{1, 2}, 0)
 	}
-	for tenders := range MinTenders + 1 {
-		if _, ok := Starter().Score(&v); ok != (tenders == MinTenders) {
+	for tenders := range labelled.MinTenders + 1 {
+		if _, ok := Starter().Score(&v); ok != (tenders == labelled.MinTenders) {
 			t.Errorf("with %d such tenders, ok is %v", tenders, ok)
 		}
 		v.Add([]float64{1, 2, 4}, 0)

@@ -71,7 +71,7 @@ func (n Network) try(tenders []*labelled.Tender, budget float64) score.Result {
 		labels []bool
 	)
 	for range heldBackPairs {
-		views := d.Pair(MinTenders, mostRivals)
+		views := d.Pair(labelled.MinTenders, mostRivals)
 		scores = append(scores, n.Score(&views[labelled.Competitive]), n.Score(&views[labelled.Collusive]))
 		labels = append(labels, false, true)
 	}
@@ -102,7 +102,7 @@ func (h *History) Challenge(ctx context.Context, incumbent *Model, budget float6
 	trial := score.Trial{On: fmt.Sprintf("plots of the held-back tenders (%v)", labelled.Count(heldBack)), Independent: labelled.Independent(heldBack), IncumbentID: incumbent.ID()}
 	if min(trial.Independent.Collusive, trial.Independent.Competitive) < score.MinHeldBack {
 		return Decision{Why: fmt.Sprintf("too few labels: the held-back tenders give %v separate plots, each of %d tenders and its own firm, and %d of each are needed",
-			trial.Independent, MinTenders, score.MinHeldBack)}, nil
+			trial.Independent, labelled.MinTenders, score.MinHeldBack)}, nil
 	}
 	candidate, err := learn(ctx, ownPairs, markets, Card{}, seed)
 	if err != nil {

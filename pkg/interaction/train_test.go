@@ -139,8 +139,8 @@ func TestAPairOfPlotsHasAsManyDotsInEach(t *testing.T) {
 	w := interactiontest.Market{Name: "m", Tenders: 100, Firms: 30, Bids: [2]int{20, 5}}
 	d := labelled.NewSampler(historyOf(w.Make(t)).kept, rand.New(rand.NewPCG(1, 0)))
 	for i := range 200 {
-		v := d.Pair(MinTenders+i%13, 2+i%10)
-		if v[0].Tenders < MinTenders || v[0].Tenders != v[1].Tenders || len(v[0].Dots) != len(v[1].Dots) {
+		v := d.Pair(labelled.MinTenders+i%13, 2+i%10)
+		if v[0].Tenders < labelled.MinTenders || v[0].Tenders != v[1].Tenders || len(v[0].Dots) != len(v[1].Dots) {
 			t.Fatalf("%d tenders and %d dots, beside %d and %d", v[0].Tenders, len(v[0].Dots), v[1].Tenders, len(v[1].Dots))
 		}
 	}

@@ -23,20 +23,7 @@ func Latest(notices []tender.Notice) []tender.Notice {
 	return slices.Clip(kept)
 }
 
-// NoHistoryError says that some notices are of markets that a model does not know.
-type NoHistoryError struct {
-	Notices int
-	Market  string   // of the first of them
-	Known   []string // the model's markets
-}
-
-func (e *NoHistoryError) Error() string {
-	const mostNamed = 10
-	return fmt.Sprintf("%s got no list: there is no award history of market %q, only of %q",
-		wording.Plural(e.Notices, "notice"), e.Market, e.Known[:min(len(e.Known), mostNamed)])
-}
-
-// CheckMarkets fails with a *NoHistoryError unless the model knows the market of every notice.
+// CheckMarkets fails unless the model knows the market of every notice.
 func (m *Model) CheckMarkets(notices []tender.Notice) error {
 	var lost []string
 	for i := range notices {
@@ -45,7 +32,9 @@ func (m *Model) CheckMarkets(notices []tender.Notice) error {
 		}
 	}
 	if len(lost) > 0 {
-		return &NoHistoryError{Notices: len(lost), Market: lost[0], Known: m.Markets()}
+		const mostNamed = 10
+		return fmt.Errorf("%s got no list: there is no award history of market %q, only of %q",
+			wording.Plural(len(lost), "notice"), lost[0], m.names[:min(len(m.names), mostNamed)])
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package recommend
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas32"
@@ -61,10 +62,7 @@ func (n *ranker) forward(rows, scores, units []float32) {
 
 // softmax turns scores into chances that sum to 1.
 func softmax(scores []float32) {
-	highest, sum := scores[0], float32(0)
-	for _, score := range scores {
-		highest = max(highest, score)
-	}
+	highest, sum := slices.Max(scores), float32(0)
 	for i, score := range scores {
 		scores[i] = float32(math.Exp(float64(score - highest)))
 		sum += scores[i]

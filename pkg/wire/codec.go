@@ -45,10 +45,7 @@ func malformed(format string, args ...any) error { return &MalformedError{fmt.Er
 var ErrTooLarge = errors.New("the event is too large")
 
 // IsMalformed reports whether err is the fault of the event.
-func IsMalformed(err error) bool {
-	var m *MalformedError
-	return errors.As(err, &m)
-}
+func IsMalformed(err error) bool { return errors.As(err, new(*MalformedError)) }
 
 const (
 	singleObjectMagic  = "\xc3\x01"

@@ -8,9 +8,7 @@ import (
 	"time"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/registry"
-	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/internal/serve"
-	"github.com/bidscreen/bidscreen/pkg/interaction"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 	"github.com/bidscreen/bidscreen/services/console/index"
 )
@@ -24,8 +22,6 @@ type modelCard struct {
 }
 
 func (c *Console) models(v *visit) error {
-	starter := score.Starter()
-	cnn := interaction.Starter()
 	page := struct {
 		MayChange        bool
 		Budget           float64
@@ -41,9 +37,8 @@ func (c *Console) models(v *visit) error {
 			page.History = append(page.History, change)
 		}
 	}
-	page.Stored = []modelCard{
-		{registry.Stored{Kind: registry.Screen, Model: starter.ID(), Card: starter.Card().String()}, true},
-		{registry.Stored{Kind: interaction.Kind, Model: cnn.ID(), Card: cnn.Card().String()}, false},
+	for _, s := range registry.Starters() {
+		page.Stored = append(page.Stored, modelCard{registry.Stored{Kind: s.Kind, Model: s.Name, Card: s.Card}, s.Kind == registry.Screen})
 	}
 	page.Starters = page.Stored
 	for _, stored := range slices.Backward(c.registry.Models()) {

@@ -91,7 +91,7 @@ func (c *Console) checkUpload(v *visit) error {
 		v.fail(refusal(err))
 		return c.showUpload(v, page)
 	}
-	if n := report.Rejected(); n > 0 {
+	if n := report.Problems.Count; n > 0 {
 		page.Warnings = append(page.Warnings, wording.Plural(n, "row")+
 			" could not be read in full. A tender with such a bid is published as not assessable; other kinds of row lose what could not be read.")
 	}

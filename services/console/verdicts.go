@@ -94,11 +94,7 @@ func verdictOf(d report.Draft, on report.Ref) (verdict *tender.Verdict, p *probl
 func (c *Console) publishVerdict(ctx context.Context, verdict *tender.Verdict) *problem {
 	ctx, cancel := context.WithTimeout(ctx, longestWait)
 	defer cancel()
-	out := c.bus.NewOutbox(Name)
-	if err := out.Put(ctx, wire.Verdicts, verdict); err != nil {
-		return unacknowledged("the verdict", err)
-	}
-	if err := out.Flush(ctx); err != nil {
+	if err := c.bus.Send(ctx, wire.Verdicts, *verdict); err != nil {
 		return unacknowledged("the verdict", err)
 	}
 	return nil

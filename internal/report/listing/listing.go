@@ -1,5 +1,5 @@
-// Package listing prints what the commands list: tenders with their scores or predictors, firms, groups and the audit
-// sample. Each list is a short table for people, or every row as CSV or JSON Lines.
+// Package listing prints what the commands list: tenders with their scores or predictors, firms, groups, the audit
+// sample and recommendations. Each list is a short table for people, or every row as CSV or JSON Lines.
 package listing
 
 import (
@@ -17,8 +17,8 @@ type Output struct {
 	Format tables.Format
 	// Rows is how many rows a table shows.
 	Rows int
-	// AllRows names the way to get every row, for the lines beneath a table.
-	AllRows string
+	// MoreRows and AllRows name the ways to get a longer table and every row, for the lines beneath a table.
+	MoreRows, AllRows string
 }
 
 // obstacles returns an empty count, which says where every reason can be read.
