@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 // rotating is a file in which three firms win 40 tenders by turns, beside a bid that names no firm.
@@ -50,14 +52,10 @@ func TestFirmsAndGroupsNameTheCartelAndItsEvidence(t *testing.T) {
 func TestLabelsAndTheOrderOfRowsChangeNoFirmOrGroup(t *testing.T) {
 	plain := write(t, "plain.csv", succeed(t, "simulate", "--tenders", "500", "--cartels", "2"))
 	rows, err := csv.NewReader(strings.NewReader(succeed(t, "simulate", "--tenders", "500", "--cartels", "2", "--labels"))).ReadAll()
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, err)
 	rand.New(rand.NewPCG(1, 0)).Shuffle(len(rows)-1, func(i, j int) { rows[1+i], rows[1+j] = rows[1+j], rows[1+i] })
 	var shuffled strings.Builder
-	if err := csv.NewWriter(&shuffled).WriteAll(rows); err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, csv.NewWriter(&shuffled).WriteAll(rows))
 	for _, command := range []string{"firms", "groups"} {
 		if want := cells(t, command, plain); len(want) < 2 || !reflect.DeepEqual(cells(t, command, write(t, "labelled.csv", shuffled.String())), want) {
 			t.Errorf("%s differs from its %d rows", command, len(want))

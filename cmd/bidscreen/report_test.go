@@ -21,13 +21,12 @@ func writeCase(t *testing.T, args ...string) (page string, rows [][]string) {
 	t.Helper()
 	out := filepath.Join(t.TempDir(), "case")
 	succeed(t, append([]string{"report", "--out", out + ".html", "--out", out + ".csv"}, args...)...)
-	text, err := os.ReadFile(out + ".html")
-	testenv.Must(t, err)
+	text := testenv.Read(t, out+".html")
 	table, err := os.ReadFile(out + ".csv")
 	testenv.Must(t, err)
 	rows, err = csv.NewReader(strings.NewReader(string(table))).ReadAll()
 	testenv.Must(t, err)
-	return string(text), rows
+	return text, rows
 }
 
 // distinct gives the different values in a column, sorted.
@@ -44,11 +43,7 @@ func distinct(rows [][]string, column string, keep func(row []string) bool) (val
 
 func says(t *testing.T, page string, texts ...string) {
 	t.Helper()
-	for _, text := range texts {
-		if !strings.Contains(html.UnescapeString(page), text) {
-			t.Errorf("the case file lacks %q", text)
-		}
-	}
+	testenv.Contains(t, html.UnescapeString(page), texts...)
 }
 
 func TestAReportHasWhatTheOtherCommandsFind(t *testing.T) {

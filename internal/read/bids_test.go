@@ -65,9 +65,7 @@ func TestTheHighestRevisionWins(t *testing.T) {
 		header+"b,,3,\na,,99,\nd,2,,cancelled\n",
 		`{"tender_id":"e","bids":[{"amount":1}]} {"tender_id":"e","bids":[{"amount":2}]} {"tender_id":"c","tender_status":"cancelled","bids":[]}`,
 	), read.Options{Report: &report})
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, err)
 	want(t, brief(openingsOf(bids)), "a: =20 =21; b: =3; c: cancelled; d: cancelled; e: =2")
 	want(t, report.Superseded, 6)
 	var o tender.Opening
@@ -89,9 +87,7 @@ func TestARowsMarketOverridesItsSourcesAndThatTheOption(t *testing.T) {
 	all := sources("market,tender_id,lot,amount\n,a,1,1\nroads,a,1,2\nmilk,a,1,3\n,a,2,4\n", "tender_id,amount\na,5\n")
 	all[0].Market = "roads"
 	bids, err := read.ReadBids(all, read.Options{Market: "rest"})
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, err)
 	var got []string
 	for _, o := range openingsOf(bids) {
 		got = append(got, fmt.Sprint(o.Key, len(o.Bids)))
@@ -103,9 +99,7 @@ func TestLabelsAreReadOnlyOnRequest(t *testing.T) {
 	const rows = "tender_id,bidder_id,amount,label,cartel_member\na,B,1,Collusive,1\na,A,2,,1\na,C,3,collusive,0\nb,A,1,,\n"
 	for labels, expected := range map[bool]string{true: "[collusive 2 [A B]  0]", false: "[ 0 []  0]"} {
 		bids, err := read.ReadBids(sources(rows), read.Options{Labels: labels})
-		if err != nil {
-			t.Fatal(err)
-		}
+		testenv.Must(t, err)
 		want(t, []any{bids.Label(0), bids.Members(0), bids.MemberIDs(0), bids.Label(1), bids.Members(1)}, expected)
 	}
 	want(t, brief(mustRead(t, read.Options{}, "tender_id,amount,label,label\na,1,\xff?,x\n")), "a: =1")
@@ -117,9 +111,7 @@ func TestContradictionsAreToldAndNoOrderOfRowsChangesThem(t *testing.T) {
 		rows = append(rows[1:], rows[0])
 		var report read.Report
 		bids, err := read.ReadBids(sources("tender_id,amount,date,estimate,buyer,label\n"+strings.Join(rows, "\n")), read.Options{Labels: true, Report: &report})
-		if err != nil {
-			t.Fatal(err)
-		}
+		testenv.Must(t, err)
 		o := openingsOf(bids)[0]
 		want(t, []any{o.Date, o.Estimate, o.Buyer, bids.Label(0), report.Warnings.Count}, "[2021-03-01 NaN Bern  4]")
 		wantText(t, report.Summary(), `tender "a" has both "Bern" and "Zug"`)
@@ -141,18 +133,14 @@ func TestShuffledRowsGiveTheOpeningsThatWereWritten(t *testing.T) {
 			o.Bids = append(o.Bids, b)
 			rows = append(rows, fmt.Sprintf("%s,%s,%v,%v,%s,%s,%v,%v", o.TenderID, o.LotID, o.Date, o.Estimate, o.Buyer, b.BidderID, b.Amount, b.Winner))
 		}
-		if err := o.Normalize(); err != nil {
-			t.Fatal(err)
-		}
+		testenv.Must(t, o.Normalize())
 		expected[o.Key] = o.Version(0)
 	}
 	for range 2 {
 		var progress int
 		bids, err := read.ReadBids(sources("tender_id,lot_id,date,estimate,buyer,bidder_id,amount,winner\n"+strings.Join(rows, "\n")),
 			read.Options{Progress: func(rows int) { progress = rows }})
-		if err != nil {
-			t.Fatal(err)
-		}
+		testenv.Must(t, err)
 		want(t, []int{bids.Len(), progress}, []int{len(expected), len(rows)})
 		var readers sync.WaitGroup
 		for half := range 2 {
@@ -173,7 +161,7 @@ func TestShuffledRowsGiveTheOpeningsThatWereWritten(t *testing.T) {
 
 func TestTheReportSaysHowAFileWasUnderstood(t *testing.T) {
 	var report read.Report
-	mustRead(t, read.Options{Report: &report}, zipped("Bids\nTender;Price;Date;\x1b[31mNote\na;1,5;25/03/2021;\n;;;\n"))
+	mustRead(t, read.Options{Report: &report}, testenv.Gzip("Bids\nTender;Price;Date;\x1b[31mNote\na;1,5;25/03/2021;\n;;;\n"))
 	want(t, report.String(), `file1: csv, in gzip, separated by semicolons, header in row 2; rows read: 1
   tender_id        from "Tender"
   amount           from "Price", decimal comma
@@ -191,9 +179,7 @@ func TestThePublicBidsAreReadWhole(t *testing.T) {
 		"ohio": {7004, 3754, 487}, "michigan": {25912, 7153, 0}} {
 		var report read.Report
 		bids, err := read.ReadBids(read.Files(testenv.Shared(t, "data/bids/"+name+".csv")), read.Options{Labels: true, Report: &report})
-		if err != nil {
-			t.Fatal(err)
-		}
+		testenv.Must(t, err)
 		got := []int{0, bids.Len(), 0}
 		for i, o := range openingsOf(bids) {
 			got[0] += len(o.Bids)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/read"
 	"github.com/bidscreen/bidscreen/internal/read/input"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 const clean = `tender_id,date,bidder_id,amount,winner
@@ -36,9 +37,7 @@ func workbook(t *testing.T, sheets map[string][][]any, dress func(*excelize.File
 		dress(f)
 	}
 	b, failure := f.WriteToBuffer()
-	if err = errors.Join(err, failure); err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, errors.Join(err, failure))
 	return b.String()
 }
 
@@ -49,7 +48,7 @@ func TestEveryFormOfAFileGivesTheSameOpenings(t *testing.T) {
 		text string
 		o    read.Options
 	}{
-		"gzip":                {text: zipped(clean)},
+		"gzip":                {text: testenv.Gzip(clean)},
 		"mark and CRLF":       {text: "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n")},
 		"CR":                  {text: strings.ReplaceAll(clean, "\n", "\r")},
 		"UTF-16 and tabs":     {text: utf16},
@@ -81,9 +80,7 @@ func TestEveryFormOfAFileGivesTheSameOpenings(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			source := read.Source{Name: name, Reader: iotest.OneByteReader(strings.NewReader(form.text))}
 			bids, err := read.ReadBids([]read.Source{source}, form.o)
-			if err != nil {
-				t.Fatal(err)
-			}
+			testenv.Must(t, err)
 			want(t, fmt.Sprintf("%#v", openingsOf(bids)), fmt.Sprintf("%#v", expected))
 		})
 	}
@@ -119,7 +116,7 @@ func TestWhatCannotBeReadIsRefusedWithItsPlaceAndRemedy(t *testing.T) {
 		"empty":            {text: "\n\n", parts: []string{"file1: the file is empty"}},
 		"broken JSON":      {text: `{"tender_id":"a","amount":1}` + "\n" + `{"tender_id":"a","amount":1,}`, parts: []string{"line 2", `unexpected "}"`}},
 		"cut JSON":         {text: `[{"tender_id":"a","amount":1}`, parts: []string{"cut short"}},
-		"cut gzip":         {text: zipped(clean)[:60], parts: []string{"gzip data is damaged or cut short"}},
+		"cut gzip":         {text: testenv.Gzip(clean)[:60], parts: []string{"gzip data is damaged or cut short"}},
 		"old workbook":     {text: "\xd0\xcf\x11\xe0", parts: []string{".xls"}},
 		"two sheets":       {text: workbook(t, map[string][][]any{"2020": rows, "2021": rows}, nil), parts: []string{`"2020"`, `"2021"`, trouble(input.SheetUnclear)}},
 		"no such sheet":    {workbook(t, map[string][][]any{"2020": rows}, nil), read.Options{Sheet: "1999"}, []string{`no sheet "1999"`, `"2020"`}},
@@ -193,7 +190,7 @@ func TestEndlessInputIsRefusedAtALimit(t *testing.T) {
 		{`{"note":`, "[", 0, "nesting"},
 		{``, `{"releases":[`, 0, "nesting"},
 		{``, `{"data":[`, 0, "nesting"},
-		{zipped(`{"note":"`), zipped(strings.Repeat("a", 1<<20)), 0, "growth of the compressed data"},
+		{testenv.Gzip(`{"note":"`), testenv.Gzip(strings.Repeat("a", 1<<20)), 0, "growth of the compressed data"},
 		{"PK\x03\x04", "aaaa", 1 << 20, "size of the input"},
 	} {
 		reader := io.MultiReader(strings.NewReader(c.start), &endless{text: c.repeated})

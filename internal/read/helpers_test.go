@@ -1,8 +1,6 @@
 package read_test
 
 import (
-	"bytes"
-	"compress/gzip"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +8,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/read"
 	"github.com/bidscreen/bidscreen/internal/read/input"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -47,9 +46,7 @@ func openingsOf(bids *read.Bids) []tender.Opening {
 func mustRead(t *testing.T, o read.Options, texts ...string) []tender.Opening {
 	t.Helper()
 	bids, err := read.ReadBids(sources(texts...), o)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, err)
 	return openingsOf(bids)
 }
 
@@ -87,11 +84,7 @@ func want(t *testing.T, got, expected any) {
 
 func wantText(t *testing.T, got any, parts ...string) {
 	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(fmt.Sprint(got), part) {
-			t.Errorf("%q lacks %q", fmt.Sprint(got), part)
-		}
-	}
+	testenv.Contains(t, fmt.Sprint(got), parts...)
 }
 
 // naming is advice that tells which trouble an error is, as trouble writes it.
@@ -99,12 +92,4 @@ var naming input.Adviser = func(e *input.SettingError) string { return e.Cause +
 
 func trouble(kind input.Trouble, fields ...string) string {
 	return fmt.Sprintf(" (trouble %d %v)", kind, fields)
-}
-
-func zipped(text string) string {
-	var b bytes.Buffer
-	w := gzip.NewWriter(&b)
-	_, _ = w.Write([]byte(text))
-	w.Close()
-	return b.String()
 }

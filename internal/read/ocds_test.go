@@ -146,9 +146,7 @@ func TestIgnoredBytesTakeNoMemory(t *testing.T) {
 	runtime.ReadMemStats(&before)
 	bids, err := read.ReadBids([]read.Source{{Name: "large", Reader: reader}}, read.Options{})
 	runtime.ReadMemStats(&after)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, err)
 	want(t, brief(openingsOf(bids)), "a: A=1")
 	if after.TotalAlloc-before.TotalAlloc > ignored/8 {
 		t.Errorf("allocated %d bytes to pass over %d", after.TotalAlloc-before.TotalAlloc, ignored)
@@ -158,9 +156,7 @@ func TestIgnoredBytesTakeNoMemory(t *testing.T) {
 func TestTheArmenianPackageIsReadWhole(t *testing.T) {
 	var report read.Report
 	bids, err := read.ReadBids(read.Files(testenv.Shared(t, "data/ocds/armenia-release-package.json")), read.Options{Report: &report})
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, err)
 	held := 0
 	for _, o := range openingsOf(bids) {
 		held += len(o.Bids)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/read"
 	"github.com/bidscreen/bidscreen/internal/read/input"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 func TestAwardsHaveEveryFieldOfANotice(t *testing.T) {
@@ -30,9 +31,7 @@ func TestABadRecordIsAnErrorUnlessItMayBeSkipped(t *testing.T) {
 	_, err := read.ReadAwards(sources(file), read.Options{Report: &read.Report{}})
 	wantText(t, naming.On(err), `file1, row 3, column "winner_id": is empty`, "cannot be read: 2", trouble(input.RowsUnreadable))
 	awards, err := read.ReadAwards(sources(file), read.Options{Report: &report, SkipBadRows: true})
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, err)
 	want(t, []any{len(awards), awards[1].Estimate, report.Problems.Count}, "[2 NaN 2]")
 	wantText(t, report.Summary(), `row 4, column "estimate": "lots" is not a number`)
 }
@@ -40,9 +39,7 @@ func TestABadRecordIsAnErrorUnlessItMayBeSkipped(t *testing.T) {
 func TestVerdictsAreOnTendersOrFirms(t *testing.T) {
 	const header = "tender_id,bidder_id,label,from,to,selection,decided_at\n"
 	verdicts, err := read.ReadVerdicts(sources(header+"a,,Competitive,,,audit,2023-05-14 10:30+02:00\n,007,collusive,2020,31 Dec 2021,,\n"), read.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, err)
 	want(t, []any{verdicts[0].Label, verdicts[0].Selection, verdicts[0].DecidedAt}, "[competitive audit 2023-05-14 08:30:00 +0000 UTC]")
 	want(t, []any{verdicts[1].Subject(), verdicts[1].Selection, verdicts[1].DecidedAt.IsZero()}, "[default|007|2020-01-01|2021-12-31 reviewer true]")
 	for row, cause := range map[string]string{"a,,guilty,,,,": `row 2, column "label"`, ",A,collusive,spring,,,": `row 2, column "from"`} {

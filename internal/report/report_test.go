@@ -10,6 +10,7 @@ import (
 	"github.com/bidscreen/bidscreen/internal/market"
 	"github.com/bidscreen/bidscreen/internal/market/markettest"
 	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/simulate"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
@@ -17,16 +18,12 @@ import (
 
 func TestKeptResultsGiveBackEveryScore(t *testing.T) {
 	simulated, err := simulate.New(simulate.Config{Seed: 1, Tenders: 500})
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, err)
 	var openings score.Openings
 	for one := range simulated.Tenders() {
 		o := one.Opening
 		o.Bids = slices.Clone(o.Bids)
-		if err := o.Normalize(); err != nil {
-			t.Fatal(err)
-		}
+		testenv.Must(t, o.Normalize())
 		openings = append(openings, o)
 	}
 	run := score.Run{Tenders: openings}
@@ -37,9 +34,7 @@ func TestKeptResultsGiveBackEveryScore(t *testing.T) {
 		want = append(want, string(wire.Scores.AppendJSON(nil, s)))
 		return nil
 	})
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, err)
 	for s := range kept.all() {
 		got = append(got, string(wire.Scores.AppendJSON(nil, s)))
 	}
@@ -74,9 +69,7 @@ func TestAnEntryIsFlaggedWhileTheMarketsFlagStands(t *testing.T) {
 
 func TestReportsNeedNoBrokerEncodingOrDatabase(t *testing.T) {
 	packages, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "./...").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, err)
 	if found := regexp.MustCompile(`.*(avro|kafka|franz|sqlite|pkg/wire).*`).FindAll(packages, -1); found != nil {
 		t.Errorf("they import %s", found)
 	}
@@ -98,9 +91,7 @@ func TestFlagsGoByPriorityThenStakeThenTheHigherHash(t *testing.T) {
 		source.addProfile(&p)
 	}
 	flags, _, err := source.Flags(KindFirm, tender.DefaultMarket, 4)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, err)
 	var got []string
 	for _, e := range flags {
 		got = append(got, e.ID)

@@ -5,7 +5,6 @@ import (
 	"math"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -46,12 +45,11 @@ func TestTheManualAndTheAlertsNameRealMetrics(t *testing.T) {
 	exported := names(`# TYPE bidscreen_(\w+)`, get(m.Metrics()))
 
 	manual := testenv.Read(t, "../../docs/reference/monitoring.md")
-	alerts, err := os.ReadFile("../../deployments/prometheus/alerts.yml")
-	testenv.Must(t, err)
+	alerts := testenv.Read(t, "../../deployments/prometheus/alerts.yml")
 	if listed := names("(?m)^\\| `(\\w+)` \\|", manual); !slices.Equal(listed, exported) {
 		t.Errorf("the manual lists %v, but the metrics are %v", listed, exported)
 	}
-	for _, name := range names(`bidscreen_(\w+)`, string(alerts)) {
+	for _, name := range names(`bidscreen_(\w+)`, alerts) {
 		if !slices.Contains(exported, name) {
 			t.Errorf("an alert selects %s, which is no metric", name)
 		}

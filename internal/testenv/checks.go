@@ -1,6 +1,7 @@
 package testenv
 
 import (
+	"compress/gzip"
 	"os"
 	"strings"
 	"testing"
@@ -30,4 +31,13 @@ func Contains(tb testing.TB, text string, parts ...string) {
 			tb.Errorf("no %q in:\n%s", part, text)
 		}
 	}
+}
+
+// Gzip compresses a text.
+func Gzip(text string) string {
+	var b strings.Builder
+	w := gzip.NewWriter(&b)
+	_, _ = w.Write([]byte(text)) // a builder takes all
+	w.Close()
+	return b.String()
 }

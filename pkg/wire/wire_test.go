@@ -23,6 +23,7 @@ import (
 	"github.com/twmb/franz-go/pkg/sr"
 	"github.com/twmb/franz-go/pkg/sr/srfake"
 
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/screens"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/schemas"
@@ -78,9 +79,7 @@ func (t *Topic[T]) roundTrips(tb *testing.T, c *Codec) {
 	unchecked := &Topic[T]{Spec: t.Spec}
 	var in, out T
 	populate(reflect.ValueOf(&in).Elem(), new(int))
-	if err := unchecked.Decode(tb.Context(), c, must(unchecked.Encode(tb.Context(), c, nil, &in)), &out); err != nil {
-		tb.Fatal(err)
-	}
+	testenv.Must(tb, unchecked.Decode(tb.Context(), c, must(unchecked.Encode(tb.Context(), c, nil, &in)), &out))
 	if diff := cmp.Diff(in, out); diff != "" {
 		tb.Error(diff)
 	}
@@ -126,9 +125,7 @@ func TestEverySchemaHasATopicAndEveryFieldADoc(t *testing.T) {
 	files := must(fs.Glob(schemas.Files, "*.avsc"))
 	for _, file := range files {
 		var tree any
-		if err := json.Unmarshal(must(schemas.Files.ReadFile(file)), &tree); err != nil {
-			t.Fatal(err)
-		}
+		testenv.Must(t, json.Unmarshal(must(schemas.Files.ReadFile(file)), &tree))
 		walk(file, tree)
 	}
 	if len(files) != len(Topics()) {
@@ -142,9 +139,7 @@ func TestPackedPredictorsAreTheSchemasOwnFields(t *testing.T) {
 	record.Predictors[screens.RD] = math.NaN()
 	value := must(Features.Encode(t.Context(), &Codec{}, nil, &record))
 	datum, _, err := must(goavro.NewCodec(Features.bound().text)).NativeFromSingle(value)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, err)
 	for i, want := range record.Predictors {
 		if got := datum.(map[string]any)[screens.Name(i)]; !cmp.Equal(got, want, cmpopts.EquateNaNs()) {
 			t.Errorf("%s = %v, want %v", screens.Name(i), got, want)
@@ -217,9 +212,7 @@ func TestAnotherWritersSchemaIsResolved(t *testing.T) {
 	registry := fakeRegistry(t)
 	id := must(registry.RegisterSchema(t.Context(), "p.tenders.opened-value", sr.Schema{Schema: theirSchema}, -1, -1))
 	named := &Codec{}
-	if err := named.AddWriterSchema(theirSchema); err != nil {
-		t.Fatal(err)
-	}
+	testenv.Must(t, named.AddWriterSchema(theirSchema))
 	for name, c := range map[string]struct {
 		codec  *Codec
 		header string

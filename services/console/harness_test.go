@@ -98,11 +98,7 @@ func (d *session) crawl() map[string]string {
 
 func has(t *testing.T, page string, texts ...string) {
 	t.Helper()
-	for _, text := range texts {
-		if !strings.Contains(html.UnescapeString(page), text) {
-			t.Errorf("no %q in:\n%s", text, page)
-		}
-	}
+	testenv.Contains(t, html.UnescapeString(page), texts...)
 }
 
 // names are what a fixture's things are called.

@@ -1,8 +1,6 @@
 package gateway
 
 import (
-	"bytes"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
@@ -25,21 +23,13 @@ const (
 	third  = `{"tender_id": "gone", "tender_status": "cancelled"}`
 )
 
-func zipped(text string) string {
-	var b bytes.Buffer
-	w := gzip.NewWriter(&b)
-	_, _ = io.WriteString(w, text) // a buffer takes all
-	w.Close()
-	return b.String()
-}
-
 func TestTheSameJSONMeansTheSameByHTTPAndByKafka(t *testing.T) {
 	c, bus := openClient(t)
 	direct := kafkatest.Bus(t)
 	kafkatest.SendBytes(t, direct, wire.Openings.Spec, "any", first, second, third)
 	want := last(t, direct, wire.Openings)
 	lines, list := first+"\r\n\r\n"+second+"\n"+third, "[\n"+first+" ,\n"+second+","+third+"]\n"
-	for i, body := range []string{lines, list, "\ufeff" + list, zipped(lines)} {
+	for i, body := range []string{lines, list, "\ufeff" + list, testenv.Gzip(lines)} {
 		if got := c.must("/v1/openings", body).body; got != `{"sent":{"tenders.opened":3}}` {
 			t.Errorf("form %d: %s", i, got)
 		}
@@ -52,7 +42,7 @@ func TestTheSameJSONMeansTheSameByHTTPAndByKafka(t *testing.T) {
 
 func TestTheMarketParameterServesOnlyEventsThatNameNone(t *testing.T) {
 	c, bus := openClient(t)
-	c.must("/v1/openings?market=rail", zipped(first+second), "Content-Encoding", "gzip")
+	c.must("/v1/openings?market=rail", testenv.Gzip(first+second), "Content-Encoding", "gzip")
 	if got := last(t, bus, wire.Openings); got["rail|7|"] == "" || got[`roads|007|a\|b`] == "" {
 		t.Errorf("got %v", got)
 	}
@@ -60,7 +50,7 @@ func TestTheMarketParameterServesOnlyEventsThatNameNone(t *testing.T) {
 
 func TestBadInputIsNamedAndNothingIsPublished(t *testing.T) {
 	c, bus := openClient(t)
-	whole := zipped(strings.Repeat(first, 5000))
+	whole := testenv.Gzip(strings.Repeat(first, 5000))
 	for _, bad := range []struct {
 		body   string
 		status int
@@ -83,7 +73,7 @@ func TestBadInputIsNamedAndNothingIsPublished(t *testing.T) {
 		{first + `{"tender_id": "x", "bids": [], "title": "` + strings.Repeat("x", wire.MaxEventBytes) + `"}`, 413, "event 2: the event is too large"},
 		{first + `{"tender_id": "x", "bids": [` + strings.Repeat("{},", 100_000) + `{}]}`, 413, "event 2: the event is too large"},
 		{`{"a":` + strings.Repeat("[", 20_000), 413, "nesting"},
-		{zipped(first + strings.Repeat(" ", 17<<20)), 413, "limit"},
+		{testenv.Gzip(first + strings.Repeat(" ", 17<<20)), 413, "limit"},
 	} {
 		if got := c.post("/v1/openings", bad.body); got.status != bad.status || !strings.Contains(got.body, bad.says) {
 			t.Errorf("%.50q: got %d %.300s, want %d and %s", bad.body, got.status, got.body, bad.status, bad.says)

@@ -149,11 +149,7 @@ func TestUntidyOpeningsGiveTheSameResultsByEveryWayIn(t *testing.T) {
 func TestEveryWayInGivesTheDocumentedMeaning(t *testing.T) {
 	got := everyWay(t, `{"tender_id": "t", "currency": "EUR", "bids": [{"bidder_id": "Mu\u0308ller", "amount": 1, "currency": "€"}, `+
 		`{"bidder_id": "JV1", "members": ["X"], "amount": 2}, {"bidder_id": "JV2", "members": ["Z", "Y"], "amount": 3}]}`)["default|t|"]
-	for _, part := range []string{`"obstacle":""`, "\"bidder_id\":\"M\u00fcller\"", `"members":["Y","Z"]`} {
-		if !strings.Contains(got, part) {
-			t.Errorf("%s lacks %s", got, part)
-		}
-	}
+	testenv.Contains(t, got, `"obstacle":""`, "\"bidder_id\":\"M\u00fcller\"", `"members":["Y","Z"]`)
 	if strings.Contains(got, `"X"`) {
 		t.Errorf("a single member is a consortium in %s", got)
 	}

@@ -3,7 +3,6 @@ package gateway
 import (
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -151,11 +150,10 @@ func TestBadOCDSIsNamedAndNothingIsKept(t *testing.T) {
 }
 
 func TestAPublishersPackageYieldsAllThatItHolds(t *testing.T) {
-	file, err := os.ReadFile(testenv.Shared(t, "data/ocds/armenia-release-package.json"))
-	testenv.Must(t, err)
+	file := testenv.Read(t, testenv.Shared(t, "data/ocds/armenia-release-package.json"))
 	c, bus := openClient(t)
 	for range 2 { // the second time, from the journal
-		c.must("/v1/ocds", string(file))
-		sameAsFile(t, bus, string(file))
+		c.must("/v1/ocds", file)
+		sameAsFile(t, bus, file)
 	}
 }

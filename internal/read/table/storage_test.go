@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"strconv"
 	"testing"
+
+	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
 func TestEachRowKeepsItsTextAmongManyDistinctOnes(t *testing.T) {
@@ -15,9 +17,7 @@ func TestEachRowKeepsItsTextAmongManyDistinctOnes(t *testing.T) {
 		} else if random.IntN(10) > 0 {
 			texts[row] = strconv.Itoa(random.IntN(16_000))
 		}
-		if err := c.add(cell{text: texts[row]}, row); err != nil {
-			t.Fatal(err)
-		}
+		testenv.Must(t, c.add(cell{text: texts[row]}, row))
 	}
 	c.encode()
 	codes := map[string]uint32{"": 0}
