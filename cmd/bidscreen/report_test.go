@@ -80,8 +80,8 @@ func TestAReportHasWhatTheOtherCommandsFind(t *testing.T) {
 
 // The hash is that of the opening's line of JSON on its topic. A case file in someone's hands must stay checkable.
 func TestTheSameDataKeepsItsHash(t *testing.T) {
-	const want = "387730f5a2a9c79993fdd20ff894fc1119fc50ed1a8452930657f30c6ef7f3e7"
-	file := write(t, "bids.csv", "tender_id,bidder_id,amount,date,currency\nt,Müller,100.5,2024-03-01,EUR\nt,B & C,104,2024-03-01,EUR\n")
+	const want = "219e0590b66ecb87e286097370285d3ed7b588282c6d079b4e3ae26ee4ff60a5"
+	file := write(t, "bids.csv", "tender_id,bidder_id,amount,date,currency\nt,Müller & <Söhne>,100.5,2024-03-01,EUR\nt,B & C,104,2024-03-01,EUR\n")
 	page, rows := writeCase(t, file, "--tender", "t")
 	says(t, page, want)
 	if got := distinct(rows, "data_sha256", nil); !slices.Equal(got, []string{want}) {

@@ -3,10 +3,12 @@ package wire
 import (
 	"encoding"
 	"encoding/base64"
+	"encoding/json"
 	"encoding/json/jsontext"
 	"math"
 	"reflect"
 	"strconv"
+	"strings"
 
 	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/screens"
@@ -80,7 +82,12 @@ func (s *shape) appendJSON(buf []byte, v reflect.Value) []byte {
 	return append(buf, '}')
 }
 
+// appendString escapes & < and > only in a text that is not plain ASCII. The hashes in case files rest on these bytes.
 func appendString(buf []byte, s string) []byte {
+	if strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
+		quoted, _ := json.Marshal(s) // a string always marshals
+		return append(buf, quoted...)
+	}
 	buf, _ = jsontext.AppendQuote(buf, s) // the error only tells that invalid UTF-8 was replaced
 	return buf
 }
