@@ -131,7 +131,7 @@ func (b *Bids) Opening(i int, into *tender.Opening) (position int64) {
 	return b.fill(b.tenders[i], into)
 }
 
-// Outline is a quicker Opening, which may leave out the bidders, the buyer, the title, the category and the region.
+// Outline is a quicker Opening, which may leave out the bidders, the buyer, the title and the region.
 func (b *Bids) Outline(i int, into *tender.Opening) (position int64) {
 	if r := b.tenders[i]; r.table != fromOCDS {
 		return b.tables[r.table].outline.opening(int(r.index), into)

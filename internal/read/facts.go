@@ -19,18 +19,21 @@ type fact[V any] struct {
 
 var tenderTexts = []fact[string]{
 	{"award_rule", func(o *tender.Opening) *string { return &o.AwardRule }},
+	{"category", func(o *tender.Opening) *string { return &o.Category }},
 	{"buyer", func(o *tender.Opening) *string { return &o.Buyer }},
 	{"title", func(o *tender.Opening) *string { return &o.Title }},
-	{"category", func(o *tender.Opening) *string { return &o.Category }},
 	{"region", func(o *tender.Opening) *string { return &o.Region }},
 }
 
 // outlinedTexts counts the first of tenderTexts, which bear on a score and so are in an outline.
-const outlinedTexts = 1
+const outlinedTexts = 2
 
 // tenderNumbers are positive where they are known.
 var tenderNumbers = []fact[float64]{
 	{"estimate", func(o *tender.Opening) *float64 { return &o.Estimate }},
+	{"floor", func(o *tender.Opening) *float64 { return &o.Floor }},
+	{"ceiling", func(o *tender.Opening) *float64 { return &o.Ceiling }},
+	{"offers", func(o *tender.Opening) *float64 { return &o.Offers }},
 }
 
 func columnsOf[V any](t *table.Table, facts []fact[V]) (columns []*table.Column) {

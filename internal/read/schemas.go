@@ -42,6 +42,8 @@ var placeFields = fields{
 var bidderField = table.Field{Name: "bidder_id", Kind: table.Firm, Inner: true,
 	Aliases: "vendorid supplierid tendererid contractorid companyid firmid bidderno vendorno vendornumber", Loose: firmWords}
 
+var offersField = table.Field{Name: "offers", Kind: table.Number, Aliases: "numberofbids numberofoffers numberoftenderers"}
+
 var bidsSchema = table.Schema{
 	Fields: slices.Concat(keyFields, callFields, fields{
 		{Name: "amount", Kind: table.Amount, Inner: true,
@@ -58,6 +60,9 @@ var bidsSchema = table.Schema{
 		{Name: "revision", Kind: table.Number},
 		{Name: "members", Inner: true},
 		{Name: "fault", Inner: true},
+		{Name: "floor", Kind: table.Number},
+		{Name: "ceiling", Kind: table.Number},
+		offersField,
 	}),
 	Required: [][]string{{"tender_id"}, {"amount"}},
 	Nested:   "bids",
@@ -107,7 +112,7 @@ var awardsSchema = table.Schema{
 		{Name: "winner_id", Kind: table.Firm, Aliases: "supplierid vendorid contractorid companyid", Loose: "winner awardee " + firmWords},
 		{Name: "winner_name", Kind: table.Firm, Aliases: "suppliername vendorname contractorname companyname", Loose: "winner awardee " + firmWords},
 		{Name: "award_amount", Kind: table.Number, Aliases: "awardvalue awardedamount contractvalue", Loose: "amount value"},
-		{Name: "offers", Kind: table.Number, Aliases: "numberofbids numberofoffers numberoftenderers"},
+		offersField,
 	}),
 	Required: [][]string{{"tender_id"}, {"winner_id", "winner_name"}},
 }

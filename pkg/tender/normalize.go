@@ -24,7 +24,7 @@ func (o *Opening) Normalize() (err error) {
 	if o.Standing, err = status("tender_status", o.Standing, ParseStanding, Active, Cancelled); err != nil {
 		return err
 	}
-	for _, number := range [...]*float64{&o.Estimate} {
+	for _, number := range [...]*float64{&o.Estimate, &o.Floor, &o.Ceiling, &o.Offers} {
 		if !Positive(*number) {
 			*number = math.NaN()
 		}

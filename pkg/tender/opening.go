@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"math"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -43,6 +44,35 @@ type Opening struct {
 	Category  string   `json:"category"`
 	Region    string   `json:"region"`
 	Bids      []Bid    `json:"bids"`
+	// Floor and Ceiling are the lowest and the highest amount that the buyer accepts.
+	Floor   float64 `json:"floor"`
+	Ceiling float64 `json:"ceiling"`
+	// Offers is how many bids the tender had, where only some are listed.
+	Offers float64 `json:"offers"`
+}
+
+// LowestPriceWins reports whether the tender is a sealed-bid auction that the lowest bid wins.
+func (o *Opening) LowestPriceWins() bool { return o.AwardRule == LowestPrice || o.AwardRule == "" }
+
+// AverageBidWins reports whether the award goes by the mean of the bids, which bidders can move together.
+func (o *Opening) AverageBidWins() bool { return strings.Contains(o.AwardRule, "average") }
+
+// Listed counts the bids that are behaviour to be screened.
+func (o *Opening) Listed() (listed int) {
+	for i := range o.Bids {
+		if o.Bids[i].Counts() {
+			listed++
+		}
+	}
+	return listed
+}
+
+// OffersMade is how many bids the tender had, listed or not.
+func (o *Opening) OffersMade() int {
+	if o.Offers > float64(len(o.Bids)) { // a buyer's count may include bids that were withdrawn
+		return int(min(o.Offers, math.MaxInt32))
+	}
+	return o.Listed()
 }
 
 func bit(b bool) byte {
@@ -83,6 +113,11 @@ func (o *Opening) contentHash() uint64 {
 		buf = appendTexts(buf, b.BidderID, b.BidderName, b.Currency, string(b.Status))
 		buf = appendNumber(appendTexts(buf, b.Members...), b.Amount)
 		buf = append(buf, bit(b.Winner), bit(b.Fault != ""))
+	}
+	for i, number := range [...]float64{o.Floor, o.Ceiling, o.Offers} {
+		if Positive(number) {
+			buf = appendNumber(append(buf, byte(i)), number)
+		}
 	}
 	return xxhash.Sum64(buf)
 }
