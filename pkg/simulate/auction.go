@@ -1,6 +1,7 @@
 package simulate
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -36,6 +37,10 @@ type auction struct {
 	margin  float64
 	step    float64 // bids are multiples of it
 	entries []entry
+
+	estimate float64
+	floor    float64 // 0 where there is none
+	expected int     // how many bids the firms expect
 }
 
 // hold runs the auction, and returns the cartel that rigged it, if any.
@@ -52,6 +57,7 @@ func (a *auction) hold(allotted []allotments) *activeCartel {
 	if !a.chance(singleBidShare) {
 		bids = max(2, int(math.Round(0.92*float64(a.market.config.MeanBids)*a.factor(0.45))))
 	}
+	a.expected = bids
 	a.margin = 1.04 + 0.16/float64(bids+1)
 
 	r := a.segment.cartel
@@ -59,14 +65,18 @@ func (a *auction) hold(allotted []allotments) *activeCartel {
 		a.compete(bids)
 		return nil
 	}
-	// Cover costs little and makes the contest look real, so a cartel brings at least three bids.
-	if r.Complete {
-		a.rig(r, allotted[r.ID-1], max(bids, 3))
-		return r
+	winner := r.allot(a.dice, allotted[r.ID-1], a.cost)
+	switch {
+	case a.market.config.AverageBid:
+		a.pullMean(r, winner)
+		a.compete(max(a.expected, len(a.entries)+minOutsiders))
+	case r.Complete:
+		a.rig(r, winner, bids)
+	default:
+		outsiders := 1 + a.IntN(2)
+		a.rig(r, winner, bids-1)
+		a.compete(len(a.entries) + outsiders)
 	}
-	outsiders := 1 + a.IntN(2)
-	a.rig(r, allotted[r.ID-1], max(bids-1, 3))
-	a.compete(len(a.entries) + outsiders)
 	return r
 }
 
@@ -77,17 +87,32 @@ func (a *auction) compete(bids int) {
 		if f.specialty != a.job && !a.chance(offSpecialty) || !a.mayBid(f) {
 			continue
 		}
-		cost := a.cost * f.cost * (1 + float64(haulagePerKm*kilometres(&f.town.Place, &a.town.Place))) * a.factor(a.spread)
-		if f.specialty == a.job {
-			cost *= specialistCost
-		}
-		a.enter(f, a.round(cost*a.margin))
+		a.enter(f, a.honestBid(f))
 		if a.chance(consortiumShare) {
 			if partner := a.candidate(); a.mayBid(partner) {
 				a.entries[len(a.entries)-1].partner = partner
 			}
 		}
 	}
+}
+
+func (a *auction) honestBid(f *firm) float64 {
+	switch {
+	case a.market.config.AverageBid:
+		return a.guessMean(f)
+	case a.floor > 0:
+		return a.mindFloor(a.price(f))
+	}
+	return a.round(a.price(f))
+}
+
+// price is what a firm asks when it competes: its cost, and the margin that its rivals leave it.
+func (a *auction) price(f *firm) float64 {
+	cost := a.cost * f.cost * (1 + float64(haulagePerKm*kilometres(&f.town.Place, &a.town.Place))) * a.factor(a.spread)
+	if f.specialty == a.job {
+		cost *= specialistCost
+	}
+	return cost * a.margin
 }
 
 func (a *auction) candidate() *firm {
@@ -114,13 +139,14 @@ func (a *auction) round(amount float64) float64 {
 	return math.Round(max(1, math.Round(amount/a.step))*a.step*100) / 100
 }
 
-// winner is the place of the lowest bid. Of tied bids the first to arrive wins.
-func (a *auction) winner() int {
-	lowest := 0
-	for i, e := range a.entries {
-		if e.amount < a.entries[lowest].amount {
-			lowest = i
-		}
+// rank puts the bids in the buyer's order, the winner first: the lowest, unless it is beneath the floor or the mean
+// decides. Of tied bids the first to arrive wins.
+func (a *auction) rank() {
+	slices.SortStableFunc(a.entries, func(x, y entry) int { return cmp.Compare(x.amount, y.amount) })
+	winner := slices.IndexFunc(a.entries, func(e entry) bool { return e.amount >= a.floor })
+	if a.market.config.AverageBid {
+		winner = a.underMean()
 	}
-	return lowest
+	a.entries = append(a.entries, a.entries[:winner]...)
+	a.entries = slices.Delete(a.entries, 0, winner)
 }

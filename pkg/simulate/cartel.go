@@ -16,6 +16,9 @@ const (
 	TiedCover
 	// CloseCover puts all bids within about 2% of each other, as where the buyer's ceiling has leaked.
 	CloseCover
+	// SpreadCover has each member work out its honest bid, and raises them all alike: by 20-40% in a complete cartel.
+	// They lie as far apart as honest bids do, so only the price shows the cartel.
+	SpreadCover
 )
 
 const (
@@ -32,6 +35,8 @@ type Style struct {
 	// ByQuota gives each tender to the member that is furthest behind its share of the money, shares going
 	// by size. Otherwise members take strict turns.
 	ByQuota bool
+	// AtRandom allots each tender by lot, in place of turns or quotas.
+	AtRandom bool
 }
 
 var mixedStyles = []Style{
@@ -88,15 +93,22 @@ func (m *Market) formRings(d dice) {
 		s := &m.segments[at]
 		r := &activeCartel{ID: i + 1, Region: s.region.name, Trade: trades[s.trade].name, Style: c.Styles[i%len(c.Styles)]}
 		days := m.days
-		if c.AllRigged {
+		switch {
+		case c.AllRigged:
 			r.Complete, r.reach, r.firms, r.From = true, 1, s.firms, m.firstDay
-		} else {
+		case c.Reach > 0:
+			r.reach, r.firms, r.From = c.Reach, s.recruit(d, c.CartelSize), m.firstDay
+		default:
 			days = int(d.between(0.4, 0.7) * float64(m.days))
 			r.From = m.firstDay + tender.Date(m.days/20+d.IntN(m.days*9/10-days))
 			r.reach, r.firms = d.between(0.7, 0.9), s.recruit(d, c.CartelSize)
 		}
 		r.To = r.From + tender.Date(days-1)
 		r.gap, r.overcharge = d.between(0.01, 0.035), d.between(1.1, 1.25)
+		r.Complete = r.Complete && !c.AverageBid
+		if r.Cover == SpreadCover {
+			r.overcharge = d.between(1.2, 1.4)
+		}
 		if !r.Complete {
 			r.overcharge = d.between(1, 1.05) // any more, and outsiders would usually undercut it
 		}
@@ -125,7 +137,10 @@ func (s *segment) recruit(d dice, count int) []*firm {
 type allotments []float64
 
 // allot names the member that is to win a tender of the given cost, and allotted it.
-func (r *activeCartel) allot(book allotments, cost float64) *firm {
+func (r *activeCartel) allot(d dice, book allotments, cost float64) *firm {
+	if r.AtRandom {
+		return pick(d, r.firms)
+	}
 	next := slices.Index(book, slices.Min(book))
 	if r.ByQuota {
 		book[next] += cost / r.firms[next].size
@@ -136,22 +151,22 @@ func (r *activeCartel) allot(book allotments, cost float64) *firm {
 }
 
 // rig enters the cartel's bids: the chosen winner's, then cover from others, up to the given number in all.
-func (a *auction) rig(r *activeCartel, book allotments, bids int) {
-	winner := r.allot(book, a.cost)
+func (a *auction) rig(r *activeCartel, winner *firm, bids int) {
+	if r.Cover == SpreadCover {
+		a.rigSpread(r, winner, max(bids, 2))
+		return
+	}
+	bids = max(bids, 3) // cover costs little, and makes the contest look real
 	// Members can subcontract to each other, so the price starts from the lowest of their costs.
 	lowest := a.factor(a.spread)
 	for range min(bids, len(r.firms)) - 1 {
 		lowest = min(lowest, a.factor(a.spread))
 	}
-	price := a.round(a.cost * lowest * a.margin * r.overcharge)
+	price := a.cartelPrice(r, a.cost*lowest*a.margin)
 	a.enter(winner, price)
 	passedRound := price * (1 + float64(r.gap*a.factor(0.5)))
 	width := float64(coverWidth * a.factor(0.8))
-	for _, i := range a.Perm(len(r.firms)) {
-		f := r.firms[i]
-		if f == winner || len(a.entries) >= bids {
-			continue
-		}
+	for _, f := range a.losers(r, winner, bids-1) {
 		var cover float64
 		switch {
 		case r.Cover == CloseCover:
@@ -161,6 +176,47 @@ func (a *auction) rig(r *activeCartel, book allotments, bids int) {
 		default:
 			cover = passedRound * a.between(1, 1+width)
 		}
-		a.enter(f, max(a.round(cover), a.round(price+a.step)))
+		a.cover(f, cover)
 	}
+}
+
+// rigSpread raises the members' honest prices by one factor, and hands the lowest to the chosen winner.
+func (a *auction) rigSpread(r *activeCartel, winner *firm, bids int) {
+	losers := a.losers(r, winner, bids-1)
+	prices := []float64{a.price(winner)}
+	for _, f := range losers {
+		prices = append(prices, a.price(f))
+	}
+	slices.Sort(prices)
+	price := a.cartelPrice(r, prices[0])
+	a.enter(winner, price)
+	for i, f := range losers {
+		a.cover(f, price*prices[i+1]/prices[0])
+	}
+}
+
+// cartelPrice is the chosen winner's bid, given the best price that competing members would ask.
+func (a *auction) cartelPrice(r *activeCartel, competitive float64) float64 {
+	switch {
+	case a.floor == 0:
+		return a.round(competitive * r.overcharge)
+	case r.Complete:
+		return a.round(a.estimate * a.between(nearEstimate, 1))
+	}
+	return a.mindFloor(competitive * r.overcharge)
+}
+
+// losers draws so many of the other members, or all of them where they are fewer.
+func (a *auction) losers(r *activeCartel, winner *firm, count int) (losers []*firm) {
+	for _, i := range a.Perm(len(r.firms)) {
+		if f := r.firms[i]; f != winner && len(losers) < count {
+			losers = append(losers, f)
+		}
+	}
+	return losers
+}
+
+// cover enters a bid that is sure to lose to the chosen winner's, which came first.
+func (a *auction) cover(f *firm, amount float64) {
+	a.enter(f, max(a.round(amount), a.round(a.entries[0].amount+a.step)))
 }

@@ -54,7 +54,15 @@ func TestTruthAgreesWithTheBids(t *testing.T) {
 // oneCartel returns the tenders, rigged and not, of a market that has one cartel of the given style.
 func oneCartel(t *testing.T, style simulate.Style) (rigged, honest []simulate.Tender) {
 	t.Helper()
-	for x := range newMarket(t, simulate.Config{Tenders: 3000, Firms: 14, Cartels: 1, Styles: []simulate.Style{style}}).Tenders() {
+	return parted(newMarket(t, simulate.Config{Tenders: 3000, Firms: 14, Cartels: 1, Styles: []simulate.Style{style}}))
+}
+
+func withBids(tenders []simulate.Tender, least, most float64) []simulate.Tender {
+	return slices.DeleteFunc(slices.Clone(tenders), func(x simulate.Tender) bool { return x.Award.Offers < least || x.Award.Offers > most })
+}
+
+func parted(m *simulate.Market) (rigged, honest []simulate.Tender) {
+	for x := range m.Tenders() {
 		if x.Rigged {
 			rigged = append(rigged, x)
 		} else {
@@ -86,8 +94,9 @@ func TestRiggedBiddingResemblesRealCartels(t *testing.T) {
 	}
 }
 
+func gap(x *simulate.Tender) float64 { return x.Opening.Bids[1].Amount/x.Opening.Bids[0].Amount - 1 }
+
 func TestEachCoverLeavesItsPattern(t *testing.T) {
-	gap := func(x *simulate.Tender) float64 { return x.Opening.Bids[1].Amount/x.Opening.Bids[0].Amount - 1 }
 	for _, c := range []struct {
 		cover     simulate.Cover
 		gap, ties [2]float64
@@ -153,8 +162,72 @@ func TestPlantingCartelsLeavesTheRestOfTheMarketAlone(t *testing.T) {
 	c := m.Cartels()[0]
 	for i, x := range slices.Collect(m.Tenders()) {
 		exposed := x.Notice.Subtype == c.Trade && c.From <= x.Opening.Date && x.Opening.Date <= c.To
+		x.Opening, clean[i].Opening = known(x.Opening), known(clean[i].Opening)
 		if x.Notice != clean[i].Notice || !exposed && !reflect.DeepEqual(x, clean[i]) {
 			t.Fatalf("got %+v, want %+v", x, clean[i])
 		}
+	}
+}
+
+func TestSpreadCoverShowsOnlyInThePrice(t *testing.T) {
+	rigged, honest := oneCartel(t, simulate.Style{Complete: true, Cover: simulate.SpreadCover})
+	rigged, honest = withBids(rigged, 4, 4), withBids(honest, 4, 4)
+	within(t, "rigged price over honest", medianOf(rigged, priceOverEstimate)/medianOf(honest, priceOverEstimate), 1.2, 1.4)
+	within(t, "rigged CV over honest", medianOf(rigged, variation)/medianOf(honest, variation), 0.85, 1.15)
+	within(t, "rigged gap over honest", medianOf(rigged, gap)/medianOf(honest, gap), 0.8, 1.25)
+}
+
+func TestLotsShowNoTurns(t *testing.T) {
+	rigged, _ := oneCartel(t, simulate.Style{Complete: true, AtRandom: true})
+	for _, lag := range []int{1, 5} {
+		repeats := 0.0
+		for i, x := range rigged[lag:] {
+			if x.Award.WinnerID == rigged[i].Award.WinnerID {
+				repeats++
+			}
+		}
+		within(t, fmt.Sprintf("share that one of five members wins again %d tenders later", lag), repeats/float64(len(rigged)), 0.16, 0.24)
+	}
+}
+
+func TestRingOfTwoBidsAlone(t *testing.T) {
+	for _, cover := range []simulate.Cover{simulate.SpacedCover, simulate.SpreadCover} {
+		rigged, honest := parted(newMarket(t, simulate.Config{Cartels: 4, CartelSize: 2, MeanBids: 2, Styles: []simulate.Style{{Complete: true, Cover: cover}}}))
+		for _, x := range rigged {
+			if len(x.Opening.Bids) != 2 || len(x.Colluders) != 2 || x.Award.WinnerID != x.Colluders[0] {
+				t.Fatalf("%v bid %+v", x.Colluders, x.Opening.Bids)
+			}
+		}
+		within(t, "rigged price over that of two honest bids", medianOf(rigged, priceOverEstimate)/medianOf(withBids(honest, 2, 2), priceOverEstimate), 1.1, 1.4)
+	}
+}
+
+// The settings are those of docs/reference/simulator.md.
+func TestCaseFileHasAThirdRiggedByFirmsWithFewBids(t *testing.T) {
+	for _, c := range []simulate.Config{{Regions: 2, Cartels: 1, CartelSize: 8}, {Regions: 6, Cartels: 3, CartelSize: 3}} {
+		c.Tenders, c.Trades, c.MeanBids, c.Reach = 100, 1, 3, 0.67
+		c.Styles = []simulate.Style{{Complete: true, Cover: simulate.SpreadCover, AtRandom: true}}
+		const seeds = 20
+		var rigged float64
+		var bids []float64
+		for c.Seed = range seeds {
+			m, made := newMarket(t, c), map[string]float64{}
+			for x := range m.Tenders() {
+				if x.Rigged {
+					rigged++
+				}
+				for _, b := range x.Opening.Bids {
+					made[b.BidderID]++
+				}
+			}
+			for _, cartel := range m.Cartels() {
+				for _, id := range cartel.Members {
+					bids = append(bids, made[id])
+				}
+			}
+		}
+		within(t, "rigged tenders", rigged/seeds, 30, 37)
+		within(t, "a member's bids, lowest tenth", quantile(0.1, bids), 5, 20)
+		within(t, "a member's bids, highest fifth", quantile(0.8, bids), 5, 20)
 	}
 }

@@ -22,7 +22,8 @@ var (
 		"province municipality latitude longitude year operating_income ebit ebitda")
 )
 
-// WriteBids writes a CSV file with a row for each bid, and nothing of the truth.
+// WriteBids writes a CSV file with a row for each bid, and nothing of the truth. The columns floor, bid_status,
+// offers and award_rule come last, where the first tender needs them.
 func WriteBids(w io.Writer, tenders iter.Seq[Tender]) error { return writeBids(w, tenders, false) }
 
 // WriteLabelledBids adds the columns label and cartel_member to what WriteBids writes. A bid is a cartel
@@ -31,18 +32,49 @@ func WriteLabelledBids(w io.Writer, tenders iter.Seq[Tender]) error {
 	return writeBids(w, tenders, true)
 }
 
+// An optionalColumn is written only for a market that uses it, as any one of its openings shows.
+type optionalColumn struct {
+	name string
+	used func(*tender.Opening) bool
+	cell func(*tender.Opening, *tender.Bid) string
+}
+
+var optionalColumns = []optionalColumn{
+	{"floor", statesFloor, func(o *tender.Opening, _ *tender.Bid) string { return number(o.Floor) }},
+	{"bid_status", statesFloor, func(_ *tender.Opening, b *tender.Bid) string { return string(b.Status) }},
+	{"offers", statesOffers, func(o *tender.Opening, _ *tender.Bid) string { return number(o.Offers) }},
+	{"award_rule", (*tender.Opening).AverageBidWins, func(o *tender.Opening, _ *tender.Bid) string { return o.AwardRule }},
+}
+
+func statesFloor(o *tender.Opening) bool { return tender.Positive(o.Floor) }
+
+func statesOffers(o *tender.Opening) bool { return tender.Positive(o.Offers) }
+
 func writeBids(w io.Writer, tenders iter.Seq[Tender], labelled bool) error {
-	columns := bidColumns
-	if labelled {
-		columns = slices.Concat(columns, []string{"label", "cartel_member"})
+	var optional []optionalColumn
+	header := func(first *Tender) []string {
+		columns := slices.Clone(bidColumns)
+		if labelled {
+			columns = append(columns, "label", "cartel_member")
+		}
+		for _, c := range optionalColumns {
+			if c.used(&first.Opening) {
+				optional = append(optional, c)
+				columns = append(columns, c.name)
+			}
+		}
+		return columns
 	}
-	return writeTable(w, columns, tenders, func(out *csv.Writer, row []string, t Tender) (err error) {
+	return writeTable(w, header, tenders, func(out *csv.Writer, row []string, t Tender) (err error) {
 		o := &t.Opening
 		row = append(row, o.Market, o.TenderID, o.Date.String(), o.Buyer, o.Title, o.Category, o.Region, o.Currency, number(o.Estimate))
-		for _, b := range o.Bids {
+		for i, b := range o.Bids {
 			cells := append(row, b.BidderID, b.BidderName, strings.Join(b.Members, "|"), number(b.Amount), bit(b.Winner))
 			if labelled {
 				cells = append(cells, string(t.Label()), bit(slices.Contains(t.Colluders, b.BidderID)))
+			}
+			for _, c := range optional {
+				cells = append(cells, c.cell(o, &o.Bids[i]))
 			}
 			if err = out.Write(cells); err != nil {
 				break
@@ -54,14 +86,14 @@ func writeBids(w io.Writer, tenders iter.Seq[Tender], labelled bool) error {
 
 // WriteNotices writes a CSV file with a row for each notice.
 func WriteNotices(w io.Writer, tenders iter.Seq[Tender]) error {
-	return writeTable(w, noticeColumns, tenders, func(out *csv.Writer, row []string, t Tender) error {
+	return writeTable(w, always[Tender](noticeColumns), tenders, func(out *csv.Writer, row []string, t Tender) error {
 		return out.Write(appendNotice(row, &t.Notice))
 	})
 }
 
 // WriteAwards writes a CSV file with a row for each award.
 func WriteAwards(w io.Writer, tenders iter.Seq[Tender]) error {
-	return writeTable(w, awardColumns, tenders, func(out *csv.Writer, row []string, t Tender) error {
+	return writeTable(w, always[Tender](awardColumns), tenders, func(out *csv.Writer, row []string, t Tender) error {
 		a := &t.Award
 		return out.Write(append(appendNotice(row, &a.Notice), a.WinnerID, a.WinnerName, number(a.AwardAmount), number(a.Offers)))
 	})
@@ -69,7 +101,7 @@ func WriteAwards(w io.Writer, tenders iter.Seq[Tender]) error {
 
 // WriteCompanies writes a CSV file with a row for each year of each company's accounts.
 func WriteCompanies(w io.Writer, companies iter.Seq[tender.Company]) error {
-	return writeTable(w, companyColumns, companies, func(out *csv.Writer, row []string, c tender.Company) (err error) {
+	return writeTable(w, always[tender.Company](companyColumns), companies, func(out *csv.Writer, row []string, c tender.Company) (err error) {
 		row = append(row, c.Market, c.CompanyID, c.Name, bit(c.Active), number(c.Employees), c.SizeClass, strings.Join(c.ActivityCodes, "|"))
 		row = appendPlace(row, &c.Place)
 		for _, a := range c.Accounts {
@@ -81,20 +113,37 @@ func WriteCompanies(w io.Writer, companies iter.Seq[tender.Company]) error {
 	})
 }
 
-// writeTable writes a header, then has rows write each item, lending it an empty row with room for all columns.
-func writeTable[T any](w io.Writer, columns []string, items iter.Seq[T], rows func(*csv.Writer, []string, T) error) error {
+// writeTable writes the header that suits the first item, or else the zero one. Then it has rows write each item,
+// lending it an empty row with room for all columns.
+func writeTable[T any](w io.Writer, header func(first *T) []string, items iter.Seq[T], rows func(*csv.Writer, []string, T) error) error {
 	out := csv.NewWriter(bufio.NewWriterSize(w, 1<<16)) // the csv package adopts this buffer, and flushes it
-	if err := out.Write(columns); err != nil {
-		return err
+	var row []string
+	start := func(first T) error {
+		row = slices.Clone(header(&first))
+		return out.Write(row)
 	}
-	row := make([]string, 0, len(columns))
 	for item := range items {
-		if err := rows(out, row, item); err != nil {
+		if row == nil {
+			if err := start(item); err != nil {
+				return err
+			}
+		}
+		if err := rows(out, row[:0], item); err != nil {
+			return err
+		}
+	}
+	if row == nil {
+		if err := start(*new(T)); err != nil {
 			return err
 		}
 	}
 	out.Flush()
 	return out.Error()
+}
+
+// always is a header that does not depend on the items.
+func always[T any](columns []string) func(*T) []string {
+	return func(*T) []string { return columns }
 }
 
 func appendNotice(row []string, n *tender.Notice) []string {

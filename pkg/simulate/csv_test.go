@@ -34,7 +34,7 @@ func roundTrip[T, R any](t *testing.T, items iter.Seq[T], write func(io.Writer, 
 
 func same[T any](t *testing.T, want, got T) {
 	t.Helper()
-	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty(), cmpopts.EquateNaNs()); diff != "" {
 		t.Fatalf("written (-) and read (+) differ:\n%s", diff)
 	}
 }
@@ -58,6 +58,35 @@ func TestFilesReadBackAsWritten(t *testing.T) {
 		same(t, x.Award, awards[i])
 	}
 	same(t, slices.Collect(m.Companies()), roundTrip(t, m.Companies(), simulate.WriteCompanies, read.ReadCompanies))
+}
+
+func TestColumnsAppearWhereTheMarketUsesThem(t *testing.T) {
+	for ending, c := range map[string]simulate.Config{
+		"winner":                  {Floor: 0.88, HiddenFloor: true},
+		"winner,floor,bid_status": {Floor: 0.88},
+		"winner,offers":           {Listed: 3},
+		"winner,award_rule":       {AverageBid: true},
+	} {
+		c.Tenders, c.Cartels = 100, 1
+		m := newMarket(t, c)
+		var file strings.Builder
+		if err := simulate.WriteBids(&file, m.Tenders()); err != nil || !strings.Contains(file.String(), ",amount,"+ending+"\n") {
+			t.Errorf("the header of %.150q does not end in %s: %v", file.String(), ending, err)
+		}
+		bids := roundTrip(t, m.Tenders(), simulate.WriteLabelledBids, read.ReadBids)
+		for i, x := range slices.Collect(m.Tenders()) {
+			var o tender.Opening
+			bids.Opening(i, &o)
+			same(t, x.Opening, o)
+		}
+	}
+}
+
+func TestNoTendersLeaveAHeader(t *testing.T) {
+	var file strings.Builder
+	if err := simulate.WriteBids(&file, slices.Values([]simulate.Tender{})); err != nil || !strings.HasSuffix(file.String(), ",amount,winner\n") {
+		t.Errorf("wrote %q: %v", file.String(), err)
+	}
 }
 
 func TestPlainBidsGiveNothingAway(t *testing.T) {

@@ -11,6 +11,7 @@ const (
 	companyStream
 	cartelStream
 	tenderStream
+	guessStream
 )
 
 // dice draws numbers that are the same on every platform. math.Exp and rand.NormFloat64 are not, nor is

@@ -35,6 +35,7 @@ type firm struct {
 	specialty int     // the job, among its trade's, that it does best
 	size      float64 // how often it bids, the median firm being 1
 	cost      float64 // its costs against the median firm's
+	guess     guess   // only where the mean of the bids decides
 	cartel    *activeCartel
 }
 
@@ -58,6 +59,9 @@ func New(c Config) (*Market, error) {
 	}
 	for i := range m.firms {
 		m.firms[i] = m.found(d, i)
+		if c.AverageBid {
+			m.firms[i].guess = newGuess(d, i)
+		}
 		m.firms[i].segment.add(&m.firms[i])
 	}
 	m.formRings(d)

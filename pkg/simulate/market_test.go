@@ -65,6 +65,8 @@ func TestAllWrongSettingsAreReportedTogether(t *testing.T) {
 		{simulate.Config{Firms: 10, Regions: 2, Trades: 1, Cartels: 3, Companies: 5}, []string{"firms: 10", "cartels: 3", "companies:"}},
 		{simulate.Config{AllRigged: true, Cartels: 1, Styles: []simulate.Style{{Cover: 9}}}, []string{"all rigged:", "styles:"}},
 		{simulate.Config{AllRigged: true, Firms: 100_000, Regions: 1}, []string{"regions: 1"}},
+		{simulate.Config{Floor: 88, Reach: math.NaN(), Listed: -1, AverageBid: true}, []string{"floor: 88", "reach: NaN", "listed: -1", "average bid:"}},
+		{simulate.Config{HiddenFloor: true, AllRigged: true, Reach: 0.5}, []string{"hidden floor:", "all rigged:"}},
 		{simulate.Config{Market: strings.Repeat("m", 2000)}, []string{"market:"}},
 	} {
 		_, err := simulate.New(c.config)
@@ -121,6 +123,16 @@ func firmsOf(b *tender.Bid) []string {
 	return []string{b.BidderID}
 }
 
+// known has zeros for the numbers that an opening lacks, since NaN equals nothing.
+func known(o tender.Opening) tender.Opening {
+	for _, number := range []*float64{&o.Floor, &o.Ceiling, &o.Offers} {
+		if math.IsNaN(*number) {
+			*number = 0
+		}
+	}
+	return o
+}
+
 func checkTenders(t *testing.T, m *simulate.Market) {
 	t.Helper()
 	c := m.Config()
@@ -134,7 +146,7 @@ func checkTenders(t *testing.T, m *simulate.Market) {
 		}
 		again := o
 		again.Bids = slices.Clone(o.Bids)
-		require(again.Normalize() == nil && reflect.DeepEqual(o, again), "not normalized")
+		require(again.Normalize() == nil && reflect.DeepEqual(known(o), known(again)), "not normalized")
 		require(o.Market == c.Market && o.Key == x.Notice.Key && x.Award.Notice == x.Notice, "parts disagree")
 		require(x.Notice.Date < o.Date && last <= o.Date && o.Date.Time().Year() < c.FirstYear+c.Years, "bad date")
 		require(o.Bids[0].Winner && x.Award.AwardAmount == o.Bids[0].Amount && slices.Contains(firmsOf(&o.Bids[0]), x.Award.WinnerID), "the lowest bid did not win")

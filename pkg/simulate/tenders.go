@@ -10,6 +10,9 @@ import (
 const (
 	currency   = "EUR"
 	noticeDays = 30 // from a notice to its opening
+	// An estimate that the award rule rests on is worked out with care from list prices, which leave room for discounts.
+	listPrices = 1.25 // against the median firm's cost
+	listError  = 0.05
 )
 
 // Tender is one tender from notice to award, with the truth about it.
@@ -48,6 +51,8 @@ func (m *Market) Tenders() iter.Seq[Tender] {
 			a.job = a.IntN(len(trades[a.segment.trade].jobs))
 			a.cost = trades[a.segment.trade].cost * a.factor(1.05)
 			t := Tender{Notice: a.announce(i)}
+			a.estimate = t.Notice.Estimate
+			a.floor = math.Round(a.estimate*m.config.Floor*100) / 100
 			a.record(&t, a.hold(allotted))
 			if !yield(t) {
 				return
@@ -67,7 +72,7 @@ func (a *auction) announce(i int) tender.Notice {
 		Title:     pick(a.dice, job.titles) + ", " + coin(a.IntN(1000), 2) + " " + pick(a.dice, streetKinds) + ", " + a.town.Municipality,
 		Procedure: "open", Type: "works", Subtype: trade.name,
 		Category: job.category, Region: region.name, Place: a.town.Place,
-		Estimate:     100 * math.Ceil(a.cost*1.01*a.factor(0.13)/100),
+		Estimate:     100 * math.Ceil(a.estimated()/100),
 		DurationDays: 5 * math.Ceil(math.Sqrt(a.cost)*a.factor(0.3)/25),
 	}
 	if a.cost*a.factor(0.5) > 1.5*trade.cost {
@@ -79,30 +84,51 @@ func (a *auction) announce(i int) tender.Notice {
 	return n
 }
 
+func (a *auction) estimated() float64 {
+	if c := &a.market.config; c.Floor > 0 || c.AverageBid {
+		return a.cost * listPrices * a.factor(listError)
+	}
+	return a.cost * 1.01 * a.factor(0.13)
+}
+
 // record fills in the opening, the award and the truth, once the auction has been held.
 func (a *auction) record(t *Tender, riggedBy *activeCartel) {
-	n := &t.Notice
-	bids := make([]tender.Bid, len(a.entries))
-	for i, e := range a.entries {
-		bids[i] = tender.Bid{BidderID: e.firm.id, BidderName: e.firm.name, Amount: e.amount}
-		if e.partner != nil {
-			bids[i] = consortium(e.firm, e.partner, e.amount)
-		}
+	n, c := &t.Notice, &a.market.config
+	for _, e := range a.entries {
 		if riggedBy != nil && e.firm.cartel == riggedBy {
 			t.Rigged = true
 			t.Cartel = riggedBy.ID
 			t.Colluders = append(t.Colluders, e.firm.id)
 		}
 	}
-	w := a.winner()
-	bids[w].Winner = true
+	a.rank()
+	bids := make([]tender.Bid, len(a.entries))
+	for i, e := range a.entries {
+		bids[i] = tender.Bid{BidderID: e.firm.id, BidderName: e.firm.name, Amount: e.amount}
+		if e.partner != nil {
+			bids[i] = consortium(e.firm, e.partner, e.amount)
+		}
+		if e.amount < a.floor && !c.HiddenFloor {
+			bids[i].Status = tender.BidDisqualified
+		}
+	}
+	bids[0].Winner = true
 	t.Award = tender.Award{
-		Notice: *n, WinnerID: a.entries[w].firm.id, WinnerName: a.entries[w].firm.name,
-		AwardAmount: bids[w].Amount, Offers: float64(len(bids)),
+		Notice: *n, WinnerID: a.entries[0].firm.id, WinnerName: a.entries[0].firm.name,
+		AwardAmount: bids[0].Amount, Offers: float64(len(bids)),
 	}
 	t.Opening = tender.Opening{
 		Key: n.Key, Date: a.day, Currency: currency, Estimate: n.Estimate,
 		Buyer: n.Buyer, Title: n.Title, Category: n.Category, Region: n.Region, Bids: bids,
+	}
+	if !c.HiddenFloor {
+		t.Opening.Floor = a.floor
+	}
+	if c.Listed > 0 {
+		t.Opening.Bids, t.Opening.Offers = bids[:min(c.Listed, len(bids))], t.Award.Offers
+	}
+	if c.AverageBid {
+		t.Opening.AwardRule = averageBid
 	}
 	_ = t.Opening.Normalize() // only the market's name could fail, and New has checked it
 }
