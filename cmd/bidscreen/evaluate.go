@@ -7,6 +7,7 @@ import (
 
 type evaluateCommand struct {
 	Tenders         evaluateTenders         `cmd:"" default:"withargs" help:"The screens, the forest and the starter, on labelled bids. This is the default."`
+	Scoreboard      evaluateScoreboard      `cmd:"" help:"What the defaults flag in each market, beside simple controls."`
 	Firms           evaluateFirms           `cmd:"" help:"The CNN and the firm score, on labelled bids with bidder ids."`
 	Recommendations evaluateRecommendations `cmd:"" help:"The recommenders, on awards."`
 }
@@ -17,6 +18,7 @@ func (*evaluateCommand) Help() string {
 Examples:
 
   bidscreen evaluate labelled.csv
+  bidscreen evaluate scoreboard north.csv south.csv
   bidscreen evaluate firms labelled.csv
   bidscreen evaluate recommendations awards.csv`
 }

@@ -33,7 +33,7 @@ func (*evaluateTenders) Help() string {
 Parts:
 
   starter       the shipped starter, and what it catches as the budget grows
-  markets       each market left out of training: the starter, low CV and the forest
+  markets       each market left out of training: the starter, low CV, price alone and the forest
   dates         trained on earlier tenders, tested on later ones
   tree          the rule of thumb, and a pruned tree with its thresholds
   overview      those and the forest, on random splits

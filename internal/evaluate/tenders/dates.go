@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/bidscreen/bidscreen/internal/evaluate"
 	"github.com/bidscreen/bidscreen/internal/score"
@@ -35,7 +36,7 @@ func (s *evaluation) byDate(ctx context.Context, m *Market) ([]*evaluate.Section
 		if !ok {
 			continue
 		}
-		if _, err := s.compare(ctx, section, s.fixed(later, earlier.evened), append([]method{ruleOfThumb, lowCV}, s.forests(s.sets())...)...); err != nil {
+		if _, err := s.compare(ctx, section, s.fixed(later, earlier.evened), slices.Concat([]method{ruleOfThumb}, s.controls(later), s.forests(s.sets()))...); err != nil {
 			return nil, err
 		}
 	}

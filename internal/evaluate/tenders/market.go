@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/internal/score/price"
 	"github.com/bidscreen/bidscreen/pkg/screens"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
@@ -22,6 +23,10 @@ type Market struct {
 	name     string
 	labelled tenders // the assessable ones, in the order of their keys
 	baseline *score.Baseline
+	places   []int // of all its tenders, in the run
+	survey   price.Survey
+	norms    price.Norms
+	prices   map[tender.Key]price.Observation // of the labelled tenders
 
 	total, unlabelled int
 	scored, flagged   int // by the shipped starter, labelled or not
@@ -47,12 +52,17 @@ func Load(ctx context.Context, run *score.Run, truth Truth) ([]*Market, error) {
 	err = run.Scores(ctx, score.Starter(), score.DefaultBudget, func(i int, score *tender.Score) error {
 		m := byName[score.Market]
 		if m == nil {
-			m = &Market{name: score.Market, baseline: run.BaselineOf(score.Market)}
+			m = &Market{name: score.Market, baseline: run.BaselineOf(score.Market), prices: map[tender.Key]price.Observation{}}
 			byName[score.Market] = m
 		}
 		m.count(score.Status, truth.Label(i))
+		m.places = append(m.places, i)
+		if score.Status != tender.NotAssessable {
+			m.survey.Add(price.Ticket(score.Key), price.Observe(&score.Opening))
+		}
 		if next := len(members); next < len(examples) && examples[next].Record.Key == score.Key { // both are in the run's order
 			members = append(members, truth.Members(i))
+			m.prices[score.Key] = price.Observe(&score.Opening)
 		}
 		return nil
 	})
@@ -66,6 +76,7 @@ func Load(ctx context.Context, run *score.Run, truth Truth) ([]*Market, error) {
 	var markets []*Market
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		slices.SortFunc(byName[name].labelled, func(a, b labelledTender) int { return a.Record.Compare(b.Record.Key) })
+		byName[name].norms = byName[name].survey.Norms()
 		markets = append(markets, byName[name])
 	}
 	return markets, nil

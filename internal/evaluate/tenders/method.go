@@ -2,6 +2,10 @@ package tenders
 
 import (
 	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/bidscreen/bidscreen/internal/evaluate/tenders/learn"
 	"github.com/bidscreen/bidscreen/pkg/screens"
@@ -44,6 +48,35 @@ var ruleOfThumb = untrained("rule", func(r *tender.Features) (float64, bool) {
 
 // lowCV ranks by the coefficient of variation alone, and flags by the first half of the rule.
 var lowCV = untrained("low CV", func(r *tender.Features) (float64, bool) { return closeness(r), isClose(r) })
+
+// dearness is the normal deviate of a labelled tender's price. One that cannot be judged counts as usual.
+func (m *Market) dearness(k tender.Key) (deviate float64, judged bool) {
+	deviate = m.norms.Judge(m.prices[k]).Deviate
+	if math.IsNaN(deviate) {
+		return 0, false
+	}
+	return deviate, true
+}
+
+func (m *Market) judgesPrices(ts tenders) bool {
+	return slices.ContainsFunc(ts, func(k labelledTender) bool {
+		_, judged := m.dearness(k.Record.Key)
+		return judged
+	})
+}
+
+// controls are low CV and, where any of the group's prices can be judged, price alone. That flags the prices which
+// competition would exceed no more often than the budget allows.
+func (s *evaluation) controls(g group) []method {
+	if !g.market.judgesPrices(g.tenders) {
+		return []method{lowCV}
+	}
+	limit := distuv.UnitNormal.Quantile(1 - s.Budget)
+	return []method{lowCV, untrained("price alone", func(r *tender.Features) (float64, bool) {
+		deviate, _ := g.market.dearness(r.Key)
+		return deviate, deviate > limit
+	})}
+}
 
 func untrained(name string, rate func(*tender.Features) (score float64, flagged bool)) method {
 	return method{name: name, judge: func(_ context.Context, _ tenders, test []*tender.Features, _ uint64) (j judgement, _ error) {

@@ -32,7 +32,7 @@ var onlyAll = []Sample{All}
 
 func (s *evaluation) overview(ctx context.Context, m *Market) ([]*evaluate.Section, error) {
 	return s.onSplits(m, "the paper's methods", onlyAll, func(section *evaluate.Section, d design) error {
-		_, err := s.compare(ctx, section, d, append([]method{ruleOfThumb, lowCV, prunedTree}, s.forests(s.sets())...)...)
+		_, err := s.compare(ctx, section, d, slices.Concat([]method{ruleOfThumb}, s.controls(d.group), []method{prunedTree}, s.forests(s.sets()))...)
 		return err
 	})
 }

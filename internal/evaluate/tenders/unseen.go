@@ -19,7 +19,7 @@ var budgets = []float64{0.01, 0.02, 0.05, 0.1, 0.2}
 // shipped tests the embedded starter. On a market that it was fitted on, only the held-back quarter counts.
 func (s *evaluation) shipped(ctx context.Context, m *Market) ([]*evaluate.Section, error) {
 	section := newSection(m, "the shipped starter, at a false-alarm budget of %g%%", 100*s.Budget)
-	fittedOn := each(score.Starter().Card().Markets, func(c score.MarketCard) string { return c.Market })
+	fittedOn := marketsOf(score.Starter())
 	unseen := *m
 	if slices.Contains(fittedOn, m.name) {
 		unseen.labelled = m.labelled.where(func(k labelledTender) bool { return score.HeldBack(k.Record.Key) })
@@ -39,7 +39,7 @@ func (s *evaluation) shipped(ctx context.Context, m *Market) ([]*evaluate.Sectio
 // leftOut tests a starter and a forest that learned from the other markets only.
 func (s *evaluation) leftOut(ctx context.Context, m *Market) ([]*evaluate.Section, error) {
 	section := newSection(m, "left out of training, the starter at a false-alarm budget of %g%%", 100*s.Budget)
-	others := slices.DeleteFunc(slices.Clone(s.markets), func(other *Market) bool { return other == m })
+	others := m.othersAmong(s.markets)
 	if len(others) == 0 {
 		section.Skip("leaving the market out: it needs a second labelled market, from another file or a column market")
 		return []*evaluate.Section{section}, nil
@@ -63,6 +63,14 @@ func (s *evaluation) leftOut(ctx context.Context, m *Market) ([]*evaluate.Sectio
 		}
 	}
 	return followedBy(section, sweep), nil
+}
+
+func marketsOf(m *score.Model) []string {
+	return each(m.Card().Markets, func(c score.MarketCard) string { return c.Market })
+}
+
+func (m *Market) othersAmong(markets []*Market) []*Market {
+	return slices.DeleteFunc(slices.Clone(markets), func(other *Market) bool { return other == m })
 }
 
 func fitStarter(markets []*Market) (*score.Model, error) {
@@ -107,10 +115,10 @@ func followedBy(section *evaluate.Section, next *evaluate.Section) []*evaluate.S
 	return []*evaluate.Section{section, next}
 }
 
-// tryStarter adds a starter, which may be nil, and low CV to the section, and the starter's budgets to the sweep.
+// tryStarter adds a starter, which may be nil, and the controls to the section, and the starter's budgets to the sweep.
 func (s *evaluation) tryStarter(ctx context.Context, section, sweep *evaluate.Section, starter *score.Model, g group) error {
 	once := design{group: g, repeats: 1, split: func(uint64) (tenders, tenders) { return nil, g.tenders }}
-	methods := []method{lowCV}
+	methods := s.controls(g)
 	if starter != nil {
 		_, declined := assess(starter, g.tenders.records(), g.market.baseline, s.Budget)
 		if len(declined) == len(g.tenders) {
@@ -119,10 +127,10 @@ func (s *evaluation) tryStarter(ctx context.Context, section, sweep *evaluate.Se
 			if len(declined) > 0 {
 				section.Note(fmt.Sprintf("In %v the starter declines %s, which rank lowest and count as cleared: %s.", g, wording.Plural(len(declined), "tender"), declined[0]))
 			}
-			methods = []method{{name: "starter", judge: func(_ context.Context, _ tenders, test []*tender.Features, _ uint64) (judgement, error) {
+			methods = slices.Insert(methods, 0, method{name: "starter", judge: func(_ context.Context, _ tenders, test []*tender.Features, _ uint64) (judgement, error) {
 				j, _ := assess(starter, test, g.market.baseline, s.Budget)
 				return j, nil
-			}}, lowCV}
+			}})
 			addBudgets(sweep, starter, g)
 		}
 	}
