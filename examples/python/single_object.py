@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 from pathlib import Path
 from typing import Any, cast
 
@@ -12,8 +13,12 @@ SCHEMAS = Path(__file__).resolve().parents[2] / "schemas"
 
 
 class Codec:
-    def __init__(self, path: Path) -> None:
-        self.schema = fastavro.parse_schema(json.loads(path.read_text(encoding="utf-8")))
+    def __init__(self, path: Path, before: float = math.inf) -> None:
+        source = json.loads(path.read_text(encoding="utf-8"))
+        source["fields"] = [field for field in source["fields"] if field.get("since", 1) < before]
+        version = max(field.get("since", 1) for field in source["fields"])
+        self.earlier = Codec(path, version) if version > 1 else None  # a topic keeps what earlier releases wrote
+        self.schema = fastavro.parse_schema(source)
         self.header = b"\xc3\x01" + bytes.fromhex(fingerprint(to_parsing_canonical_form(self.schema), "CRC-64-AVRO"))
 
     def encode(self, event: dict[str, Any]) -> bytes:
@@ -22,6 +27,10 @@ class Codec:
         return self.header + body.getvalue()
 
     def decode(self, value: bytes) -> dict[str, Any]:
-        if not value.startswith(self.header):
-            raise ValueError("the event was written with another schema, or not as a single object")
-        return cast(dict[str, Any], fastavro.schemaless_reader(io.BytesIO(value[len(self.header) :]), self.schema))
+        writer = self
+        while not value.startswith(writer.header):
+            if writer.earlier is None:
+                raise ValueError("the event was written with another schema, or not as a single object")
+            writer = writer.earlier
+        body = io.BytesIO(value[len(writer.header) :])
+        return cast(dict[str, Any], fastavro.schemaless_reader(body, writer.schema, self.schema))

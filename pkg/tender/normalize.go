@@ -29,6 +29,9 @@ func (o *Opening) Normalize() (err error) {
 			*number = math.NaN()
 		}
 	}
+	if o.Offers != math.Trunc(o.Offers) {
+		o.Offers = math.NaN()
+	}
 	tidy(&o.AwardRule, &o.Buyer, &o.Title, &o.Category, &o.Region)
 	o.AwardRule = awardRule(o.AwardRule)
 	for i := range o.Bids {

@@ -4,11 +4,13 @@ import (
 	"encoding"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"sync"
 
 	"github.com/bidscreen/bidscreen/pkg/screens"
+	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/schemas"
 )
 
@@ -34,6 +36,8 @@ type shape struct {
 	item   *shape
 	empty  reflect.Value // an array with no items, which is not nil
 	fields []field
+	// sparse is true of an opening, whose JSON leaves out the added fields that are unknown, so that a case's hash holds.
+	sparse bool
 }
 
 type field struct {
@@ -42,6 +46,9 @@ type field struct {
 	shape    *shape
 	required bool
 	fallback any // the schema's default
+	// added is true of a field that the first release lacked. Producers were free to use its name for anything, so a
+	// value of another type is passed over.
+	added bool
 }
 
 // binding is a topic's own schema, tied to its Go type.
@@ -49,6 +56,7 @@ type binding struct {
 	text    string
 	shape   *shape
 	writer  *writerSchema
+	forms   map[uint64]*writerSchema // writer and its earlier forms, by fingerprint
 	natives sync.Pool
 }
 
@@ -72,12 +80,41 @@ func bind(file string, goType reflect.Type) (*binding, error) {
 	if b.writer, err = newWriterSchema(b.text, textAsBytes); err != nil {
 		return nil, err
 	}
-	var tree any
+	b.forms = map[uint64]*writerSchema{b.writer.fingerprint: b.writer}
+	var tree map[string]any
 	if err := json.Unmarshal(source, &tree); err != nil {
+		return nil, err
+	}
+	if err := b.addEarlierForms(tree); err != nil {
 		return nil, err
 	}
 	b.shape, err = shapeOf(packPredictors(tree), goType)
 	return b, err
+}
+
+// sinceKey is the attribute of a field that names the version of the schemas that added it.
+const sinceKey = "since"
+
+// addEarlierForms derives the schemas of earlier releases. Fields are added last, so each is the start of the present one.
+func (b *binding) addEarlierForms(schema map[string]any) error {
+	fields, earlier := schema["fields"].([]any), maps.Clone(schema)
+	since := func(i int) any { return fields[i].(map[string]any)[sinceKey] }
+	for i := 1; i < len(fields); i++ {
+		if since(i) == since(i-1) {
+			continue
+		}
+		earlier["fields"] = fields[:i]
+		source, err := json.Marshal(earlier)
+		if err != nil {
+			return err
+		}
+		w, err := newWriterSchema(string(source), textAsBytes)
+		if err != nil {
+			return err
+		}
+		b.forms[w.fingerprint] = w
+	}
+	return nil
 }
 
 const namespace = "bidscreen"
@@ -138,7 +175,7 @@ func recordShape(fields []any, goType reflect.Type) (*shape, error) {
 			unbound[name] = f
 		}
 	}
-	s := &shape{kind: record}
+	s := &shape{kind: record, sparse: goType == reflect.TypeFor[tender.Opening]()}
 	for _, f := range fields {
 		declared := f.(map[string]any)
 		name := declared["name"].(string)
@@ -156,7 +193,7 @@ func recordShape(fields []any, goType reflect.Type) (*shape, error) {
 			fallback = nil // so that an absent list can be told from an empty one
 		}
 		inner.usual, _ = fallback.(string)
-		s.fields = append(s.fields, field{name, goField.Index, inner, !optional, fallback})
+		s.fields = append(s.fields, field{name, goField.Index, inner, !optional, fallback, declared[sinceKey] != nil})
 	}
 	for name := range unbound {
 		return nil, fmt.Errorf("the schema has no field %s of %v", name, goType)

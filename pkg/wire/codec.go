@@ -139,8 +139,9 @@ func (t *Topic[T]) datum(ctx context.Context, c *Codec, value []byte) (datum any
 	case len(value) == 0:
 		return nil, malformed("the event is empty")
 	case len(value) >= singleObjectHeader && string(value[:2]) == singleObjectMagic:
-		w := t.bound().writer
-		if print := binary.LittleEndian.Uint64(value[2:]); print != w.fingerprint {
+		print := binary.LittleEndian.Uint64(value[2:])
+		w := t.bound().forms[print]
+		if w == nil {
 			if w, err = c.writerByFingerprint(ctx, t.Name, print); err != nil {
 				return nil, err
 			}

@@ -108,7 +108,7 @@ func (n *native) setRecord(s *shape, v reflect.Value) (replaced bool) {
 	fields := n.bare.(map[string]any)
 	for i := range s.fields {
 		f, part := &s.fields[i], &n.parts[i]
-		if part.set(f.shape, v.FieldByIndex(f.index)) || replaced {
+		if part.set(f.shape, f.of(v)) || replaced {
 			fields[f.name] = part.datum
 		}
 	}

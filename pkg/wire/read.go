@@ -115,7 +115,11 @@ func (s *shape) fillRecord(v reflect.Value, datum any) error {
 			}
 			value = f.fallback
 		}
-		if err := f.shape.fill(v.FieldByIndex(f.index), value); err != nil {
+		err := f.shape.fill(v.FieldByIndex(f.index), value)
+		if err != nil && f.added {
+			err = f.shape.fill(v.FieldByIndex(f.index), f.fallback)
+		}
+		if err != nil {
 			return within(f.name, err)
 		}
 	}

@@ -153,11 +153,12 @@ func TestPackedPredictorsAreTheSchemasOwnFields(t *testing.T) {
 func TestJSONIsReadAsProducersWriteIt(t *testing.T) {
 	var got tender.Opening
 	err := Openings.Decode(t.Context(), &Codec{}, []byte(`{"tender_id": 12345678901234567890, "date": "2024-03-05T23:30:00-05:00", "label": "collusive",
-		"revision": "2", "estimate": {"double": 90}, "buyer": null, "tender_status": "Active",
+		"revision": "2", "estimate": {"double": 90}, "buyer": null, "tender_status": "Active", "floor": 80, "ceiling": "120.5", "offers": {"int": 300},
 		"bids": [{"amount": "110.5", "bidder_id": 7, "currency": "eur"}, {"amount": 100, "winner": 1, "currency": "EUR"}]}`), &got)
 	want := tender.Opening{
 		Market: "default", TenderID: "12345678901234567890", Revision: new(int64(2)), Standing: tender.Active,
 		Date: tender.NewDate(2024, 3, 5), Currency: "EUR", Estimate: 90, AwardRule: tender.LowestPrice,
+		Floor: 80, Ceiling: 120.5, Offers: 300,
 		Bids: []tender.Bid{{Amount: 100, Winner: true, Status: tender.BidValid}, {Amount: 110.5, BidderID: "7", Status: tender.BidValid}},
 	}
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {

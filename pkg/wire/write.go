@@ -25,6 +25,17 @@ func (s *shape) present(v reflect.Value) (reflect.Value, bool) {
 	return v, s.kind != double || !math.IsNaN(v.Float())
 }
 
+var unknown = reflect.ValueOf(math.NaN())
+
+// of is the field's value in a record. A program that predates a number leaves it zero, which means unknown.
+func (f *field) of(record reflect.Value) reflect.Value {
+	v := record.FieldByIndex(f.index)
+	if f.added && f.shape.kind == double && v.IsZero() {
+		return unknown
+	}
+	return v
+}
+
 func predictorsOf(v reflect.Value) *screens.Predictors {
 	return v.Addr().Interface().(*screens.Predictors)
 }
@@ -73,11 +84,15 @@ func (s *shape) appendJSON(buf []byte, v reflect.Value) []byte {
 	buf = append(buf, '{')
 	for i := range s.fields {
 		f := &s.fields[i]
+		value := f.of(v)
+		if _, known := f.shape.present(value); s.sparse && f.added && !known {
+			continue
+		}
 		buf = comma(buf, i)
 		if f.shape.kind != predictors {
 			buf = member(buf, f.name)
 		}
-		buf = f.shape.appendJSON(buf, v.FieldByIndex(f.index))
+		buf = f.shape.appendJSON(buf, value)
 	}
 	return append(buf, '}')
 }

@@ -32,6 +32,9 @@ var (
 		{"date", []string{``, `""`, `"2024-02-29"`, `"2024-02-29T23:30:00-05:00"`}},
 		{"currency", currencies},
 		{"estimate", []string{``, `null`, `0`, `-5`, `1200`, `"1200.5"`, `{"double": 1200}`}},
+		{"floor", []string{``, `null`, `0`, `-5`, `990`, `"990.5"`, `{"double": 990}`, `"2nd"`, `"n/a"`, `true`}},
+		{"ceiling", []string{``, `null`, `0`, `1e999`, `1150`, `"1150.5"`, `{"long": 1150}`, `{"height": 3}`}},
+		{"offers", []string{``, `null`, `0`, `2`, `300`, `300.0`, `"300"`, `7.5`, `{"int": 300}`, `[5]`, `[{"amount": 5}]`}},
 		{"award_rule", []string{``, ``, `"Lowest Price"`, `"lowest\u00a0price"`, `" Average_Bid"`}},
 		{"buyer", []string{``, `" Gen\u00e8ve"`, `"Gene\u0300ve"`, `"n/a"`}},
 		{"title", []string{``, `"Road\u202fworks\n"`}},
@@ -147,9 +150,9 @@ func TestUntidyOpeningsGiveTheSameResultsByEveryWayIn(t *testing.T) {
 }
 
 func TestEveryWayInGivesTheDocumentedMeaning(t *testing.T) {
-	got := everyWay(t, `{"tender_id": "t", "currency": "EUR", "bids": [{"bidder_id": "Mu\u0308ller", "amount": 1, "currency": "€"}, `+
+	got := everyWay(t, `{"tender_id": "t", "currency": "EUR", "floor": 1, "ceiling": 4, "offers": 30, "bids": [{"bidder_id": "Mu\u0308ller", "amount": 1, "currency": "€"}, `+
 		`{"bidder_id": "JV1", "members": ["X"], "amount": 2}, {"bidder_id": "JV2", "members": ["Z", "Y"], "amount": 3}]}`)["default|t|"]
-	testenv.Contains(t, got, `"obstacle":""`, "\"bidder_id\":\"M\u00fcller\"", `"members":["Y","Z"]`)
+	testenv.Contains(t, got, `"obstacle":""`, "\"bidder_id\":\"M\u00fcller\"", `"members":["Y","Z"]`, `"floor":1,"ceiling":4,"offers":30`)
 	if strings.Contains(got, `"X"`) {
 		t.Errorf("a single member is a consortium in %s", got)
 	}
