@@ -1,6 +1,7 @@
 package read
 
 import (
+	"errors"
 	"fmt"
 	"math"
 
@@ -57,6 +58,12 @@ func newBidTable(r *reading, from *table.Table, market string, position int64) (
 	}
 	var opening tender.Opening
 	warn := r.Report.Warnings.add
+	for _, err := range t.Unsettled {
+		p, _ := errors.AsType[*input.Problem](err)
+		setting, _ := errors.AsType[*input.SettingError](err)
+		p.Cause = "the column is left unread, since " + r.Advise.On(setting)
+		warn(p)
+	}
 	for group := range t.len() {
 		if p := t.facts(group, &opening, warn); p != nil {
 			r.reject(p, true)

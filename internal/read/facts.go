@@ -123,6 +123,9 @@ func (t *bidTable) number(group int, c *table.Column, field string, warn func(*i
 		if x, _ := c.Number(row); tender.Positive(x) {
 			return x
 		}
+		if warn != nil && !c.Flawed() && c.Flaw(row) != "" {
+			warn(t.Problem(row, c, c.Flaw(row)+"; the cell is taken as empty"))
+		}
 		return 0
 	})
 	if s.least > 0 && !s.differs() {

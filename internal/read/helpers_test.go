@@ -28,7 +28,7 @@ func figures(o *tender.Opening) string {
 		}
 	}
 	slices.Sort(bids)
-	return fmt.Sprint(o.Key, o.Standing, o.Date, o.AwardRule, o.Currency, bids)
+	return fmt.Sprint(o.Key, o.Standing, o.Date, o.AwardRule, o.Currency, o.Floor, o.Ceiling, o.Offers, bids)
 }
 
 // openingsOf also holds the outlines to the openings, in every test.

@@ -42,7 +42,7 @@ var placeFields = fields{
 var bidderField = table.Field{Name: "bidder_id", Kind: table.Firm, Inner: true,
 	Aliases: "vendorid supplierid tendererid contractorid companyid firmid bidderno vendorno vendornumber", Loose: firmWords}
 
-var offersField = table.Field{Name: "offers", Kind: table.Number, Aliases: "numberofbids numberofoffers numberoftenderers"}
+const offersWords = "numberofbids numberofoffers numberoftenderers"
 
 var bidsSchema = table.Schema{
 	Fields: slices.Concat(keyFields, callFields, fields{
@@ -60,9 +60,12 @@ var bidsSchema = table.Schema{
 		{Name: "revision", Kind: table.Number},
 		{Name: "members", Inner: true},
 		{Name: "fault", Inner: true},
-		{Name: "floor", Kind: table.Number},
-		{Name: "ceiling", Kind: table.Number},
-		offersField,
+		// "Min bid" and "max bid" are left out, since they are as often the lowest and the highest bid that came in.
+		{Name: "floor", Kind: table.Extra, Aliases: "floorprice pricefloor lowerlimit lowerlimitprice minimumprice minprice"},
+		// A buyer's reserve price is the most that it will pay.
+		{Name: "ceiling", Kind: table.Extra, Aliases: "ceilingprice priceceiling pricecap upperlimit upperlimitprice reserveprice maximumprice maxprice"},
+		{Name: "offers", Kind: table.Extra,
+			Aliases: offersWords + " noofbids numbids nbids bidcount bidsreceived offersreceived numberofbidders noofbidders"},
 	}),
 	Required: [][]string{{"tender_id"}, {"amount"}},
 	Nested:   "bids",
@@ -112,7 +115,7 @@ var awardsSchema = table.Schema{
 		{Name: "winner_id", Kind: table.Firm, Aliases: "supplierid vendorid contractorid companyid", Loose: "winner awardee " + firmWords},
 		{Name: "winner_name", Kind: table.Firm, Aliases: "suppliername vendorname contractorname companyname", Loose: "winner awardee " + firmWords},
 		{Name: "award_amount", Kind: table.Number, Aliases: "awardvalue awardedamount contractvalue", Loose: "amount value"},
-		offersField,
+		{Name: "offers", Kind: table.Number, Aliases: offersWords},
 	}),
 	Required: [][]string{{"tender_id"}, {"winner_id", "winner_name"}},
 }

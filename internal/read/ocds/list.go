@@ -1,15 +1,16 @@
 package ocds
 
-// entry is a pointer to a lot, a bid or an award.
+// entry is a pointer to a lot, a bid, an award or a statistic.
 type entry[T any] interface {
 	*T
 	key() string
 	revise(later *T)
 }
 
-func (l *lot) key() string   { return l.id }
-func (b *bid) key() string   { return b.id }
-func (a *award) key() string { return a.id }
+func (l *lot) key() string       { return l.id }
+func (b *bid) key() string       { return b.id }
+func (a *award) key() string     { return a.id }
+func (s *statistic) key() string { return s.id }
 
 // list is a list that releases revise.
 type list[T any, E entry[T]] struct {

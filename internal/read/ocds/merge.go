@@ -23,6 +23,7 @@ type Process struct {
 	lots       list[lot, *lot]
 	bids       list[bid, *bid]
 	awards     list[award, *award]
+	statistics list[statistic, *statistic]
 
 	// Room that one process leaves to the next.
 	wins    winners
@@ -41,6 +42,7 @@ func (p *Process) merge(c *Collection, ocid string, history []*release) {
 		p.last, p.Position = r, max(p.Position, r.position)
 		if r.compiled { // it is the whole process
 			p.call, p.lots, p.bids, p.awards = call{}, list[lot, *lot]{}, list[bid, *bid]{}, list[award, *award]{}
+			p.statistics = list[statistic, *statistic]{}
 		}
 		p.apply(r)
 		c.Account.Revised += len(r.bids)
@@ -83,6 +85,7 @@ func (p *Process) apply(r *release) {
 	p.lots.revise(r.lots)
 	p.bids.revise(r.bids)
 	p.awards.revise(r.awards)
+	p.statistics.revise(r.statistics)
 }
 
 func (p *Process) completeOrgs(tenderers []org, bids []bid, awards []award, r *release) {
@@ -124,7 +127,17 @@ func (l *lot) revise(later *lot) {
 	take(&l.criteria, later.criteria)
 	take(&l.class, later.class)
 	take(&l.days, later.days)
+	take(&l.offers, later.offers)
 	l.value.revise(later.value)
+	l.least.revise(later.least)
+	l.most.revise(later.most)
+}
+
+func (s *statistic) revise(later *statistic) {
+	s.id = later.id
+	take(&s.measure, later.measure)
+	take(&s.value, later.value)
+	takeList(&s.lots, later.lots)
 }
 
 func (c *call) revise(later *call) {
@@ -136,7 +149,6 @@ func (c *call) revise(later *call) {
 	take(&c.start, later.start)
 	take(&c.end, later.end)
 	take(&c.opened, later.opened)
-	take(&c.offers, later.offers)
 	takeList(&c.tenderers, later.tenderers)
 }
 

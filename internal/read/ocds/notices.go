@@ -14,24 +14,23 @@ func (p *Process) key(lots []string) tender.Key {
 }
 
 // lot is the terms of one lot, with the tender's where it has none. Several lots, or none, have the tender's.
-// Its estimate is never that of more than the lots named.
+// Its estimate and its bounds are never those of more than the lots named.
 func (p *Process) lot(lots []string) lot {
-	whole := p.call.lot
-	if len(lots) == 0 {
-		return whole
+	terms := p.call.lot
+	if !p.isWhole(lots) {
+		terms.value, terms.bounds = money{}, bounds{}
 	}
-	own := p.lots.find(lots[0])
-	if len(lots) > 1 || own == nil {
-		if len(lots) != len(p.lots.items) {
-			whole.value = money{}
+	if len(lots) == 1 {
+		if own := p.lots.find(lots[0]); own != nil {
+			terms.revise(own)
 		}
-		return whole
 	}
-	if len(p.lots.items) > 1 {
-		whole.value = money{}
-	}
-	whole.revise(own)
-	return whole
+	return terms
+}
+
+// isWhole reports whether the lots are all of the tender.
+func (p *Process) isWhole(lots []string) bool {
+	return len(lots) == 0 || len(lots) == len(p.lots.items)
 }
 
 func (p *Process) buyerParty() party {
@@ -77,7 +76,7 @@ func (p *Process) notice(lots []string) tender.Notice {
 // Notices gives a notice for each lot that is not cancelled. A process that is only planned has none.
 func (p *Process) Notices() (notices []tender.Notice) {
 	c := &p.call
-	if cancelled(c.status) || c.lot == (lot{}) && c.method == "" && len(p.lots.items) == 0 {
+	if cancelled(c.status) || c.lot == (lot{bounds: c.bounds}) && c.method == "" && len(p.lots.items) == 0 {
 		return nil
 	}
 	if !p.lots.named {

@@ -7,7 +7,7 @@ import (
 	"github.com/go-faster/jx"
 )
 
-// bids reads bids.details, or the bare list that came before the extension.
+// bids reads bids.details and bids.statistics, or the bare list that came before the extension.
 func (p *parser) bids(r *release) {
 	list := func() { p.Each(func() { r.bids = p.bid(r.bids) }) }
 	if p.Next() != jx.Object {
@@ -15,12 +15,34 @@ func (p *parser) bids(r *release) {
 		return
 	}
 	p.Object(func(key []byte) {
-		if string(key) == "details" {
+		switch string(key) {
+		case "details":
 			list()
-		} else {
+		case "statistics":
+			p.Each(func() { r.statistics = append(r.statistics, p.statistic()) })
+		default:
 			p.Skip()
 		}
 	})
+}
+
+func (p *parser) statistic() (s statistic) {
+	p.Object(func(key []byte) {
+		switch string(key) {
+		case "id":
+			s.id = p.id()
+		case "measure":
+			s.measure = p.text()
+		case "value":
+			s.value = p.text()
+		case "relatedLots", "relatedLot":
+			s.lots = p.ids(s.lots)
+		default:
+			p.Skip()
+		}
+	})
+	slices.Sort(s.lots)
+	return s
 }
 
 // bid appends a bid or, where it prices each lot in lotValues, one for each.

@@ -20,6 +20,7 @@ const maxStatuses = 100
 // one lot with no id.
 func (p *Process) Openings() []tender.Opening {
 	var openings []tender.Opening
+	var lotsOf [][]string // each opening
 	places := map[string]int{}
 	date, buyer := p.openingDate(), p.buyerParty()
 	opening := func(lots []string) *tender.Opening {
@@ -27,7 +28,7 @@ func (p *Process) Openings() []tender.Opening {
 		place, ok := places[id]
 		if !ok {
 			place, openings = len(openings), append(openings, p.opening(lots, date, &buyer))
-			places[id] = place
+			places[id], lotsOf = place, append(lotsOf, lots)
 			if len(p.lots.items) <= 1 && place == 0 {
 				openings[0].Bids = make([]tender.Bid, 0, len(p.bids.items))
 			}
@@ -61,8 +62,13 @@ func (p *Process) Openings() []tender.Opening {
 	if len(openings) == 0 && cancelled(p.call.status) {
 		opening(nil)
 	}
+	counts := p.bidCounts()
 	for i := range openings {
-		p.finish(&openings[i], plan)
+		o := &openings[i]
+		p.finish(o, plan)
+		if plan.doubt == "" {
+			p.addBounds(o, lotsOf[i], counts)
+		}
 	}
 	return openings
 }

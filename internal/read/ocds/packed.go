@@ -99,13 +99,15 @@ func (p *packer) money(m *money) {
 }
 
 func (p *packer) lot(l *lot) {
-	p.texts(&l.id, &l.status, &l.title, &l.criteria, &l.class, &l.days)
+	p.texts(&l.id, &l.status, &l.title, &l.criteria, &l.class, &l.days, &l.offers)
 	p.money(&l.value)
+	p.money(&l.least)
+	p.money(&l.most)
 }
 
 func (p *packer) walk(r *release) {
 	c := &r.call
-	p.texts(&r.date, &c.method, &c.methodDetails, &c.category, &c.published, &c.start, &c.end, &c.opened, &c.offers)
+	p.texts(&r.date, &c.method, &c.methodDetails, &c.category, &c.published, &c.start, &c.end, &c.opened)
 	p.flag(&r.compiled)
 	p.lot(&c.lot)
 	p.org(&r.buyer)
@@ -134,5 +136,10 @@ func (p *packer) walk(r *release) {
 		p.orgs(&a.suppliers)
 		p.ids(&a.lots)
 		p.ids(&a.bids)
+	}
+	for i := range sized(p, &r.statistics) {
+		s := &r.statistics[i]
+		p.texts(&s.id, &s.measure, &s.value)
+		p.ids(&s.lots)
 	}
 }

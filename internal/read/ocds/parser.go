@@ -137,8 +137,6 @@ func (p *parser) call(r *release) {
 			c.category = p.text()
 		case "datePublished":
 			c.published = p.text()
-		case "numberOfTenderers":
-			c.offers = p.text()
 		case "bidOpening":
 			c.opened = p.member("date")
 		case "tenderPeriod":
@@ -196,6 +194,12 @@ func (p *parser) lot(l *lot, key []byte) {
 		l.days = p.member("durationInDays")
 	case "value":
 		l.value = p.money()
+	case "minValue", "minimumValue":
+		l.least = p.limit()
+	case "maxValue":
+		l.most = p.limit()
+	case "numberOfTenderers":
+		l.offers = p.text()
 	default:
 		p.Skip()
 	}
@@ -254,6 +258,14 @@ func (p *parser) bound(related int) {
 		const what = "a list of firms, lots or bids in one bid or award"
 		p.Fail(input.At(p.file.name, "", 0, &input.LimitError{What: what, Limit: MaxRelated, Unit: "entries"}))
 	}
+}
+
+// limit reads money that has no say in how the file's amounts are spelled.
+func (p *parser) limit() money {
+	tally := p.file.tally
+	m := p.money()
+	p.file.tally = tally
+	return m
 }
 
 func (p *parser) money() (m money) {

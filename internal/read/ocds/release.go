@@ -23,6 +23,7 @@ type release struct {
 	lots       []lot
 	bids       []bid
 	awards     []award
+	statistics []statistic
 }
 
 func (r *release) problem(column, cause string) *input.Problem {
@@ -33,6 +34,19 @@ func (r *release) problem(column, cause string) *input.Problem {
 type lot struct {
 	id, status, title, criteria, class, days string
 	value                                    money
+	bounds
+}
+
+// bounds are what may give an opening its floor, its ceiling and its number of offers.
+type bounds struct {
+	least, most money
+	offers      string
+}
+
+// statistic is an entry of bids.statistics.
+type statistic struct {
+	id, measure, value string
+	lots               []string
 }
 
 // call is the tender section.
@@ -40,7 +54,6 @@ type call struct {
 	lot
 	method, methodDetails, category string
 	published, start, end, opened   string
-	offers                          string
 	entity                          org
 	tenderers                       []org
 }

@@ -20,6 +20,9 @@ type cell struct {
 	exact bool
 }
 
+// unshowable stands in an Extra column for a value that is no number, and cannot be quoted.
+var unshowable = cell{text: "…"}
+
 // listMark starts each element in the text of a JSON array.
 const listMark = "\x1f"
 
@@ -59,7 +62,10 @@ var roundedID = regexp.MustCompile(`^\d[.,]\d+E\+\d\d$`)
 func (c *Column) add(value cell, row int) error {
 	if value != c.last {
 		if err := input.CheckText(value.text); err != nil {
-			return err
+			if c.kind != Extra {
+				return err
+			}
+			value = unshowable
 		}
 		c.last = value
 		value.text = spelling.Tidy(value.text)
@@ -213,5 +219,7 @@ func (c *Column) Flaw(row int) string {
 	return ""
 }
 
-// Flawed reports whether any row has a Flaw.
-func (c *Column) Flawed() bool { return c != nil && (c.numbers.flawed || c.dates.flawed) }
+// Flawed reports whether any row has a Flaw that spoils it.
+func (c *Column) Flawed() bool {
+	return c != nil && c.kind != Extra && (c.numbers.flawed || c.dates.flawed)
+}

@@ -134,6 +134,10 @@ func (r *records) entries(list []entry, key []byte, deep bool) []entry {
 		r.Skip()
 		return list
 	}
+	if r.columns[place].kind == Extra && (kind == jx.Array || kind == jx.Object) {
+		r.Skip()
+		return append(list, entry{place, unshowable})
+	}
 	if kind != jx.Array {
 		return append(list, entry{place, cell{r.Text(), kind == jx.Number}})
 	}

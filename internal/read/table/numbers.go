@@ -105,6 +105,11 @@ func (n *numbers) settle(t *Table, c *Column, others string) error {
 	return nil
 }
 
+// onlyWords reports whether the column has values, and none is a number.
+func (n *numbers) onlyWords(rows int) bool {
+	return n.tally[spelling.Unreadable] > 0 && n.tally[spelling.Unreadable]+n.tally[spelling.Empty] == rows
+}
+
 func (n *numbers) flaw(c *Column, code uint32) string {
 	number := n.at(c, code)
 	if _, ok := number.In(n.mark); ok {

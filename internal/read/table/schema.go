@@ -23,11 +23,12 @@ const (
 	Number          // "n/a" and its like are empty
 	Amount          // a number for which only an empty cell is empty
 	Coordinate      // a number too small to have thousands
+	Extra           // a number whose header may mean something else, so that it never spoils a row, a file or another column
 	Day
 	Moment // a day with its time
 )
 
-func (k Kind) numeric() bool { return k == Number || k == Amount || k == Coordinate }
+func (k Kind) numeric() bool { return k == Number || k == Amount || k == Coordinate || k == Extra }
 
 // Field is a column that a table may have.
 type Field struct {
@@ -65,7 +66,8 @@ const (
 	byName
 	byAlias
 	byLooseAlias
-	unrelated
+	// An Extra field has the last three ranks over again, so that it takes no column that another field can use.
+	unrelated = 2*byLooseAlias + 1
 )
 
 var bracketed = regexp.MustCompile(`\s*[(\[].*[)\]]$`)
@@ -120,6 +122,14 @@ func (s *Schema) rankHeaders() {
 }
 
 func (m *matcher) rank(field int, h heading) int {
+	rank := m.plainRank(field, h)
+	if m.Fields[field].Kind == Extra && rank != byOption {
+		return min(rank+byLooseAlias, unrelated)
+	}
+	return rank
+}
+
+func (m *matcher) plainRank(field int, h heading) int {
 	rank, known := m.ranks[field][h.folded]
 	if chosen, ok := m.chosen[m.Fields[field].Name]; ok {
 		switch {
@@ -168,6 +178,9 @@ func (m *matcher) match(headers []string) match {
 			for c := 0; c < len(headers) && r.columns[f] < 0; c++ {
 				if !taken[c] && m.rank(f, r.headings[c]) == rank {
 					c = m.amongRivals(&r, f, c, rank, taken, field)
+					if c < 0 {
+						break
+					}
 					r.columns[f], taken[c] = c, true
 					r.found++
 				}
@@ -179,7 +192,7 @@ func (m *matcher) match(headers []string) match {
 }
 
 // amongRivals picks one of the columns that name a field equally well, whatever their order. It will not
-// choose for a required field, nor between equal headers.
+// choose for a required field, nor between equal headers, which leave an Extra field with none: -1.
 func (m *matcher) amongRivals(r *match, f, first, rank int, taken []bool, field Field) (best int) {
 	best = first
 	names := strings.Fields(field.Aliases + " " + field.Loose)
@@ -189,6 +202,9 @@ func (m *matcher) amongRivals(r *match, f, first, rank int, taken []bool, field 
 			continue
 		}
 		a, b := r.headings[best], r.headings[c]
+		if field.Kind == Extra && a.bare == b.bare {
+			return -1
+		}
 		if (required || a.bare == b.bare) && r.err == nil {
 			r.err = &input.SettingError{Trouble: input.ColumnUnclear, Fields: []string{field.Name},
 				Cause: fmt.Sprintf("the columns %s and %s could both be %s", input.Quote(a.text), input.Quote(b.text), field.Name)}

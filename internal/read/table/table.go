@@ -42,6 +42,8 @@ type Table struct {
 	Layout
 	// Shared has, for each row of an event, what the record itself says of the schema's Shared field.
 	Shared *Column
+	// Unsettled are the errors of the Extra columns that are left unread for want of a setting.
+	Unsettled []error
 
 	name    string
 	unit    string
@@ -160,11 +162,16 @@ func (t *Table) adopt(m *matcher, r *match, column func(field Field, index int) 
 	}
 }
 
+func (t *Table) ignore(m *Meaning) {
+	delete(t.columns, m.Field)
+	t.Ignored = append(t.Ignored, m.Header)
+}
+
 func (t *Table) settle() error {
 	var marks []string
 	for _, c := range t.columns {
 		c.encode()
-		if mark := c.numbers.tally.Mark(); mark != "" && c.kind != Coordinate && !slices.Contains(marks, mark) {
+		if mark := c.numbers.tally.Mark(); mark != "" && c.kind != Coordinate && c.kind != Extra && !slices.Contains(marks, mark) {
 			marks = append(marks, mark)
 		}
 	}
@@ -182,10 +189,17 @@ func (t *Table) settle() error {
 		case c.kind == Day || c.kind == Moment:
 			err = c.dates.settle(t, c, t.options.DateOrder)
 		}
-		if err != nil {
+		switch {
+		case err != nil && c.kind != Extra:
 			return err
+		case err != nil:
+			t.Unsettled = append(t.Unsettled, err)
+			t.ignore(meaning)
+		case c.kind == Extra && c.numbers.onlyWords(t.Len()):
+			t.ignore(meaning)
 		}
 		meaning.Decimal, meaning.DateOrder = c.numbers.mark, c.dates.order
 	}
+	t.Columns = slices.DeleteFunc(t.Columns, func(m Meaning) bool { return t.columns[m.Field] == nil })
 	return nil
 }
