@@ -20,7 +20,7 @@ import (
 // wordingFuncs gives the templates' functions that spell things for people.
 var wordingFuncs = template.FuncMap{
 	"count": wording.Count, "plural": wording.Plural, "percent": wording.FigurePercent, "figure": wording.Figure, "shorten": wording.Shorten,
-	"meter": chart.Meter, "ratio": chart.Ratio, "bidLine": chart.Bids,
+	"meter": chart.Meter, "ratio": chart.Ratio, "bidLine": chart.Bids, "positive": tender.Positive,
 	"sentence": sentence, "chance": odds, "firm": firmName, "period": period, "years": years, "version": Version,
 	"score":   func(x float64) string { return cmp.Or(wording.Fixed(x, 3), "–") },
 	"money":   func(amount float64, currency string) string { return cmp.Or(wording.Money(amount, currency), "–") },

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
 	"html/template"
 	"math"
@@ -10,6 +11,25 @@ import (
 	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
+
+// priceMark is one of the buyer's own prices, by how far it is above the lowest bid.
+type priceMark struct {
+	name  string
+	above float64
+}
+
+// priceMarks draws a line for each. Labels that would overlap stand side by side, in the order of their lines.
+func (c *canvas) priceMarks(marks []priceMark, x scale, axis float64) {
+	const labelWidth = 60
+	slices.SortStableFunc(marks, func(a, b priceMark) int { return cmp.Compare(a.above, b.above) })
+	label := math.Inf(-1)
+	for i, m := range marks {
+		at := x.at(m.above)
+		label = min(max(at, label+labelWidth), x.at(x.high)-float64(len(marks)-1-i)*labelWidth)
+		c.line("dashed", at, 20, at, axis)
+		c.text("note middle", label, 14, m.name)
+	}
+}
 
 // Bids draws a tender's bids on a line, by how far each is above the lowest. The subgroup's are diamonds, and bids
 // that would overlap are stacked. It is empty without two amounts to draw.
@@ -27,10 +47,10 @@ func Bids(o *tender.Opening, subgroup []int) template.HTML {
 	above := func(amount float64) float64 { return min(amount/o.Bids[drawn[0]].Amount-1, farthest) }
 	// A scale of at least 10% keeps bids that are close looking close.
 	x := scale{0, max(above(o.Bids[drawn[len(drawn)-1]].Amount), 0.1), 48, width - 48}
-	estimate := above(o.Estimate)
-	estimated := estimate > -x.high && estimate < 2*x.high
-	if estimated {
-		x.low, x.high = min(x.low, estimate), max(x.high, estimate)
+	marks := []priceMark{{"floor", above(o.Floor)}, {"estimate", above(o.Estimate)}, {"ceiling", above(o.Ceiling)}}
+	marks = slices.DeleteFunc(marks, func(m priceMark) bool { return !(m.above > max(-x.high, -1) && m.above < 2*x.high) })
+	for _, m := range marks {
+		x.low, x.high = min(x.low, m.above), max(x.high, m.above)
 	}
 	radius := 11.0
 	if len(drawn) > 24 {
@@ -66,10 +86,7 @@ func Bids(o *tender.Opening, subgroup []int) template.HTML {
 	}
 	c.line("axis", 16, axis, width-16, axis)
 	c.text("note middle", width/2, axis+40, "distance from the lowest bid, "+wording.Money(o.Bids[drawn[0]].Amount, o.Currency))
-	if estimated {
-		c.line("dashed", x.at(estimate), 20, x.at(estimate), axis)
-		c.text("note middle", x.at(estimate), 14, "estimate")
-	}
+	c.priceMarks(marks, x, axis)
 	for n, i := range drawn {
 		b := &o.Bids[i]
 		at, y := x.at(above(b.Amount)), axis-4-pitch/2-float64(rows[n])*pitch
