@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/bidscreen/bidscreen/pkg/screens"
+	"github.com/bidscreen/bidscreen/internal/stats"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -57,9 +57,8 @@ func awardRule(r *tender.Features) string { return cmp.Or(r.AwardRule, tender.Lo
 // judge is a model set up for one market.
 type judge struct {
 	*Model
-	baseline  *Baseline // nil where there is no usable one
-	tightness float64
-	budget    float64
+	baseline *Baseline // nil where there is no usable one
+	budget   float64
 
 	learned     *learned // nil where the starter does all
 	foreign     bool     // it was trained on a market that is known to be another
@@ -68,7 +67,7 @@ type judge struct {
 }
 
 func (m *Model) judge(market string, baseline *Baseline, budget float64) judge {
-	j := judge{Model: m, baseline: baseline, tightness: tightnessOf(baseline), budget: budget}
+	j := judge{Model: m, baseline: baseline, budget: budget}
 	for _, l := range m.content.Forests {
 		if l.Market == market {
 			j.learned = l
@@ -114,8 +113,9 @@ func (j *judge) assess(records []*tender.Features, out []tender.Score) {
 		switch why, byForest := j.route(r); {
 		case byForest:
 			b.places = append(b.places, i)
-			b.rows = j.learned.appendRow(b.rows, r)
-		case awardRule(r) == tender.LowestPrice:
+			e := gather(r, j.baseline)
+			b.rows = j.learned.appendRow(b.rows, r, &e)
+		case r.LowestPriceWins():
 			j.byStarter(r, why, &out[i].Assessment)
 		default:
 			out[i].Reasons = []string{declined(r, why)}
@@ -129,7 +129,8 @@ func (j *judge) assess(records []*tender.Features, out []tender.Score) {
 		r, a := records[i], &out[i].Assessment
 		a.Notes = j.forestNotes.after(r.Notes)
 		if decide(a, j.learned.score(b.votes[k]), j.threshold) {
-			j.explainForest(r, a)
+			e := gather(r, j.baseline)
+			j.explainForest(r, &e, a)
 		}
 	}
 }
@@ -139,7 +140,7 @@ func (j *judge) route(r *tender.Features) (why note, byForest bool) {
 	switch {
 	case len(j.content.Forests) == 0:
 		return 0, false
-	case j.learned == nil, j.foreign && awardRule(r) == tender.LowestPrice:
+	case j.learned == nil, j.foreign && r.LowestPriceWins():
 		return otherMarket, false
 	case math.IsNaN(j.threshold):
 		return smallBudget, false
@@ -149,19 +150,38 @@ func (j *judge) route(r *tender.Features) (why note, byForest bool) {
 }
 
 func (j *judge) byStarter(r *tender.Features, notes note, a *tender.Assessment) {
-	if !j.baseline.compares() {
-		notes |= noBaseline
-	} else if j.baseline.figures.WideSpread < closestWideSpread {
-		notes |= closeMarket
-	}
-	if r.Predictors[screens.NbrBids] == 2 {
+	e := gather(r, j.baseline)
+	score := j.content.Starter.score(&e)
+	notes |= j.lacks(r, &e)
+	switch {
+	case !math.IsNaN(score):
+	case e.price.AtFloor:
+		score = 0.5
+	case r.PartlyListed():
+		a.Reasons = []string{"over a quarter of its bids are not listed, and its price has no estimate, ceiling or like tenders to be judged by"}
+		return
+	default:
+		// Two bids are ranked by their closeness, within log-odds of 1 either way.
+		score = stats.Logistic(math.Tanh(math.Log(j.baseline.rivalSpread()/spreadOf(&r.Predictors)) / 4))
 		notes |= twoBids
 	}
-	if decide(a, j.content.Starter.score(&r.Predictors, j.tightness), 1-j.budget) {
-		notes |= unverifiedStarter
-		j.explainStarter(r, a)
+	if decide(a, score, 1-j.budget) {
+		notes |= unverifiedStarter | ordinaryPrice.when(e.price.Deviate <= 0)
+		j.explainStarter(r, &e, a)
 	}
 	a.Notes = notes.after(r.Notes)
+}
+
+// lacks says what the starter had to do without.
+func (j *judge) lacks(r *tender.Features, e *evidence) note {
+	priced := !math.IsNaN(e.price.Deviate)
+	return noBaseline.when(!j.baseline.compares() && (!priced || !math.IsNaN(e.closeness))) |
+		closeMarket.when(e.riggedMarket) |
+		twoBidsPriced.when(priced && e.bids == 2) |
+		atFloor.when(e.price.AtFloor) |
+		partlyListed.when(r.PartlyListed()) |
+		incrediblePrice.when(e.price.Incredible) |
+		unsurveyedPrice.when(priced && !e.price.Surveyed)
 }
 
 func decide(a *tender.Assessment, score, threshold float64) (flagged bool) {
@@ -178,7 +198,7 @@ func decide(a *tender.Assessment, score, threshold float64) (flagged bool) {
 func declined(r *tender.Features, why note) string {
 	remedy := "a model trained on this market's verdicts can assess it"
 	if why != 0 {
-		remedy = strings.TrimSuffix(noteLists[why][0], toStarter)
+		remedy = strings.TrimSuffix(why.texts()[0], toStarter)
 	}
 	return fmt.Sprintf("the award rule is %q, and the starter knows only lowest-price sealed bids; %s", r.AwardRule, remedy)
 }

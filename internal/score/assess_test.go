@@ -3,6 +3,7 @@ package score_test
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -29,7 +30,8 @@ func TestEveryFlagHasReasonsDriversAndASubgroup(t *testing.T) {
 				continue
 			}
 			text := strings.Join(a.Reasons, "\n")
-			if !strings.Contains(text, "this market's median is") || !strings.Contains(text, "not proof") || strings.Contains(text, "probab") ||
+			compared := regexp.MustCompile(`this market's (median is|comparable tenders)|rivals' bids would|as cover bids would|rivals would`).MatchString(text)
+			if !compared || strings.Contains(text, "undefined") || !strings.Contains(text, "not proof") || strings.Contains(text, "probab") ||
 				strings.Contains(text, "NaN") || !mentions(a.Notes, "unverified") || len(a.Drivers) == 0 || len(a.Subgroup) < 2 {
 				t.Fatalf("got %+v", a)
 			}
@@ -103,7 +105,7 @@ func TestExtremeAmountsGiveAScore(t *testing.T) {
 }
 
 func TestASmallBaselineIsLikeNoneAndTheNotesSaySo(t *testing.T) {
-	m := scattered(score.MinBaselineTenders, 4, 0.01)
+	m := scattered(score.MinBaselineTenders, 4, 0.03)
 	without := m.against(score.Starter(), nil)
 	if small := m.assess(score.Starter(), m[1:], score.DefaultBudget); fmt.Sprint(small) != fmt.Sprint(without) || !mentions(small[0].Notes, "no market baseline") {
 		t.Errorf("a small baseline gives %+v, and none %+v", small[0], without[0])

@@ -2,44 +2,50 @@ package score
 
 import (
 	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 
 	"github.com/bidscreen/bidscreen/internal/envelope"
+	"github.com/bidscreen/bidscreen/internal/score/price"
 	"github.com/bidscreen/bidscreen/pkg/screens"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-// MinBaselineTenders is the size below which a baseline is of no use. Assess treats a smaller one as none.
+// MinBaselineTenders is the size below which a baseline is of no use. A Scorer treats a smaller one as none.
 const MinBaselineTenders = 30
 
 const (
 	baselineKind    = "baseline"
-	baselineVersion = 1
+	baselineVersion = 2 // format 1 had the figures alone
 )
 
 // Baseline describes a market without its labels. It never changes once made.
-type Baseline struct{ figures baselineFigures }
+type Baseline struct {
+	figures baselineFigures
+	prices  price.Norms
+}
 
-// baselineFigures is also the layout of the stored form.
+// baselineFigures is also the layout of the stored form, where the prices follow as JSON.
 type baselineFigures struct {
 	Tenders int64
 	Medians [screens.Count]float32
 
-	// The rest describes the tenders of three bids or more.
+	// The rest describes the tenders whose bids show a pattern.
 	Compared      int64
 	WideSpread    float32 // the spread that one in twenty exceeds
 	TypicalSpread float32 // the median spread
-	TypicalGap    float32 // the median gap above the lowest bid, in groups of four, over the mean gap
+	TypicalGap    float32 // the least that the median gap above the lowest bid can be, in groups of four, over the mean gap
 }
 
-// BaselineBuilder gathers a market's tenders, in any order and in under 4 MB. The zero value is ready. It is not for
+// BaselineBuilder gathers a market's tenders, in any order and in under 5 MB. The zero value is ready. It is not for
 // concurrent use.
 type BaselineBuilder struct {
 	tenders     int64
 	predictors  [screens.Count]histogram
 	spread, gap histogram
+	prices      price.Survey
 }
 
 // Add counts a tender, unless it is not assessable. Add each tender once, in its latest revision.
@@ -53,10 +59,12 @@ func (b *BaselineBuilder) Add(r *tender.Features) {
 		b.predictors[i].add(p[i])
 	}
 	b.predictors[screens.NbrBids].add(p[screens.NbrBids])
-	switch bids := p[screens.NbrBids]; {
-	case bids < 3:
+	observed := price.Observe(&r.Opening)
+	b.prices.Add(price.Ticket(r.Key), observed)
+	switch {
+	case !showsPattern(r, price.Norms(nil).Judge(observed)):
 		return
-	case bids == 3:
+	case p[screens.NbrBids] == 3:
 		b.gap.add(p[screens.RDNOR])
 	default:
 		b.gap.add(p[screens.Mean4RDNOR])
@@ -66,17 +74,19 @@ func (b *BaselineBuilder) Add(r *tender.Features) {
 
 // Baseline describes the tenders added so far. More may be added afterwards.
 func (b *BaselineBuilder) Baseline() *Baseline {
+	// The rank of a median has a deviation of half the root of the count. Three of them rule out chance.
+	belowMedian := max(0.5-1.5/math.Sqrt(float64(b.gap.total)), 0)
 	f := baselineFigures{
 		Tenders:       b.tenders,
 		Compared:      int64(b.spread.total),
 		WideSpread:    b.spread.quantile(0.95),
 		TypicalSpread: b.spread.quantile(0.5),
-		TypicalGap:    b.gap.quantile(0.5),
+		TypicalGap:    b.gap.quantile(belowMedian),
 	}
 	for i := range b.predictors {
 		f.Medians[i] = b.predictors[i].quantile(0.5)
 	}
-	return &Baseline{f}
+	return &Baseline{f, b.prices.Norms()}
 }
 
 // Tenders is the number of assessable tenders described. A nil baseline has none.
@@ -96,6 +106,13 @@ func (b *Baseline) Median(predictor int) float64 {
 	return float64(b.figures.Medians[predictor])
 }
 
+func (b *Baseline) priceNorms() price.Norms {
+	if b == nil {
+		return nil
+	}
+	return b.prices
+}
+
 // usable returns nil in place of a baseline that is too small.
 func (b *Baseline) usable() *Baseline {
 	if b.Tenders() < MinBaselineTenders {
@@ -107,22 +124,29 @@ func (b *Baseline) usable() *Baseline {
 // compares reports whether the market has enough tenders of three bids or more to be a yardstick.
 func (b *Baseline) compares() bool { return b != nil && b.figures.Compared >= MinBaselineTenders }
 
-// MarshalBinary returns the baseline in a versioned and checksummed form of about 400 bytes.
+// MarshalBinary returns the baseline in a versioned and checksummed form.
 func (b *Baseline) MarshalBinary() ([]byte, error) {
 	payload, err := binary.Append(nil, binary.LittleEndian, &b.figures)
-	return envelope.Seal(baselineKind, baselineVersion, payload), err
+	if err != nil {
+		return nil, err
+	}
+	prices, err := json.Marshal(b.prices)
+	return envelope.Seal(baselineKind, baselineVersion, append(payload, prices...)), err
 }
 
 // LoadBaseline reads what MarshalBinary wrote.
 func LoadBaseline(file []byte) (*Baseline, error) {
-	payload, _, err := envelope.Open(file, baselineKind, baselineVersion)
+	payload, version, err := envelope.Open(file, baselineKind, baselineVersion)
 	if err != nil {
 		return nil, fmt.Errorf("reading a baseline: %w", err)
 	}
 	b := new(Baseline)
 	f := &b.figures
 	n, err := binary.Decode(payload, binary.LittleEndian, f)
-	if err != nil || n != len(payload) || f.Compared < 0 || f.Tenders < f.Compared ||
+	if err == nil && (version > 1 || n < len(payload)) {
+		err = json.Unmarshal(payload[n:], &b.prices)
+	}
+	if err != nil || !b.prices.Valid() || f.Compared < 0 || f.Tenders < f.Compared ||
 		f.Compared > 0 && !(f.TypicalSpread > 0 && f.WideSpread >= f.TypicalSpread && f.WideSpread <= math.MaxFloat32) {
 		return nil, errors.New("reading a baseline: its figures do not describe a market")
 	}

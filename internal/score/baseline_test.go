@@ -46,9 +46,7 @@ func TestBaselineMediansAreThoseOfSorting(t *testing.T) {
 func TestABaselineIgnoresOrderCurrencyAndWhatIsNotAssessable(t *testing.T) {
 	m := withCartels(t, tender.DefaultMarket, 1)
 	other := append(m.shuffled(1), bidding(5), bidding(5, 0)).changed(func(o *tender.Opening) {
-		for i := range o.Bids {
-			o.Bids[i].Amount *= 1.1
-		}
+		convert(o, 1.1)
 	})
 	want := m.baselines()(tender.DefaultMarket)
 	got := other.baselines()(tender.DefaultMarket)
@@ -58,18 +56,20 @@ func TestABaselineIgnoresOrderCurrencyAndWhatIsNotAssessable(t *testing.T) {
 }
 
 func TestABaselineSurvivesStorage(t *testing.T) {
+	const figuresSize = 8 + 4*screens.Count + 8 + 3*4
 	for _, b := range []*score.Baseline{new(score.BaselineBuilder).Baseline(), withCartels(t, "a", 1).baselines()("a")} {
 		file := stored(t, b)
 		loaded, err := score.LoadBaseline(file)
 		if err != nil || !bytes.Equal(stored(t, loaded), file) {
 			t.Fatalf("a baseline of %d tenders comes back changed: %v", b.Tenders(), err)
 		}
-		payload, _, _ := envelope.Open(file, "baseline", 1)
+		payload, _, _ := envelope.Open(file, "baseline", 2)
 		for name, bad := range map[string][]byte{
 			"cut":      file[:len(file)-1],
-			"short":    envelope.Seal("baseline", 1, payload[1:]),
-			"nonsense": envelope.Seal("baseline", 1, bytes.Repeat([]byte{0xff}, len(payload))),
-			"later":    envelope.Seal("baseline", 2, payload),
+			"short":    envelope.Seal("baseline", 2, payload[1:]),
+			"nonsense": envelope.Seal("baseline", 2, bytes.Repeat([]byte{0xff}, len(payload))),
+			"later":    envelope.Seal("baseline", 3, payload),
+			"no scale": envelope.Seal("baseline", 2, append(slices.Clone(payload[:figuresSize]), `{"1":{}}`...)),
 			"a model":  score.Starter().Bytes(),
 		} {
 			if _, err := score.LoadBaseline(bad); err == nil {

@@ -14,10 +14,12 @@ const (
 // publicCredit is owed by a model whose starter was fitted on publicMarkets, as the shipped one was.
 const publicCredit = `The starter was fitted on Swiss and Okinawan tenders from the supplement of García Rodríguez et al., ` +
 	`"Collusion detection in public procurement auctions with machine learning algorithms", Automation in Construction ` +
-	`133 (2022) 104047. The article is CC BY-NC-ND 4.0, and the starter stands outside the licence of the code. ` +
+	`133 (2022) 104047, and on Korean tenders from the GitHub repository ` +
+	`gwiman/BAR-based-Hybrid-Deep-Learning-Framework-for-Bid-Rigging-Detection. The article is CC BY-NC-ND 4.0, the ` +
+	`repository states no licence, and the starter stands outside the licence of the code. ` +
 	`docs/reference/model-card.md says how to replace it.`
 
-var publicMarkets = []string{"okinawa", "swiss"}
+var publicMarkets = []string{"korea", "okinawa", "swiss"}
 
 // Card says what a model learned from and how well it did.
 type Card struct {

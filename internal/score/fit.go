@@ -5,74 +5,107 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/bidscreen/bidscreen/internal/stats"
 	"github.com/bidscreen/bidscreen/pkg/screens"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-const (
-	priorGapWeight = 0.25
-	leastScale     = 0.05
-)
+const leastScale = 0.05
+
+// prior is the starter before any labels. Its scale is about that of Michigan's tenders, which have none.
+var prior = starter{GapWeight: 0.25, PriceWeight: 1, MoreBids: distribution{Scale: 0.4}}
+
+// reviewed is the evidence of a tender with its label.
+type reviewed struct {
+	evidence
+	collusive bool
+}
 
 // FitStarter fits a starter to the lowest-price tenders of one market or more, leaving out the held-back quarter. It
-// learns from those of four bids or more. It fails with a *LabelsError where no market has labels enough.
+// fails with a *LabelsError where no market has labels enough.
 func FitStarter(examples []Example, baselineOf func(market string) *Baseline) (*Model, error) {
 	markets, leftOut, err := sufficient(byMarket(slices.DeleteFunc(slices.Clone(examples), func(e Example) bool {
-		return awardRule(e.Record) != tender.LowestPrice || e.Record.Predictors[screens.NbrBids] < 4
+		return !e.Record.LowestPriceWins()
 	})))
 	if err != nil {
-		return nil, fmt.Errorf("a starter learns from lowest-price tenders of four bids or more: %w", err)
+		return nil, fmt.Errorf("a starter learns from lowest-price tenders: %w", err)
 	}
-	// A handful of cartels is little to go by, so they move the weight only half way from its prior.
-	s := starter{GapWeight: tidy((priorGapWeight + bestGapWeight(markets)) / 2)}
-
-	var competitive []float64
-	for _, l := range markets {
-		tightness := tightnessOf(lookUp(baselineOf, l.market))
-		for _, e := range l.training {
-			if !e.Collusive {
-				competitive = append(competitive, s.suspicion(&e.Record.Predictors, tightness))
-			}
-		}
-	}
-	// Quartiles, because the far tail of "competitive" tenders holds the rigging that nobody found.
-	slices.Sort(competitive)
-	quantile := func(p float64) float64 { return stat.Quantile(p, stat.Empirical, competitive, nil) }
-	s.Centre = tidy(quantile(0.5))
-	s.Scale = max(tidy((quantile(0.75)-quantile(0.25))/(2*math.Log(3))), leastScale)
-
-	m := &Model{content: content{Starter: s, Card: Card{
+	card := Card{
 		Kind:       KindStarter,
-		Predictors: []string{screens.Name(screens.CV), screens.Name(screens.Median3CV), screens.Name(screens.RDALT)},
+		Predictors: []string{predictorName(priceDeviate), screens.Name(screens.CV), screens.Name(screens.Median3CV), screens.Name(screens.RDALT)},
 		LeftOut:    leftOut,
-	}}}
-	for _, l := range markets {
-		m.content.Card.Markets = append(m.content.Card.Markets, MarketCard{Market: l.market, AwardRules: []string{tender.LowestPrice}})
 	}
-	return m.finish(markets, baselineOf)
+	seen := make([][]reviewed, len(markets))
+	for i, l := range markets {
+		card.Markets = append(card.Markets, MarketCard{Market: l.market, AwardRules: []string{tender.LowestPrice}})
+		baseline := lookUp(baselineOf, l.market)
+		for _, e := range l.training {
+			seen[i] = append(seen[i], reviewed{gather(e.Record, baseline), e.Collusive})
+		}
+	}
+	s := prior
+	s.fitPatterns(seen)
+	s.GapWeight = s.fitWeight(&s.GapWeight, []float64{0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.75, 1}, seen)
+	s.fitPatterns(seen)
+	s.PriceWeight = s.fitWeight(&s.PriceWeight, []float64{0.25, 0.5, 0.75, 1, 1.5, 2}, seen)
+	return (&Model{content: content{Starter: s, Card: card}}).finish(markets, baselineOf)
 }
 
-// bestGapWeight is the weight, in twentieths up to 1, that ranks best within the markets. Each market counts the same.
-func bestGapWeight(markets []labelled) (best float64) {
-	var bestAUCs float64
-	for step := range 21 {
-		s, aucs := starter{GapWeight: float64(step) / 20}, 0.0
-		for _, l := range markets {
-			scores := make([]float64, len(l.training))
-			for i, e := range l.training {
-				scores[i] = s.suspicion(&e.Record.Predictors, 0)
-			}
-			aucs += stats.AUC(scores, labels(l.training))
-		}
-		if aucs > bestAUCs {
-			best, bestAUCs = s.GapWeight, aucs
+func (s *starter) fitPatterns(markets [][]reviewed) {
+	var three, more []float64
+	for _, r := range slices.Concat(markets...) {
+		switch pattern := s.pattern(&r.evidence); {
+		case r.collusive || math.IsNaN(pattern):
+		case r.bids == 3:
+			three = append(three, pattern)
+		default:
+			more = append(more, pattern)
 		}
 	}
-	return best
+	fitted := fitDistribution(more, prior.MoreBids)
+	s.MoreBids = distribution{halfway(prior.MoreBids.Centre, fitted.Centre), halfway(prior.MoreBids.Scale, fitted.Scale)}
+	s.ThreeBids = fitDistribution(three, s.MoreBids)
 }
+
+// fitDistribution goes by quartiles, because the far tail of "competitive" tenders holds the rigging that nobody found.
+func fitDistribution(values []float64, otherwise distribution) distribution {
+	if len(values) < MinBaselineTenders {
+		return otherwise
+	}
+	slices.Sort(values)
+	quartiles := stats.Quantile(values, 0.75) - stats.Quantile(values, 0.25)
+	return distribution{tidy(stats.Quantile(values, 0.5)), max(tidy(quartiles/(2*math.Log(3))), leastScale)}
+}
+
+// fitWeight tries some values for one of the starter's weights. The best ranks best within the markets, each of which
+// counts the same.
+func (s *starter) fitWeight(weight *float64, values []float64, markets [][]reviewed) float64 {
+	start := *weight
+	best, bestAUCs := start, s.sumOfAUCs(markets)
+	for _, value := range values {
+		*weight = value
+		if aucs := s.sumOfAUCs(markets); aucs > bestAUCs {
+			best, bestAUCs = value, aucs
+		}
+	}
+	return halfway(start, best)
+}
+
+func (s *starter) sumOfAUCs(markets [][]reviewed) (sum float64) {
+	for _, market := range markets {
+		scores := make([]float64, len(market))
+		collusive := make([]bool, len(market))
+		for i := range market {
+			scores[i] = s.score(&market[i].evidence)
+			collusive[i] = market[i].collusive
+		}
+		sum += tidy(stats.AUC(scores, collusive))
+	}
+	return sum
+}
+
+// halfway is how far labels move a figure from its prior, since a handful of cartels is little to go by.
+func halfway(prior, fitted float64) float64 { return tidy((prior + fitted) / 2) }
 
 // tidy keeps four decimals, so that the last bits of one processor's logarithm do not reach a model's file.
 func tidy(x float64) float64 { return math.Round(x*1e4) / 1e4 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"reflect"
 	"slices"
 
 	"github.com/bidscreen/bidscreen/internal/stats"
@@ -87,9 +86,10 @@ func (t Trial) Judge() (promote bool, why string) {
 		t.On, challenger.AUC, holder.AUC, t.IncumbentID, challenger.Caught, challenger.FalseAlarms, holder.Caught, holder.FalseAlarms)
 }
 
-// sameLearning ignores the cards, whose results move with the baseline.
+// sameLearning goes by what the forests were taught, since their prices and their cards move with the baseline.
 func (m *Model) sameLearning(other *Model) bool {
-	return m.content.Starter == other.content.Starter && reflect.DeepEqual(m.content.Forests, other.content.Forests)
+	return m.content.Starter == other.content.Starter &&
+		slices.EqualFunc(m.content.Forests, other.content.Forests, func(a, b *learned) bool { return a.Lesson == b.Lesson })
 }
 
 // Measure is the result of scores at the threshold that holds their own competitive cases to the budget.

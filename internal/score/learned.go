@@ -22,7 +22,9 @@ var sizeBands = [...]float64{2, 3, 4, 7, 31}
 type learned struct {
 	Market     string      `json:"market"`
 	Predictors screens.Set `json:"predictors"`
+	Prices     bool        `json:"prices,omitempty"` // the predictors of price follow the screens
 	Forest     []byte      `json:"forest"`
+	Lesson     string      `json:"lesson"` // a digest of the examples and options that made it; empty in format 1
 
 	AwardRules  []string            `json:"award_rules"`
 	Sizes       [len(sizeBands)]int `json:"sizes"` // tenders learned from, by band
@@ -43,7 +45,7 @@ func (l *learned) open() (err error) {
 	if l.forest, err = forest.Unmarshal(l.Forest); err != nil {
 		return err
 	}
-	l.columns = l.Predictors.Columns()
+	l.listColumns()
 	if l.forest.Width() != len(l.columns) || l.forest.Classes() != 2 {
 		return errors.New("the forest does not fit its predictors")
 	}
@@ -51,6 +53,13 @@ func (l *learned) open() (err error) {
 		return errors.New("the scores that set the threshold are out of order or range")
 	}
 	return nil
+}
+
+func (l *learned) listColumns() {
+	l.columns = l.Predictors.Columns()
+	if l.Prices {
+		l.columns = append(slices.Clip(l.columns), priceDeviate, priceRatio, floorRatio)
+	}
 }
 
 func sizeBand(p *screens.Predictors) int {
@@ -76,9 +85,9 @@ func (l *learned) unlike(r *tender.Features) note {
 }
 
 // appendRow appends the forest's input for one tender.
-func (l *learned) appendRow(rows []float32, r *tender.Features) []float32 {
+func (l *learned) appendRow(rows []float32, r *tender.Features, e *evidence) []float32 {
 	for _, column := range l.columns {
-		rows = append(rows, screens.Round(r.Predictors[column]))
+		rows = append(rows, screens.Round(predictorOf(r, e, column)))
 	}
 	return rows
 }

@@ -100,6 +100,16 @@ func (m market) changed(change func(*tender.Opening)) market {
 	return m
 }
 
+// convert changes an opening's currency.
+func convert(o *tender.Opening, rate float64) {
+	o.Estimate *= rate
+	o.Floor *= rate
+	o.Ceiling *= rate
+	for i := range o.Bids {
+		o.Bids[i].Amount *= rate
+	}
+}
+
 func (m market) renamed(name string) market {
 	return m.changed(func(o *tender.Opening) { o.Market = name })
 }

@@ -15,7 +15,7 @@ import (
 // FileKind is what envelope.Kind says of a model's file.
 const FileKind = "tender-model"
 
-const fileVersion = 1
+const fileVersion = 2
 
 // Model assesses tenders. It never changes once made, so any number of goroutines may use it at once.
 type Model struct {
@@ -36,7 +36,7 @@ type content struct {
 var starterFile []byte
 
 var shipped = sync.OnceValue(func() *Model {
-	m, err := Load(starterFile)
+	m, err := open(starterFile, nil)
 	if err != nil {
 		panic("the embedded starter.model is unusable: " + err.Error())
 	}
@@ -47,13 +47,23 @@ var shipped = sync.OnceValue(func() *Model {
 func Starter() *Model { return shipped() }
 
 // Load reads a file that Bytes gave, in this release or an earlier one. Its errors are those of package envelope.
-func Load(file []byte) (*Model, error) {
-	payload, _, err := envelope.Open(file, FileKind, fileVersion)
+func Load(file []byte) (*Model, error) { return open(file, (*content).migrate) }
+
+// open takes the migration as an argument because that may need the embedded starter, which open reads.
+func open(file []byte, migrate func(*content, []byte) error) (*Model, error) {
+	payload, version, err := envelope.Open(file, FileKind, fileVersion)
 	if err != nil {
 		return nil, err
 	}
 	m := &Model{file: slices.Clone(file)}
-	if err := m.content.read(payload); err != nil {
+	err = json.Unmarshal(payload, &m.content)
+	if err == nil && version < fileVersion {
+		err = migrate(&m.content, payload)
+	}
+	if err == nil {
+		err = m.content.check()
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%w: %w", envelope.ErrCorrupt, err)
 	}
 	hash := sha256.Sum256(file)
@@ -61,10 +71,8 @@ func Load(file []byte) (*Model, error) {
 	return m, nil
 }
 
-func (c *content) read(payload []byte) error {
-	if err := json.Unmarshal(payload, c); err != nil {
-		return err
-	}
+// check also makes the forests ready to score.
+func (c *content) check() error {
 	kind := KindStarter
 	if len(c.Forests) > 0 {
 		kind = KindForest

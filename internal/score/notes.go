@@ -3,15 +3,24 @@ package score
 import (
 	"fmt"
 	"slices"
+	"sync"
+
+	"github.com/bidscreen/bidscreen/internal/score/price"
 )
 
 // note is a set of things that an assessment lacked or assumed.
-type note uint16
+type note uint32
 
 const (
 	noBaseline note = 1 << iota
 	closeMarket
 	twoBids
+	twoBidsPriced
+	atFloor
+	partlyListed
+	incrediblePrice
+	unsurveyedPrice
+	ordinaryPrice
 	otherMarket
 	unseenRule
 	unseenSize
@@ -20,7 +29,6 @@ const (
 	assumedMarket
 	unverifiedStarter
 	unverifiedForest
-	noteSets
 )
 
 const toStarter = ", so the starter scored this tender"
@@ -28,8 +36,14 @@ const toStarter = ", so the starter scored this tender"
 // noteTexts are in the order of the bits.
 var noteTexts = [...]string{
 	fmt.Sprintf("no market baseline: with fewer than %d tenders of three bids or more to compare it with, the tender is judged against a usual market of public works", MinBaselineTenders),
-	"bids are unusually close in nearly all of this market: either it is rigged throughout, or its firms have much the same costs and most of its flags are false alarms",
-	"only two bids: two are often close by chance and show no pattern, so the score stays between 0.2 and 0.8",
+	"most of this market's tenders look like cover bidding: either it is rigged throughout, or its firms have much the same costs and most of its flags are false alarms",
+	"only two bids, and no price to compare: two are often close by chance and show no pattern, so the score stays between 0.2 and 0.8",
+	"only two bids: they show no pattern, so the score rests on the price alone",
+	"it was won at or near the lowest price that the buyer accepts, stated or evident from the market; rivals bunch there, so close bids count for nothing",
+	"over a quarter of its bids are not listed, so how close the listed ones lie counts for nothing",
+	"the price was not judged: against its estimate, ceiling or floor it is over three times the usual one, or under a third, which points to a slip or another unit",
+	fmt.Sprintf("with fewer than %d estimates in the market to show their bias, the price is judged against its own estimate, with a wide margin", price.MinTenders),
+	"the winning price is no higher than that of comparable tenders",
 	"the model was trained on another market" + toStarter,
 	"the model learned from too few tenders with this award rule" + toStarter,
 	"the model learned from too few tenders with this number of bids" + toStarter,
@@ -40,23 +54,39 @@ var noteTexts = [...]string{
 	"the false-alarm rate is unverified: too few tenders of the random audit sample have been reviewed",
 }
 
-// noteLists holds the texts of every set, for all assessments to share.
-var noteLists = func() (lists [noteSets][]string) {
-	for set := range lists {
-		for bit, text := range noteTexts {
-			if set&(1<<bit) != 0 {
-				lists[set] = append(lists[set], text)
-			}
-		}
-		lists[set] = slices.Clip(lists[set])
+// noteLists holds the texts of each set that has come up, for all assessments to share.
+var noteLists sync.Map
+
+func (n note) texts() []string {
+	if list, ok := noteLists.Load(n); ok {
+		return list.([]string)
 	}
-	return lists
-}()
+	var list []string
+	for bit, text := range noteTexts {
+		if n&(1<<bit) != 0 {
+			list = append(list, text)
+		}
+	}
+	list = slices.Clip(list)
+	noteLists.Store(n, list)
+	return list
+}
 
 // after returns a record's own notes followed by these. It allocates only where there are both.
 func (n note) after(own []string) []string {
-	if len(own) == 0 {
-		return noteLists[n]
+	switch {
+	case n == 0:
+		return own
+	case len(own) == 0:
+		return n.texts()
 	}
-	return append(slices.Clip(own), noteLists[n]...)
+	return append(slices.Clip(own), n.texts()...)
+}
+
+// when returns the notes if a condition holds, and else none.
+func (n note) when(holds bool) note {
+	if holds {
+		return n
+	}
+	return 0
 }

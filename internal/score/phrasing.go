@@ -14,7 +14,7 @@ type phrasing struct {
 	format  func(float64) string
 }
 
-var phrasings = func() (all [screens.Count]phrasing) {
+var phrasings = func() (all [predictorCount]phrasing) {
 	plain := map[string]phrasing{
 		"cv":       {"closeness", "the variation of the bids (CV)", percent},
 		"kurto":    {"bunching", "the bunching of the bids (kurtosis)", number},
@@ -32,7 +32,7 @@ var phrasings = func() (all [screens.Count]phrasing) {
 	}
 	summaries := map[string]string{"mean": "on average over groups", "median": "in a typical group", "min": "at its lowest in any group", "max": "at its highest in any group"}
 	sizes := map[byte]string{'3': " of three bids, ", '4': " of four bids, "}
-	for i := range all {
+	for i := range screens.Count {
 		name, scope := screens.Name(i), ""
 		if at := strings.IndexAny(name, "34"); at >= 0 {
 			scope = summaries[name[:at]] + sizes[name[at]]
@@ -40,10 +40,13 @@ var phrasings = func() (all [screens.Count]phrasing) {
 		}
 		all[i] = phrasing{plain[name].aspect, scope + plain[name].subject, plain[name].format}
 	}
+	for i := priceDeviate; i < predictorCount; i++ {
+		all[i].aspect = "price"
+	}
 	return all
 }()
 
 // percent and number round first, so that the last bits of a currency's conversion cannot change a digit.
-func percent(share float64) string { return number(100*share) + "%" }
+func percent(share float64) string { return wording.ShortPercent(rounded(share)) }
 
 func number(x float64) string { return wording.Short(rounded(x)) }

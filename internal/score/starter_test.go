@@ -52,7 +52,7 @@ func TestAWhollyRiggedMarketIsNotMissed(t *testing.T) {
 		out := m.screen(score.Starter())
 		share := flaggedShare(out)
 		t.Logf("cover %d: %.3f", cover, share)
-		if mentions(out[0].Notes, "rigged throughout") != (cover == simulate.CloseCover) {
+		if !mentions(out[0].Notes, "rigged throughout") {
 			t.Errorf("cover %d: the notes are %q", cover, out[0].Notes)
 		}
 		if share < least {
@@ -84,7 +84,7 @@ func TestWildTendersDoNotMakeTheRestLookClose(t *testing.T) {
 	}
 }
 
-// invariant holds that another currency, other names, no dates and another order leave every score as it was.
+// invariant holds that another currency, other names, other days of the year and another order leave every score as it was.
 func invariant(t *testing.T, m market) {
 	t.Helper()
 	want := map[tender.Key]tender.Assessment{}
@@ -93,9 +93,9 @@ func invariant(t *testing.T, m market) {
 	}
 	for _, rate := range []float64{0.0073, 131.7} {
 		other := m.changed(func(o *tender.Opening) {
-			o.Date = 0
+			o.Date = tender.NewDate(o.Date.Time().Year(), 1, 1)
+			convert(o, rate)
 			for i := range o.Bids {
-				o.Bids[i].Amount *= rate
 				o.Bids[i].BidderID, o.Bids[i].BidderName = fmt.Sprint(len(o.Bids)-i), ""
 			}
 		}).shuffled(5)

@@ -16,8 +16,8 @@ const (
 
 // subgroup finds the bids that look coordinated, and returns their places with a sentence on them. They are the closest
 // majority, of three at least, and their near neighbours. A lowest bid that stands alone beneath them is included as
-// the one that they would protect.
-func subgroup(r *tender.Features) (places []int, sentence string) {
+// the one that they would protect. A high price alone points to all the bids, since any of them could have undercut it.
+func subgroup(r *tender.Features, onPriceAlone bool) (places []int, sentence string) {
 	places = make([]int, 0, len(r.Bids))
 	for i := range r.Bids {
 		if r.Bids[i].Counts() {
@@ -27,6 +27,9 @@ func subgroup(r *tender.Features) (places []int, sentence string) {
 	n := len(places)
 	if n < 2 {
 		return nil, ""
+	}
+	if onPriceAlone {
+		return places, fmt.Sprintf("the subgroup to look at: all %d bids%s, since the price needed them all to be high", n, named(r.Bids, places))
 	}
 	above := func(low, high int) float64 {
 		return rounded(r.Bids[places[high]].Amount/r.Bids[places[low]].Amount - 1)
@@ -56,7 +59,7 @@ func subgroup(r *tender.Features) (places []int, sentence string) {
 	} else {
 		sentence += ", within " + percent(width) + " of each other"
 	}
-	if first == 1 && above(0, 1) <= coverMargin && awardRule(r) == tender.LowestPrice {
+	if first == 1 && above(0, 1) <= coverMargin && r.LowestPriceWins() && lowestWon(&r.Opening) {
 		first = 0
 		sentence += ", and the lowest bid" + named(r.Bids, places[:1]) + ", which they may be covering"
 	}

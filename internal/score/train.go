@@ -8,6 +8,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/bidscreen/bidscreen/pkg/forest"
 	"github.com/bidscreen/bidscreen/pkg/screens"
 )
@@ -21,7 +23,7 @@ const minLeaf = 5
 // Options say how to train. The zero value of each is its default.
 type Options struct {
 	Trees      int         // DefaultTrees
-	Predictors screens.Set // M4, which leaves out amounts of money and the number of bids
+	Predictors screens.Set // M4, which leaves out amounts of money and the number of bids, and the prices
 	Seed       uint64
 	Threads    int                   // every core; the model does not depend on it
 	Progress   func(done, total int) // called after each tree
@@ -34,6 +36,7 @@ type Options struct {
 // held-back quarter. It fails with a *LabelsError where no market has.
 func Train(ctx context.Context, examples []Example, baselineOf func(market string) *Baseline, o Options) (*Model, error) {
 	o.Trees = cmp.Or(o.Trees, DefaultTrees)
+	prices := o.Predictors == 0
 	o.Predictors = cmp.Or(o.Predictors, screens.M4)
 	o.Starter = cmp.Or(o.Starter, Starter())
 	if _, err := o.Predictors.MarshalText(); err != nil {
@@ -44,32 +47,35 @@ func Train(ctx context.Context, examples []Example, baselineOf func(market strin
 		return nil, err
 	}
 	c := content{Starter: o.Starter.content.Starter, Card: Card{Kind: KindForest, Trees: o.Trees, LeftOut: leftOut}}
-	for _, column := range o.Predictors.Columns() {
-		c.Card.Predictors = append(c.Card.Predictors, screens.Name(column))
-	}
 	for i, market := range markets {
 		config := forest.Config{Trees: o.Trees, MinLeaf: minLeaf, Seed: o.Seed, Threads: o.Threads, OutOfBag: true}
 		if o.Progress != nil {
 			config.Progress = func(done, total int) { o.Progress(i*total+done, len(markets)*total) }
 		}
-		l := &learned{Market: market.market, Predictors: o.Predictors, columns: o.Predictors.Columns()}
-		report, err := l.grow(ctx, market.training, config)
+		l := &learned{Market: market.market, Predictors: o.Predictors, Prices: prices}
+		l.listColumns()
+		baseline := lookUp(baselineOf, market.market)
+		report, err := l.grow(ctx, market.training, baseline, config)
 		if err != nil {
 			return nil, fmt.Errorf("training on market %q: %w", market.market, err)
 		}
+		l.digest(market, o)
 		l.survey(market.training)
-		l.calibrate(market, report.Scores)
+		l.calibrate(market, baseline, report.Scores)
 		c.Forests = append(c.Forests, l)
 		c.Card.Markets = append(c.Card.Markets, l.card(report.Importances))
+	}
+	for _, column := range c.Forests[0].columns {
+		c.Card.Predictors = append(c.Card.Predictors, predictorName(column))
 	}
 	return (&Model{content: c}).finish(markets, baselineOf)
 }
 
 // grow weighs the two labels the same, since their shares reflect what was reviewed and not the market.
-func (l *learned) grow(ctx context.Context, training []Example, config forest.Config) (report *forest.Report, err error) {
+func (l *learned) grow(ctx context.Context, training []Example, baseline *Baseline, config forest.Config) (report *forest.Report, err error) {
 	data := forest.Data{Width: len(l.columns), Classes: 2, Labels: make([]int32, len(training)), Rows: make([]float32, 0, len(training)*len(l.columns))}
 	for i, e := range training {
-		data.Rows = l.appendRow(data.Rows, e.Record)
+		data.Rows = l.appendRow(data.Rows, e.Record, new(gather(e.Record, baseline)))
 		if e.Collusive {
 			data.Labels[i] = 1
 		}
@@ -81,6 +87,14 @@ func (l *learned) grow(ctx context.Context, training []Example, config forest.Co
 	}
 	l.Forest, err = l.forest.MarshalBinary()
 	return report, err
+}
+
+func (l *learned) digest(market labelled, o Options) {
+	lesson := fmt.Appendln(nil, l.Market, l.columns, o.Trees, o.Seed)
+	for _, e := range slices.Concat(market.training, market.heldBack) {
+		lesson = fmt.Appendln(lesson, e.Record.Key, e.Record.Opening.Version(0).Content, e.Collusive, e.Audited)
+	}
+	l.Lesson = fmt.Sprintf("%016x", xxhash.Sum64(lesson))
 }
 
 // survey notes what kinds of tender the forest has seen.
@@ -99,7 +113,7 @@ func (l *learned) survey(training []Example) {
 }
 
 // calibrate keeps the votes for the competitive tenders that the forest would be asked about.
-func (l *learned) calibrate(market labelled, outOfBag []float64) {
+func (l *learned) calibrate(market labelled, baseline *Baseline, outOfBag []float64) {
 	keep := func(e Example, vote float64) bool {
 		if e.Collusive || math.IsNaN(vote) || l.unlike(e.Record) != 0 {
 			return false
@@ -114,7 +128,8 @@ func (l *learned) calibrate(market labelled, outOfBag []float64) {
 		keep(e, outOfBag[i])
 	}
 	for _, e := range market.heldBack {
-		if vote := l.forest.Score(l.appendRow(nil, e.Record)); keep(e, vote) {
+		vote := l.forest.Score(l.appendRow(nil, e.Record, new(gather(e.Record, baseline))))
+		if keep(e, vote) {
 			l.HeldBack = append(l.HeldBack, vote)
 		}
 	}
@@ -127,7 +142,7 @@ func (l *learned) card(importances []float64) MarketCard {
 	card := MarketCard{Market: l.Market, AwardRules: l.AwardRules, Audited: len(l.Audited)}
 	_, card.Verified = l.threshold(DefaultBudget)
 	for i, column := range l.columns {
-		card.Importances = append(card.Importances, Importance{screens.Name(column), tidy(importances[i])})
+		card.Importances = append(card.Importances, Importance{predictorName(column), tidy(importances[i])})
 	}
 	slices.SortStableFunc(card.Importances, func(a, b Importance) int { return cmp.Compare(b.Share, a.Share) })
 	return card

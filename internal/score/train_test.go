@@ -177,13 +177,13 @@ func TestOnlyAnAuditSampleVerifiesTheRate(t *testing.T) {
 
 func TestLoadRefusesWhatIsNotAModel(t *testing.T) {
 	file := train(t, withCartels(t, "a", 1)).Bytes()
-	payload, _, _ := envelope.Open(file, score.FileKind, 1)
-	bad := map[string][]byte{"empty": nil, "cut": file[:len(file)/2], "later": envelope.Seal(score.FileKind, 2, payload)}
+	payload, _, _ := envelope.Open(file, score.FileKind, 2)
+	bad := map[string][]byte{"empty": nil, "cut": file[:len(file)/2], "later": envelope.Seal(score.FileKind, 3, payload)}
 	for _, change := range [][2]string{
-		{`"scale":`, `"scale":-`}, {`"kind":"forest"`, `"kind":"starter"`}, {`"M4"`, `"M1"`}, {`"forest":"`, `"forest":"AAAA`},
+		{`"scale":`, `"scale":-`}, {`"kind":"forest"`, `"kind":"starter"`}, {`"M4"`, `"M1"`}, {`"prices":true`, `"prices":false`}, {`"forest":"`, `"forest":"AAAA`},
 		{`"forests":[`, `"forests":[null,`}, {`"held_back":[`, `"held_back":[2,`}, {`{`, `[`},
 	} {
-		bad[fmt.Sprint(change)] = envelope.Seal(score.FileKind, 1, bytes.Replace(payload, []byte(change[0]), []byte(change[1]), 1))
+		bad[fmt.Sprint(change)] = envelope.Seal(score.FileKind, 2, bytes.Replace(payload, []byte(change[0]), []byte(change[1]), 1))
 	}
 	for name, file := range bad {
 		if _, err := score.Load(file); err == nil {

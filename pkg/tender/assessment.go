@@ -19,6 +19,9 @@ type Driver struct {
 	Contribution float64 `json:"contribution"` // its part in the score; above zero is more suspicious
 }
 
+// PricePredictor names the driver that stands for a tender's winning price.
+const PricePredictor = "price"
+
 // Assessment is what a model makes of one tender.
 type Assessment struct {
 	Status Status `json:"status"`
@@ -38,6 +41,11 @@ type Assessment struct {
 	Subgroup []int `json:"subgroup"`
 	// Model names the model that made the assessment.
 	Model string `json:"model"`
+}
+
+// OnPriceAlone reports whether a flag rests only on the winning price, and so points to no bid more than another.
+func (a *Assessment) OnPriceAlone() bool {
+	return len(a.Drivers) == 1 && a.Drivers[0].Predictor == PricePredictor
 }
 
 // Score is a tender's revision together with its assessment.

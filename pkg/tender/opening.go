@@ -67,6 +67,10 @@ func (o *Opening) Listed() (listed int) {
 	return listed
 }
 
+// PartlyListed reports whether over a quarter of the tender's bids are missing, so that those listed look closer
+// together than all of them are.
+func (o *Opening) PartlyListed() bool { return o.Offers*0.75 > float64(len(o.Bids)) }
+
 // OffersMade is how many bids the tender had, listed or not.
 func (o *Opening) OffersMade() int {
 	if o.Offers > float64(len(o.Bids)) { // a buyer's count may include bids that were withdrawn

@@ -46,8 +46,8 @@ func fit(observations []Observation) *Norm {
 	if basis == Estimate || basis == Ceiling {
 		n.Pile = evidentFloor(ascending(all, netLevel))
 	}
-	if n.floorBinds(all) {
-		// Rivalry ends at the floor in any trade and any year, so neither is an excuse.
+	n.Bound = n.floorBinds(all)
+	if n.Bound {
 		n.allowForFloors(all)
 	} else {
 		n.Trades = allowFor(all, func(o Observation) uint32 { return o.trade }, median(all, netLevel), math.Inf(1))

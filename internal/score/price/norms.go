@@ -7,8 +7,9 @@ import (
 const (
 	// A price more than three times the usual one, or under a third of it, points to a slip or to another unit.
 	mostCredible = 1.0986 // log 3
-	// mostDeviate keeps one tender from outweighing several others.
-	mostDeviate = 3
+	// Estimates suit some trades and places better than others. The mean prices of Michigan's groups of neighbours differ by
+	// about tradeDeviation deviations, and no market is taken to do better than leastScale.
+	tradeDeviation = 0.4
 	// A floor's room is taken to be at least half the usual one and at most twice.
 	mostStretch = 2
 )
@@ -30,6 +31,8 @@ type Norm struct {
 	Sizes  [Sizes]float64     `json:"sizes"`
 	// Pile is the level up to which prices lie at a floor that is evident from the market. It is 0 where none is.
 	Pile float64 `json:"pile,omitempty"`
+	// Bound is true where rivalry ends at a floor, in any trade and any year.
+	Bound bool `json:"bound,omitempty"`
 	// Room is the usual distance from the floor to the basis. It is 0 unless stated floors set the market's prices.
 	Room float64 `json:"room,omitempty"`
 }
@@ -51,6 +54,8 @@ type Judgement struct {
 	Deviate float64
 	// Excess is the logarithm of the price over that of comparable tenders, or NaN.
 	Excess float64
+	// Lasting is how far the mean deviates of honest groups of firms differ, however many tenders they have.
+	Lasting float64
 	// AtFloor is true where the price could hardly be lower, so that the bidders were competing.
 	AtFloor bool
 	// Surveyed is false where the market has too few comparable tenders.
@@ -77,7 +82,11 @@ func (n Norms) Judge(o Observation) Judgement {
 		return j
 	}
 	j.Excess = excess
-	j.Deviate = min(max(excess*stretch/norm.Scale, -mostDeviate), mostDeviate)
+	j.Deviate = excess * stretch / norm.Scale
+	j.Lasting = tradeDeviation
+	if !norm.Bound {
+		j.Lasting = max(tradeDeviation, leastScale/norm.Scale)
+	}
 	if j.AtFloor {
 		j.Deviate = min(j.Deviate, 0)
 	}
