@@ -46,6 +46,16 @@ func (b *Book) Add(s *tender.Score) (flag *tender.Flag, latest bool) {
 // Markets lists the markets by name.
 func (b *Book) Markets() []string { return slices.Sorted(maps.Keys(b.markets)) }
 
+// HasFirms reports whether any readable bid has named its bidder.
+func (b *Book) HasFirms() bool {
+	for _, m := range b.markets {
+		if m.ledger.HasFirms() {
+			return true
+		}
+	}
+	return false
+}
+
 // Visit is given a profile, with its flag if one stands. Both are its to keep.
 type Visit func(*tender.Profile, *tender.Flag) error
 

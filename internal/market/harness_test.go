@@ -66,6 +66,19 @@ func outcomeOf(t testing.TB, book *market.Book) outcome {
 		o[p.Kind] = append(o[p.Kind], p)
 		return nil
 	}))
+	for _, kind := range []tender.Subject{tender.OfFirm, tender.OfGroup} {
+		leastFlagged, mostClear := 1.0, 0.0
+		for _, p := range o[kind] {
+			if p.Status == tender.Flagged {
+				leastFlagged = min(leastFlagged, p.Score)
+			} else if p.Status == tender.Clear {
+				mostClear = max(mostClear, p.Score)
+			}
+		}
+		if mostClear >= leastFlagged {
+			t.Fatalf("a clear %s scores %v, and a flagged one %v", kind, mostClear, leastFlagged)
+		}
+	}
 	return o
 }
 

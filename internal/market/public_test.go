@@ -42,19 +42,31 @@ func edited(t testing.TB, from score.Tenders, edit func(*tender.Opening)) score.
 	return openings
 }
 
+// fitOn fits a starter on some public markets.
+func fitOn(t *testing.T, names ...string) *score.Model {
+	t.Helper()
+	var examples []score.Example
+	baselines := map[string]*score.Baseline{}
+	for _, name := range names {
+		bids, _ := public(t, name)
+		run := &score.Run{Tenders: bids}
+		own, err := run.Examples(t.Context(), bids.Label)
+		check(t, err)
+		examples = append(examples, own...)
+		baselines[name] = run.BaselineOf(name)
+	}
+	starter, err := score.FitStarter(examples, func(name string) *score.Baseline { return baselines[name] })
+	check(t, err)
+	return starter
+}
+
 func TestPublicPriorityBeatsScoreInBothDirections(t *testing.T) {
 	for _, c := range []struct {
 		name, other string
 		auc         float64
 	}{{"swiss", "okinawa", 0.90}, {"okinawa", "swiss", 0.97}} {
 		t.Run(c.name, func(t *testing.T) {
-			other, _ := public(t, c.other)
-			training := &score.Run{Tenders: other}
-			examples, err := training.Examples(t.Context(), other.Label)
-			check(t, err)
-			starter, err := score.FitStarter(examples, training.BaselineOf)
-			check(t, err)
-
+			starter := fitOn(t, "korea", c.other)
 			bids, _ := public(t, c.name)
 			score, forward := aucs(t, bids, bids, starter)
 			_, reversed := aucs(t, edited(t, bids, func(o *tender.Opening) { o.Date = 2*tender.NewDate(2010, 1, 1) - o.Date }), bids, starter)
@@ -84,22 +96,37 @@ func aucs(t *testing.T, tenders score.Tenders, truth *read.Bids, m *score.Model)
 	return stats.AUC(scores, collusive), stats.AUC(priorities, collusive)
 }
 
-func TestPublicOhioCartelIsAmongTheTopGroups(t *testing.T) {
-	bids, members := public(t, "ohio")
-	o, cartel := analyse(t, bids), slices.Sorted(maps.Keys(members))
-	rank := slices.IndexFunc(o[tender.OfGroup], func(p *tender.Profile) bool {
-		return len(p.Members) <= 6 && !slices.ContainsFunc(cartel, func(id string) bool { return !slices.Contains(p.Members, id) })
-	})
-	if len(cartel) != 3 || rank < 0 || rank >= 3 {
-		t.Fatalf("the cartel %v is in the group at place %d", cartel, rank)
+// regulars counts the firms with five bids or more: members, and others, each as flagged of all.
+func (o outcome) regulars(t *testing.T, members map[string]bool) (tally stats.Tally) {
+	t.Helper()
+	for _, p := range o[tender.OfFirm] {
+		if p.Firm.Tenders >= 5 {
+			tally.Add(members[p.BidderID], p.Status == tender.Flagged)
+		}
 	}
-	g := o[tender.OfGroup][rank]
-	caught, others := o.flagged(members)
-	t.Logf("group %d of %d has %d firms and is %s; %d members and %d others of %d firms are flagged",
-		rank+1, len(o[tender.OfGroup]), len(g.Members), g.Status, caught, others, len(o[tender.OfFirm]))
+	t.Logf("flagged %d of %d members, and %d of %d other firms", tally.Caught, tally.Collusive, tally.FalseAlarms, tally.Competitive)
+	return tally
 }
 
-func TestPublicTurinMembersRankHighAndNoneIsFlagged(t *testing.T) {
+func TestPublicOhioCartelIsFlagged(t *testing.T) {
+	bids, members := public(t, "ohio")
+	o, cartel := analyse(t, bids), slices.Sorted(maps.Keys(members))
+	rank := slices.IndexFunc(o[tender.OfGroup], func(p *tender.Profile) bool { return slices.Equal(p.Members, cartel) })
+	if tally := o.regulars(t, members); rank < 0 || rank >= 3 || tally.Caught != 3 || tally.FalseAlarms > 3 {
+		t.Errorf("the cartel %v is the group at place %d; want it flagged, with at most three other firms", cartel, rank)
+	}
+}
+
+func TestPublicKoreanRingsAreFlaggedWithKoreaLeftOut(t *testing.T) {
+	bids, members := public(t, "korea")
+	book, err := market.Read(t.Context(), &score.Run{Tenders: bids}, fitOn(t, "okinawa", "swiss"), score.DefaultBudget)
+	check(t, err)
+	if tally := outcomeOf(t, book).regulars(t, members); tally.Caught < 14 || tally.FalseAlarms > 2 {
+		t.Error("want at least 14 members, and at most 2 others")
+	}
+}
+
+func TestPublicTurinMembersRankHighAndAreFlagged(t *testing.T) {
 	bids, members := public(t, "turin")
 	// The starter declines average-bid auctions, so spare the test Turin's billion subgroups.
 	openings := edited(t, bids, func(*tender.Opening) {})
@@ -124,8 +151,8 @@ func TestPublicTurinMembersRankHighAndNoneIsFlagged(t *testing.T) {
 	}
 	auc := stats.AUC(scores, member)
 	t.Logf("AUC %.3f among %d firms; the number of bids gives %.3f", auc, len(scores), stats.AUC(counts, member))
-	if caught, others := o.flagged(members); auc < 0.85 || caught+others > 0 {
-		t.Errorf("want an AUC of 0.85, and no flag from co-bidding alone; %d are flagged", caught+others)
+	if tally := o.regulars(t, members); auc < 0.85 || tally.Caught < 25 || tally.FalseAlarms > 2 {
+		t.Error("want an AUC of 0.85, 25 members flagged, and at most 2 others")
 	}
 }
 
@@ -154,7 +181,8 @@ func TestPublicOkinawaMembersAreFlaggedBeforeTheInspectionAndNotAfter(t *testing
 func TestPublicBusyCartelsPlantedInMichiganAreFound(t *testing.T) {
 	bids, _ := public(t, "michigan")
 	random := rand.New(rand.NewPCG(1, 0))
-	trios := slices.DeleteFunc(analyse(t, bids)[tender.OfGroup], func(p *tender.Profile) bool { return len(p.Members) < 3 })
+	untouched := analyse(t, bids)
+	trios := slices.DeleteFunc(untouched[tender.OfGroup], func(p *tender.Profile) bool { return len(p.Members) < 3 })
 	var planted, caught, wronged int
 	for _, group := range trios[:min(3*int(*seeds)/2, len(trios))] {
 		members := map[string]bool{}
@@ -173,13 +201,15 @@ func TestPublicBusyCartelsPlantedInMichiganAreFound(t *testing.T) {
 				}
 			}
 		})).flagged(members)
-		t.Logf("%d firms in %d tenders: %d flagged, and %d others", len(members), group.Group.Tenders, hits, misses)
+		_, before := untouched.flagged(members)
+		misses = max(misses-before, 0)
+		t.Logf("%d firms in %d tenders: %d flagged, and %d more others than before", len(members), group.Group.Tenders, hits, misses)
 		if misses > 0 || group.Group.Tenders > 300 && hits < 2 {
-			t.Error("want no other firm flagged, and a busy cartel found")
+			t.Error("want no other firm flagged for it, and a busy cartel found")
 		}
-		planted = planted + len(members)
-		caught = caught + hits
-		wronged = wronged + misses
+		planted += len(members)
+		caught += hits
+		wronged += misses
 	}
 	t.Logf("flagged %d of %d members, and %d others", caught, planted, wronged)
 }

@@ -66,6 +66,17 @@ func (r *Review) Groups(ctx context.Context, visit Visit) error {
 	return visitEach(ctx, groups.Profiles(r.network, r.groups), visit)
 }
 
+// Name is the market's.
+func (r *Review) Name() string { return r.history.Name }
+
+// WhyNoGroups says why Groups visited none. It is empty where it visited some, or has not run.
+func (r *Review) WhyNoGroups() string {
+	if r.network == nil || len(r.groups) > 0 {
+		return ""
+	}
+	return r.network.WhyNone()
+}
+
 // Firms visits the firms, in the order in which they first bid.
 func (r *Review) Firms(ctx context.Context, cnn *interaction.Model, visit Visit) error {
 	if err := r.connect(ctx); err != nil {

@@ -39,6 +39,18 @@ func Binomial(count, trials int, rate float64) float64 {
 	return mathext.RegIncBeta(float64(count), float64(trials-count+1), max(rate, 0))
 }
 
+// Beyond is the chance that a standard normal deviate exceeds this one.
+func Beyond(deviate float64) float64 { return Score(-deviate) }
+
+// Together is Fisher's chance that independent tests give chances whose product is as small as that of these.
+func Together(chances ...float64) float64 {
+	var surprise float64
+	for _, p := range chances {
+		surprise -= math.Log(max(p, math.SmallestNonzeroFloat64))
+	}
+	return mathext.GammaIncRegComp(float64(len(chances)), surprise)
+}
+
 // Among is Bonferroni's bound on the chance that any of so many comparisons does as well as one whose own chance is p.
 // It has two digits, and stops at 1e-12: no model of a market is good further out.
 func Among(comparisons, p float64) float64 {

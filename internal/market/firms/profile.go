@@ -26,7 +26,7 @@ const (
 // Profiles yields the profile of each firm of a market. plots must be up to date.
 //
 // A firm is flagged where it is in a flagged group, or where its bid looks coordinated in more flagged tenders than
-// false alarms explain. Its score only ranks it.
+// false alarms explain. Its score ranks it among the firms of its status.
 func Profiles(n *groups.Network, found []*groups.Group, plots *Plots) iter.Seq[*tender.Profile] {
 	return func(yield func(*tender.Profile) bool) {
 		groupOf := make([]*groups.Group, n.Numbers())
@@ -66,14 +66,13 @@ func profile(n *groups.Network, firm uint32, group *groups.Group, plots *Plots) 
 		return p
 	}
 	p.Score, p.Firm.Parts = combine(run.scores, run.plotScore(), n.Score(firm))
-	p.Priority = p.Score
 	if run.scores.count < all.scores.count {
 		p.Notes = append(p.Notes, fmt.Sprintf("its score rests on the period that looks worst, with %d of its %d scored tenders: those%s",
 			run.scores.count, all.scores.count, cmp.Or(run.during(), " without a date")))
 	}
 	noteMainRivals(n, firm, p)
 	if run.scores.count == 0 {
-		p.Notes = append(p.Notes, "none of its tenders has a score, so it is ranked by co-bidding alone, which never flags")
+		p.Notes = append(p.Notes, "none of its tenders has a score, so its score rests on co-bidding alone, which never flags")
 	} else {
 		runs := len(years) * (len(years) + 1) / 2
 		weighFlags(p, &run, float64(len(n.Firms)*runs))
@@ -85,6 +84,8 @@ func profile(n *groups.Network, firm uint32, group *groups.Group, plots *Plots) 
 			p.Reasons = append(append(p.Reasons, fmt.Sprintf("it is in a flagged group of %d firms: %s", len(group.Firms), group.Name(n.Market))), group.Reasons()...)
 		}
 	}
+	p.Score = byStatus(p.Score, p.Status)
+	p.Priority = p.Score
 	if len(p.Firm.CoBidders) > 0 {
 		main := p.Firm.CoBidders[0]
 		p.Evidence = append(p.Evidence, chance.Evidence("co-bidding", float64(main.Shared), main.Expected, main.Chance,
@@ -160,9 +161,9 @@ func weighFlags(p *tender.Profile, run *stretch, comparisons float64) {
 	e := chance.Evidence("flagged-tenders", float64(run.suspect), run.budget, chance.Among(comparisons, tail), fmt.Sprintf(
 		"of its %s%s, the flags that point to its bid number %d, where false alarms would give %s",
 		wording.Plural(scored, "scored tender"), run.during(), run.suspect, chance.Count(run.budget)))
-	if e.Significant && float64(run.suspect) < leastSuspect*float64(run.flagged) {
+	if e.Significant && float64(run.suspect) < leastSuspect*float64(run.pointed) {
 		e.Significant = false
-		e.Text += fmt.Sprintf("; this is not held against it, since %d more flags point only to other bidders", run.flagged-run.suspect)
+		e.Text += fmt.Sprintf("; this is not held against it, since %d more flags point only to other bidders", run.pointed-run.suspect)
 	}
 	p.Evidence = append(p.Evidence, e)
 	if e.Significant {

@@ -39,6 +39,19 @@ func Score(s Signals) (score float64, parts []tender.Part) {
 	return combine(tenders, s.CNN, s.CoBidding)
 }
 
+// leastFlagged parts the scores of flagged firms from those of clear ones.
+const leastFlagged = 0.9
+
+// byStatus moves a score into the range of a status, so that no clear firm ranks above a flagged one. It keeps the order
+// within each, and 0.5 stays ordinary.
+func byStatus(score float64, status tender.Status) float64 {
+	const lastDigit = 1e-4
+	if status == tender.Flagged {
+		return chance.Digits(leastFlagged+max((1-leastFlagged)*score, lastDigit), 4)
+	}
+	return chance.Digits(min(score, 0.5+(score-0.5)*(leastFlagged-0.5)/0.5), 4)
+}
+
 // deviates sums up some scores on the normal scale.
 type deviates struct {
 	sum   float64

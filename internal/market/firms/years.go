@@ -13,23 +13,27 @@ type stretch struct {
 	first, last            int // years; 0 is that of undated tenders
 	tenders, wins, flagged int
 	suspect                int // flagged, with the firm's bid among those that look coordinated
+	pointed                int // flagged for how the bids lie, and not on the price alone
 	scores                 deviates
 	budget                 float64 // the flags that false alarms would give
 	cnn, plotted           float64 // the sum of the plots' scores, each times its tenders; and those tenders
 }
 
 func (s *stretch) add(t *history.Tender, seat *history.Seat) {
-	s.tenders = s.tenders + 1
-	s.wins = s.wins + seat.Wins()
+	s.tenders++
+	s.wins += seat.Wins()
 	if !math.IsNaN(t.Deviate) {
 		s.scores.add(t.Deviate)
 		s.budget += float64(t.Budget)
 	}
 	if t.Flagged {
 		s.flagged++
-		if seat.Suspect {
-			s.suspect++
-		}
+	}
+	if t.Flagged && !t.OnPriceAlone {
+		s.pointed++
+	}
+	if t.Flagged && seat.Suspect {
+		s.suspect++
 	}
 }
 
@@ -42,14 +46,15 @@ func (s *stretch) plot(score float64) {
 
 func (s *stretch) extend(next *stretch) {
 	s.last = next.last
-	s.tenders = s.tenders + next.tenders
-	s.wins = s.wins + next.wins
-	s.flagged = s.flagged + next.flagged
-	s.suspect = s.suspect + next.suspect
+	s.tenders += next.tenders
+	s.wins += next.wins
+	s.flagged += next.flagged
+	s.suspect += next.suspect
+	s.pointed += next.pointed
 	s.scores = deviates{s.scores.sum + next.scores.sum, s.scores.count + next.scores.count}
-	s.budget = s.budget + next.budget
-	s.cnn = s.cnn + next.cnn
-	s.plotted = s.plotted + next.plotted
+	s.budget += next.budget
+	s.cnn += next.cnn
+	s.plotted += next.plotted
 }
 
 // plotScore is NaN where no year has a plot.

@@ -16,11 +16,20 @@ func Crowded(m *history.Market, t *history.Tender) bool {
 	return max(len(m.Amounts(t)), len(m.Seats(t))) > MaxBidders
 }
 
-// ShowsCover reports whether near bids in a tender can be a sign of cover bidding. It needs a score and three bids:
-// where the only two lie close, the loser nearly won, as a true rival does.
-func ShowsCover(m *history.Market, t *history.Tender) bool {
-	return !math.IsNaN(t.Deviate) && len(m.Amounts(t)) > 2
+// bunched reports whether a tender's bids lie close whoever makes them: at a floor, or as the lowest few of many.
+func (n *Network) bunched(at int) bool {
+	return n.prices.tenders[at].atFloor || n.Tender(at).PartlyListed
 }
+
+// showsCover reports whether near bids in a tender can be a sign of cover bidding. It needs a score and three bids:
+// where the only two lie close, the loser nearly won, as a true rival does.
+func (n *Network) showsCover(at int) bool {
+	t := n.Tender(at)
+	return !math.IsNaN(t.Deviate) && len(n.Amounts(t)) > 2 && !n.bunched(at)
+}
+
+// mostDeviate keeps one pair of bids from outweighing several others.
+const mostDeviate = 3
 
 // Closeness says how near two bids are, by the share of the market's pairs of rival bids that are nearer still.
 type Closeness struct {
@@ -44,13 +53,12 @@ func step(a, b float64) int {
 // ruler gives the closeness at each step.
 type ruler [steps]Closeness
 
-func (r *ruler) fit(m *history.Market) {
-	const mostDeviate = 3
+func (r *ruler) fit(n *Network) {
 	var counts [steps]int
 	total := 0
-	for at := range m.Len() {
-		if t := m.Tender(at); !Crowded(m, t) {
-			amounts := m.Amounts(t)
+	for at := range n.Len() {
+		if t := n.Tender(at); !Crowded(n.Market, t) && !n.bunched(at) {
+			amounts := n.Amounts(t)
 			for i, a := range amounts {
 				for _, b := range amounts[:i] {
 					counts[step(a, b)]++

@@ -1,14 +1,8 @@
 package groups
 
 import (
-	"fmt"
-	"math"
 	"slices"
-	"strings"
 
-	"github.com/cespare/xxhash/v2"
-
-	"github.com/bidscreen/bidscreen/internal/market/chance"
 	"github.com/bidscreen/bidscreen/internal/market/history"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
@@ -18,11 +12,12 @@ type examiner struct {
 	*Network
 	places []int // for each firm, one more than its place among the members
 
-	members []uint32
-	rounds  []round
-	shared  []int // for each pair of places, the higher first
-	ats     []uint32
-	present []*history.Seat
+	members     []uint32
+	rounds      []round
+	shared      []int // for each pair of places, the higher first
+	tenders     []int // the places of those in which any member bid
+	present     []*history.Seat
+	comparisons float64 // the groups like this one that the search could have tried
 }
 
 // round is a tender in which two members or more bid against each other.
@@ -32,11 +27,28 @@ type round struct {
 	seats []*history.Seat // the members', the lowest bid first
 	// The sums of closeness over the pairs of rival bids among the members, and between a member and an outsider.
 	inner, outer closeness
+	placed       closeness // the same as inner, by rank, in an average-bid auction
+	price        judged
+	alone        bool // nobody but members bid
+}
+
+// won reports whether a member won.
+func (r *round) won() bool {
+	_, winners := r.winner()
+	return winners > 0
 }
 
 type closeness struct{ sum, pairs float64 }
 
-func (c *closeness) add(deviate float64) { c.sum, c.pairs = c.sum+deviate, c.pairs+1 }
+func (c *closeness) add(deviate float64) {
+	c.sum += deviate
+	c.pairs++
+}
+
+func (c closeness) mean() float64 { return c.sum / c.pairs }
+
+// variance is that of the mean. The pairs of one tender have about a third of their variance in common.
+func (c closeness) variance() float64 { return (1 + 2/c.pairs) / 3 }
 
 func newExaminer(n *Network) *examiner {
 	return &examiner{Network: n, places: make([]int, n.Numbers())}
@@ -51,52 +63,66 @@ func (e *examiner) convene(members []uint32) {
 	}
 	e.members = members
 	e.rounds = e.rounds[:0]
-	e.ats = e.ats[:0]
+	e.tenders = e.tenders[:0]
 	e.present = e.present[:0]
 	e.shared = append(e.shared[:0], make([]int, len(members)*len(members))...)
 	for i, firm := range members {
 		e.places[firm] = i + 1
 		for _, b := range e.Bids(firm) {
-			e.ats = append(e.ats, b.At)
+			e.tenders = append(e.tenders, int(b.At))
 		}
 	}
-	slices.Sort(e.ats)
-	for i := 1; i < len(e.ats); i++ {
-		if at := e.ats[i]; at == e.ats[i-1] && (i == 1 || at != e.ats[i-2]) {
-			e.addRound(int(at))
+	slices.Sort(e.tenders)
+	for i := 1; i < len(e.tenders); i++ {
+		if at := e.tenders[i]; at == e.tenders[i-1] && (i == 1 || at != e.tenders[i-2]) {
+			e.addRound(at)
 		}
 	}
+	e.tenders = slices.Compact(e.tenders)
 }
 
 func (e *examiner) addRound(at int) {
-	r := round{Tender: e.Tender(at), at: at}
+	r := round{Tender: e.Tender(at), at: at, price: e.prices.tenders[at]}
 	if Crowded(e.Market, r.Tender) {
 		return
 	}
 	seats := e.Seats(r.Tender)
-	amounts := e.Amounts(r.Tender)
 	start := len(e.present)
+	bids := 0 // a consortium's members have one between them
 	for i := range seats {
 		a := &seats[i]
 		if e.place(a) < 0 {
 			continue
 		}
+		if len(e.present) == start || e.present[len(e.present)-1].Own != a.Own {
+			bids++
+		}
 		e.present = append(e.present, a)
 		for j := range seats {
 			if b := &seats[j]; e.place(b) < e.place(a) && e.Rivals(a, b) {
-				deviate := e.Closeness(amounts[a.Own], amounts[b.Own]).Deviate
-				if e.place(b) < 0 {
-					r.outer.add(deviate)
-				} else {
-					r.inner.add(deviate)
-					e.shared[e.place(a)*len(e.members)+e.place(b)]++
-				}
+				e.addPair(&r, a, b)
 			}
 		}
 	}
+	r.alone = bids == len(e.Amounts(r.Tender)) && !r.Unlisted
 	r.seats = e.present[start:]
 	if r.inner.pairs > 0 {
 		e.rounds = append(e.rounds, r)
+	}
+}
+
+// addPair takes a member and a rival that comes before it among the members, or is none.
+func (e *examiner) addPair(r *round, member, rival *history.Seat) {
+	amounts := e.Amounts(r.Tender)
+	deviate := e.Closeness(amounts[member.Own], amounts[rival.Own]).Deviate
+	if e.place(rival) < 0 {
+		r.outer.add(deviate)
+		return
+	}
+	r.inner.add(deviate)
+	e.shared[e.place(member)*len(e.members)+e.place(rival)]++
+	if showsPlacement(e.Market, r.Tender) {
+		r.placed.add(placement(amounts, member, rival))
 	}
 }
 
@@ -116,58 +142,6 @@ func (e *examiner) eachPair(each func(a, b, shared int)) {
 			each(a, b, e.shared[b*len(e.members)+a])
 		}
 	}
-}
-
-// examine tests some firms as a group. A flag accuses every member, so it leaves out those that took no real part in
-// the period of the evidence, and tests the rest again.
-func (e *examiner) examine(members []uint32) *Group {
-	const leastRounds = 2
-	for {
-		g, rounds := e.test(members), make([]int, len(members))
-		for _, r := range e.between(g.from, g.to) {
-			for _, s := range r.seats {
-				rounds[e.place(s)]++
-			}
-		}
-		active := slices.DeleteFunc(slices.Clone(members), func(firm uint32) bool { return rounds[e.places[firm]-1] < leastRounds })
-		if !g.Flagged || len(active) == len(members) || len(active) < 2 {
-			return g
-		}
-		members = active
-	}
-}
-
-func (e *examiner) test(members []uint32) *Group {
-	e.convene(members)
-	met, loyalty := e.coBidding()
-	scores, near, turns := e.tenderScores(), e.closeBids(), e.rotation()
-	g := &Group{Firms: slices.Clone(members), evidence: []tender.Evidence{met}, from: math.MaxInt32}
-	slices.SortFunc(g.Firms, func(a, b uint32) int { return strings.Compare(e.ID(a), e.ID(b)) })
-	g.ID = fmt.Sprintf("%016x", xxhash.Sum64String(tender.Join(ids(e.Market, g.Firms)...)))
-	g.Flagged = turns.Significant || scores.Significant && near.Significant || met.Significant && (scores.Significant || near.Significant)
-
-	var conduct float64
-	for _, f := range []finding{scores, near, turns} {
-		if f.Signal != "" {
-			g.evidence = append(g.evidence, f.Evidence)
-		}
-		if f.Significant {
-			g.from = min(g.from, f.from)
-			g.to = max(g.to, f.to)
-			conduct = max(conduct, f.strength)
-		}
-	}
-	if !g.Flagged {
-		g.from, g.to = 0, math.MaxInt32-1
-	}
-	// Each half of the scale is ordered by how loyal the members are to each other, and how marked their conduct is.
-	weight := math.Log1p(loyalty)/4 + conduct
-	g.Score = weight / (1 + weight) / 2
-	if g.Flagged {
-		g.Score += 0.5
-	}
-	g.Score = chance.Digits(g.Score, 4)
-	return g
 }
 
 func ids(m *history.Market, firms []uint32) []string {

@@ -3,18 +3,17 @@ package groups
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
-	"github.com/bidscreen/bidscreen/internal/market/chance"
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 const (
-	// leastShared is how often two firms must have met to start a group, or for one to draw the other in.
-	leastShared = 4
-	// leastSuspicion saves testing pairs that could never be significant.
-	leastSuspicion = 6
+	// leastShared is how often two firms must have met to start a group.
+	leastShared = 3
 	// A firm joins while its mean bond with the members is at least this share of theirs with each other. So an
 	// outsider that merely bids in a cartel's tenders stays out.
 	cohesion = 0.5
@@ -28,30 +27,38 @@ type Group struct {
 	Score   float64
 
 	evidence []tender.Evidence
-	from, to tender.Date // the days that the evidence is about
+	bearings []map[int]float64 // of the signals of conduct that are beyond chance
+	from, to tender.Date       // the days that the evidence is about
 }
 
 // Find returns a market's groups, the most suspicious first. No firm is in two. It fails only where ctx ends.
 //
-// Groups grow first from the pairs whose shared tenders look worst, and those are kept only if flagged. The firms that
-// remain are then grouped by whom they meet beyond chance.
+// Groups grow first from the pairs whose shared tenders look worst, then from those that place their bids together, and
+// these are kept only if flagged. The firms that remain are grouped by whose company they keep.
 func Find(ctx context.Context, n *Network) ([]*Group, error) {
 	s := search{Network: n, taken: make([]bool, n.Numbers()), examiner: newExaminer(n)}
-	s.gather(ctx, true, leastSuspicion, func(_ uint32, l Link) float64 { return float64(l.Suspicion) })
-	beyondChance := math.Log(n.Pairs / chance.Level) // by Chernoff's bound
-	s.gather(ctx, false, math.SmallestNonzeroFloat64, func(firm uint32, l Link) float64 {
-		if l.Surprise() < beyondChance {
+	// This saves testing pairs that are too weak to stand out among so many.
+	leastBond := max(math.Log(n.candidates)/2, 1)
+	s.gather(ctx, s.ifFlagged, leastBond, func(_ uint32, l Link) float64 { return float64(l.Suspicion) })
+	// A tender in which only one of the two bids adds nothing to the sum, and dilutes it as any other does.
+	s.gather(ctx, s.ifFlagged, leastBond, func(firm uint32, l Link) float64 {
+		return max(float64(l.Placed), 0) / math.Sqrt(n.either(firm, l.Rival, float64(l.Shared)))
+	})
+	s.gather(ctx, s.ifCircle, math.SmallestNonzeroFloat64, func(firm uint32, l Link) float64 {
+		if !n.keepsCompany(firm, l) {
 			return 0
 		}
-		return loyalty(n, firm, l.Rival, float64(l.Shared))
+		return n.loyalty(firm, l.Rival, float64(l.Shared))
 	})
+	// No price had a part in choosing these, so they are all the comparisons that there are.
+	tried := float64(len(s.found) + len(s.circles))
+	for _, circle := range s.circles {
+		if ctx.Err() == nil {
+			s.found = append(s.found, s.examiner.examine(circle, tried))
+		}
+	}
 	slices.SortStableFunc(s.found, func(a, b *Group) int { return cmp.Compare(b.Score, a.Score) })
 	return s.found, ctx.Err()
-}
-
-// loyalty is the share of all the tenders of either firm that the two have in common: Jaccard's index.
-func loyalty(n *Network, a, b uint32, shared float64) float64 {
-	return shared / (float64(len(n.Bids(a))+len(n.Bids(b))) - shared)
 }
 
 type search struct {
@@ -59,6 +66,37 @@ type search struct {
 	examiner *examiner
 	taken    []bool
 	found    []*Group
+	circles  [][]uint32 // firms that keep company, yet to be examined
+}
+
+// WhyNone says why Find gives no group.
+func (n *Network) WhyNone() string {
+	switch {
+	case len(n.Firms) == 0:
+		return "no readable bid names its bidder"
+	case n.candidates == 0:
+		return fmt.Sprintf("no two of its %s bid against each other in %d tenders or more", wording.Plural(len(n.Firms), "firm"), leastShared)
+	}
+	return fmt.Sprintf("among the %s of firms that met %d times or more, no set of firms meets or bids together beyond chance",
+		wording.Plural(int(math.Ceil(n.candidates)), "pair"), leastShared)
+}
+
+// ifFlagged and ifCircle each keep some firms that were grown into a group, or none, and return those kept.
+func (s *search) ifFlagged(grown []uint32) []uint32 {
+	g := s.examiner.examine(grown, s.companions)
+	if !g.Flagged {
+		return nil
+	}
+	s.found = append(s.found, g)
+	return g.Firms
+}
+
+func (s *search) ifCircle(grown []uint32) []uint32 {
+	if !s.examiner.keepCompany(grown) {
+		return nil
+	}
+	s.circles = append(s.circles, grown)
+	return grown
 }
 
 // A bond says how strongly a link holds two firms together.
@@ -74,7 +112,7 @@ func (s *search) stronger(a, b pull) int {
 	return cmp.Or(cmp.Compare(b.bond, a.bond), cmp.Compare(b.tie, a.tie), s.Rank(a.firm)-s.Rank(b.firm))
 }
 
-func (s *search) gather(ctx context.Context, onlyFlagged bool, leastBond float64, bond bond) {
+func (s *search) gather(ctx context.Context, keep func(grown []uint32) []uint32, leastBond float64, bond bond) {
 	type seed struct {
 		pull
 		rival uint32
@@ -95,13 +133,11 @@ func (s *search) gather(ctx context.Context, onlyFlagged bool, leastBond float64
 		}
 		grown := s.grow(seed.firm, seed.rival, seed.bond, bond)
 		for _, firm := range grown {
-			tried[firm], s.taken[firm] = true, false
+			tried[firm] = true
+			s.taken[firm] = false
 		}
-		if g := s.examiner.examine(grown); g.Flagged || !onlyFlagged {
-			for _, firm := range g.Firms {
-				s.taken[firm] = true
-			}
-			s.found = append(s.found, g)
+		for _, firm := range keep(grown) {
+			s.taken[firm] = true
 		}
 	}
 }
@@ -113,9 +149,8 @@ func (s *search) grow(a, b uint32, inner float64, bond bond) (members []uint32) 
 		members = append(members, firm)
 		s.taken[firm] = true
 		for _, l := range s.Links(firm) {
-			if p := pulls[l.Rival]; l.Shared >= leastShared {
-				pulls[l.Rival] = pull{l.Rival, p.bond + bond(firm, l), p.tie + float64(l.Tie)}
-			}
+			p := pulls[l.Rival]
+			pulls[l.Rival] = pull{l.Rival, p.bond + bond(firm, l), p.tie + float64(l.Tie)}
 		}
 	}
 	join(a)

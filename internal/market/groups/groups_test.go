@@ -51,6 +51,7 @@ func Example() {
 	// Output:
 	// [a b c] flagged 2020-01-02 2020-02-09 3900
 	// the average pair of them met in 40 tenders in all, where firms as busy would meet in 2.7 (chance: under 1 in a million)
+	// nobody but members bid in 40 of the 40 tenders in which any of them had a rival, where firms as busy would be alone in 0.1 (chance: under 1 in a million)
 	// the member that had waited longest for its turn won, or bid lowest of them, in 39 of 39 shared tenders from 2020-01-02 to 2020-02-09, where equal chances would give 13 (chance: under 1 in a million)
 }
 
@@ -63,14 +64,14 @@ func TestAFlagNeedsMoreThanMeetingOften(t *testing.T) {
 		signals string
 		status  tender.Status
 	}{
-		"neighbours":                 {0.5, atRandom(100, 110, 125), "[co-bidding]", tender.Clear},
-		"neighbours with no scores":  {math.NaN(), atRandom(100, 104, 104.1), "[co-bidding]", tender.Clear},
-		"two rivals with like costs": {0.7, atRandom(100, 100.1), "[co-bidding]", tender.Clear},
-		"rigged tenders":             {0.98, atRandom(100, 110, 125), "[co-bidding tender-scores]", tender.Flagged},
+		"neighbours":                 {0.5, atRandom(100, 110, 125), "[co-bidding closed-ring]", tender.Clear},
+		"neighbours with no scores":  {math.NaN(), atRandom(100, 104, 104.1), "[co-bidding closed-ring]", tender.Clear},
+		"two rivals with like costs": {0.7, atRandom(100, 100.1), "[co-bidding closed-ring]", tender.Clear},
+		"rigged tenders":             {0.98, atRandom(100, 110, 125), "[co-bidding closed-ring tender-scores]", tender.Flagged},
 		"neighbours of a cartel":     {0.98, besideACartel, "[co-bidding]", tender.Clear},
-		"cover bids":                 {0.5, atRandom(100, 102, 102.1), "[co-bidding close-bids]", tender.Flagged},
-		"turns":                      {0.5, byTurns(100, 110, 125), "[co-bidding rotation]", tender.Flagged},
-		"turns with no scores":       {math.NaN(), byTurns(100, 110, 125), "[co-bidding rotation]", tender.Flagged},
+		"cover bids":                 {0.5, atRandom(100, 102, 102.1), "[co-bidding closed-ring close-bids]", tender.Flagged},
+		"turns":                      {0.5, byTurns(100, 110, 125), "[co-bidding closed-ring rotation]", tender.Flagged},
+		"turns with no scores":       {math.NaN(), byTurns(100, 110, 125), "[co-bidding closed-ring rotation]", tender.Flagged},
 	} {
 		found := find(markettest.Series("road", 0, 60, c.score, c.bids))
 		if len(found) != 1 {

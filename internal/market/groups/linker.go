@@ -18,11 +18,12 @@ type linker struct {
 }
 
 type meeting struct {
-	rival      uint32
-	shared     int32
-	tie        float64
-	near, high chance.Run
-	turns      turns
+	rival            uint32
+	shared           int32
+	tie              float64
+	placed           float64
+	near, high, dear chance.Run
+	turns            turns
 }
 
 // turns follows whether two firms win by turns. A day on which both won says nothing.
@@ -57,7 +58,7 @@ func (l *linker) link(firm uint32) {
 	l.met = l.met[:0]
 	for _, b := range l.Bids(firm) {
 		if t, own := l.Open(b); !Crowded(l.Market, t) {
-			l.meet(t, own)
+			l.meet(int(b.At), own)
 		}
 	}
 	main := &l.main[firm]
@@ -81,8 +82,12 @@ func (l *linker) link(firm uint32) {
 	for i, m := range kept {
 		near, _, _ := m.near.Best()
 		high, _, _ := m.high.Best()
+		dear, _, _ := m.dear.Best()
 		turns, _, _ := m.turns.Best()
-		links[i] = Link{m.rival, m.shared, float32(l.Expected(firm, m.rival)), float32(m.tie), float32(max(near, high, turns))}
+		links[i] = Link{
+			Rival: m.rival, Shared: m.shared, Expected: float32(l.Expected(firm, m.rival)),
+			Tie: float32(m.tie), Suspicion: float32(max(near, high, dear, turns)), Placed: float32(m.placed),
+		}
 	}
 	slices.SortFunc(links, func(a, b Link) int {
 		return cmp.Or(cmp.Compare(b.Surprise(), a.Surprise()), cmp.Compare(b.Tie, a.Tie), l.Rank(a.Rival)-l.Rank(b.Rival))
@@ -90,10 +95,12 @@ func (l *linker) link(firm uint32) {
 	l.links[firm] = links
 }
 
-func (l *linker) meet(t *history.Tender, own *history.Seat) {
+func (l *linker) meet(at int, own *history.Seat) {
+	t := l.Tender(at)
+	price := l.prices.tenders[at]
 	seats := l.Seats(t)
 	amounts := l.Amounts(t)
-	showsCover := ShowsCover(l.Market, t)
+	showsCover := l.showsCover(at)
 	for i := range seats {
 		rival := &seats[i]
 		if !l.Rivals(own, rival) {
@@ -115,6 +122,12 @@ func (l *linker) meet(t *history.Tender, own *history.Seat) {
 		}
 		if !math.IsNaN(t.Deviate) {
 			m.high.Add(t.Date, t.Deviate-HighScores)
+		}
+		if price.known() {
+			m.dear.Add(t.Date, float64(price.deviate)-HighPrices)
+		}
+		if showsPlacement(l.Market, t) {
+			m.placed += placement(amounts, own, rival)
 		}
 	}
 }

@@ -9,11 +9,13 @@ import (
 	"github.com/bidscreen/bidscreen/internal/market/history"
 )
 
-// A stretch of shared tenders counts against a pair as far as its bids are nearer than NearBids, or its tenders score
-// above HighScores, both on the normal scale. Each is half of what a weak cartel shows, as a CUSUM's allowance should be.
+// A stretch of shared tenders counts against a pair as far as its bids are nearer than NearBids, its tenders score above
+// HighScores, or its prices lie above HighPrices, all on the normal scale. Each is half of what a weak cartel shows, as
+// a CUSUM's allowance should be.
 const (
 	NearBids   = 0.4
 	HighScores = 0.8
+	HighPrices = 0.4
 )
 
 // mostLinks bounds the rivals that are kept for each firm: those that it met most.
@@ -28,8 +30,10 @@ type Link struct {
 	// Tie counts the shared tenders, each by the weight of the two bids' closeness.
 	Tie float32
 	// Suspicion is the sum, over their worst stretch of tenders, of closeness beyond NearBids, of scores beyond
-	// HighScores, or of TurnGain.
+	// HighScores, of prices beyond HighPrices, or of TurnGain.
 	Suspicion float32
+	// Placed is the sum of how near their bids lie in the order of average-bid auctions, on the normal scale.
+	Placed float32
 }
 
 // Surprise is the log-likelihood ratio of so many shared tenders against chance. It is 0 for no more than expected.
@@ -44,10 +48,14 @@ func (l Link) Surprise() float64 {
 // Network is who bids against whom in one market. It is valid as long as the market is.
 type Network struct {
 	*history.Market
-	// Pairs and Meetings count the comparisons that a search of the market makes: its pairs of firms, and the times
-	// that two firms met, at each of which a suspicious stretch could start.
+	// Pairs counts the pairs of firms that bid often enough to meet twice, and Meetings the times that two firms met.
 	Pairs, Meetings float64
+	// candidates counts the pairs that met often enough to start a group. companions bounds the groups that can be made at
+	// once of firms that keep each other's company.
+	candidates, companions float64
 
+	prices   marketPrices
+	bids     map[int]float64 // by year, in tenders of two bids or more
 	ruler    ruler
 	years    [][]activity
 	meetings map[int]float64 // by year, each counted for both firms
@@ -60,14 +68,21 @@ type Network struct {
 type activity struct {
 	year              int
 	tenders, meetings float64
+	contested         float64 // its tenders of two bids or more
 }
 
 // NewNetwork measures a market. It fails only where ctx ends.
 func NewNetwork(ctx context.Context, m *history.Market) (*Network, error) {
-	n := &Network{Market: m, years: make([][]activity, m.Numbers()), meetings: map[int]float64{}, links: make([][]Link, m.Numbers()), main: make([][2]Rival, m.Numbers())}
-	n.ruler.fit(m)
+	n := &Network{
+		Market: m, years: make([][]activity, m.Numbers()),
+		bids: map[int]float64{}, meetings: map[int]float64{},
+		links: make([][]Link, m.Numbers()), main: make([][2]Rival, m.Numbers()),
+	}
+	n.judgePrices()
+	n.ruler.fit(n)
 	n.countMeetings()
 	err := m.EachFirm(ctx, func() func(uint32) { return (&linker{Network: n, places: make([]int32, m.Numbers())}).link })
+	n.countComparisons()
 	var strengths []float64
 	for _, firm := range m.Firms {
 		if len(n.links[firm]) > 0 {
@@ -87,7 +102,12 @@ func (n *Network) countMeetings() {
 		if Crowded(n.Market, t) {
 			continue
 		}
-		seats, meetings := n.Seats(t), 0.0
+		seats := n.Seats(t)
+		var meetings, contested float64
+		if bids := len(n.Amounts(t)); bids > 1 {
+			contested = 1
+			n.bids[int(t.Year)] += float64(bids)
+		}
 		for i := range seats {
 			years := &n.years[seats[i].Firm]
 			if len(*years) == 0 || (*years)[len(*years)-1].year != int(t.Year) {
@@ -100,14 +120,49 @@ func (n *Network) countMeetings() {
 				}
 			}
 			last := &(*years)[len(*years)-1]
-			last.tenders = last.tenders + 1
-			last.meetings = last.meetings + rivals
-			meetings = meetings + rivals
+			last.tenders++
+			last.contested += contested
+			last.meetings += rivals
+			meetings += rivals
 		}
 		n.meetings[int(t.Year)] += meetings
 		n.Meetings += meetings / 2
 	}
-	n.Pairs = float64(len(n.Firms)) * float64(len(n.Firms)-1) / 2
+	var regulars float64
+	for _, firm := range n.Firms {
+		if len(n.Bids(firm)) > 1 {
+			n.Pairs += regulars
+			regulars++
+		}
+	}
+}
+
+func (n *Network) countComparisons() {
+	for _, firm := range n.Firms {
+		for _, l := range n.links[firm] {
+			if l.Shared >= leastShared {
+				n.candidates += 0.5 // the rival counts the other half
+			}
+		}
+		if slices.ContainsFunc(n.links[firm], func(l Link) bool { return n.keepsCompany(firm, l) }) {
+			n.companions += 0.5 // a group takes two
+		}
+	}
+}
+
+// keepsCompany reports whether two firms meet beyond chance, by Chernoff's bound, or in half of all their tenders.
+func (n *Network) keepsCompany(firm uint32, l Link) bool {
+	return l.Shared >= leastShared && (l.Surprise() >= math.Log(n.Pairs/chance.Level) || n.loyalty(firm, l.Rival, float64(l.Shared)) >= 0.5)
+}
+
+// either counts the tenders of two firms that share so many.
+func (n *Network) either(a, b uint32, shared float64) float64 {
+	return float64(len(n.Bids(a))+len(n.Bids(b))) - shared
+}
+
+// loyalty is the share of all the tenders of either firm that the two have in common: Jaccard's index.
+func (n *Network) loyalty(a, b uint32, shared float64) float64 {
+	return shared / n.either(a, b, shared)
 }
 
 // Expected is Link.Expected for any two firms. Going by year allows for firms that enter, leave and grow.

@@ -15,9 +15,9 @@ import (
 )
 
 const (
-	innocent   = "worth ruling out: common owners, a shared supplier or price list, a buyer's list of invited firms, and full order books that make recent winners bid high"
-	neighbours = "not flagged: neighbours in one trade meet often, and a flag needs a second signal"
-	unscored   = "none of their shared tenders has a score, so their prices were not tested"
+	innocent   = "worth ruling out: common owners, a shared supplier or price list, a buyer's list of invited firms, estimates that are too low for their kind of work, work that outsiders cannot take on, and full order books that make recent winners bid high"
+	neighbours = "not flagged: neighbours in one trade meet often, and a flag needs a signal of conduct too"
+	unscored   = "none of their shared tenders has a score, so the level and the spread of their prices were not tested"
 )
 
 // Name is the first few of the members' names.
@@ -99,7 +99,7 @@ func (e *examiner) sumUp(p *tender.Profile, rounds []round) {
 	for _, r := range rounds {
 		g.From = cmp.Or(g.From, r.Date)
 		g.To = r.Date
-		g.Tenders = g.Tenders + 1
+		g.Tenders++
 		if r.Flagged {
 			g.Flagged++
 		}
@@ -108,9 +108,9 @@ func (e *examiner) sumUp(p *tender.Profile, rounds []round) {
 		var roles redflags.Role
 		for _, s := range r.seats {
 			member := &g.Firms[e.place(s)]
-			member.Tenders = member.Tenders + 1
-			member.Wins = member.Wins + s.Wins()
-			roles = roles | s.Role
+			member.Tenders++
+			member.Wins += s.Wins()
+			roles |= s.Role
 			member.ExpectedWins += float64(winners) / float64(len(r.seats))
 		}
 		stakes.Add(r.Tender)

@@ -22,19 +22,19 @@ func (e *examiner) rotation() finding {
 	var kept, expected, n float64
 	for _, t := range turns {
 		if evidence == 0 || from <= t.day && t.day <= to {
-			kept = kept + t.kept
-			expected = expected + t.chance
-			n = n + 1
+			kept += t.kept
+			expected += t.chance
+			n++
 		}
 	}
 	if n == 0 {
 		return finding{}
 	}
-	f := finding{from: from, to: to, strength: chance.Deviate((kept+1)/(n+2)) - chance.Deviate(expected/n),
-		Evidence: chance.Evidence("rotation", kept, expected, chance.Among(e.Meetings, math.Exp(-evidence)), fmt.Sprintf(
-			"the member that had waited longest for its turn won, or bid lowest of them, in %.0f of %s, where equal chances would give %s",
-			kept, stretch(int(n), len(turns), from, to), chance.Count(expected)))}
-	return f
+	f := finding{own: float64(len(turns)) * math.Exp(-evidence), from: from, to: to}
+	f.strength = chance.Deviate((kept+1)/(n+2)) - chance.Deviate(expected/n)
+	f.seen = fmt.Sprintf("the member that had waited longest for its turn won, or bid lowest of them, in %.0f of %s, where equal chances would give %s",
+		kept, sharedTenders(int(n), len(turns), from, to), chance.Count(expected))
+	return e.state(f, "rotation", kept, expected)
 }
 
 // turn is a round in which some of the members present had waited longer than others.

@@ -60,7 +60,7 @@ func TestBadInputLeavesAHistoryRightAndMakesNoFirm(t *testing.T) {
 	cancel := func(s *tender.Score) { s.Standing = tender.Cancelled }
 	for name, c := range map[string][2]string{
 		"missing ids":        {bids(revision(1, "=90 a=100 =110")), "a=100 "},
-		"placeholder ids":    {bids(revision(1, "N/A=90 a=100 unknown=110 -=120 b+null=130")), "a=100 b=130 "},
+		"placeholder ids":    {bids(revision(1, "N/A=90 a=100 unknown=110 -=120 b+c+null=130")), "a=100 b=130 c=130 "},
 		"a name and no id":   {bids(revision(1, "n/a=90", func(s *tender.Score) { s.Bids[0].BidderName = "Acme" })), "Acme=90* "},
 		"all bids equal":     {bids(revision(1, "a=100 b=100")), "a=100 b=100 "},
 		"two bids by one id": {bids(revision(1, "a=100 b=105 a=110")), "a=100* b=105 "},

@@ -8,22 +8,30 @@ import (
 	"github.com/bidscreen/bidscreen/internal/dictionary"
 	"github.com/bidscreen/bidscreen/internal/market/chance"
 	"github.com/bidscreen/bidscreen/internal/market/redflags"
+	"github.com/bidscreen/bidscreen/internal/score/price"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 // Tender is what is kept of a tender's latest score. It holds no pointer, so the collector need not read it.
 type Tender struct {
-	Date                            tender.Date
-	Year                            int16 // 0 where it is undated
-	Flagged, Cancelled, LowestPrice bool
-	amounts, seats                  span
-	Deviate                         float64 // the score on the normal scale; NaN where there is none
-	Score                           float64
-	Stake                           float64
-	Facts                           redflags.Facts
-	Budget                          float32 // the share of competitive tenders that would have been flagged
-	currency, model                 uint32
-	Version                         tender.Version
+	Date tender.Date
+	Year int16 // 0 where it is undated
+
+	Flagged, OnPriceAlone, Cancelled bool
+	LowestPrice, AverageBid          bool // the award rule, if it is either
+	// Unlisted is true where any of its bids is not listed, and PartlyListed where so many are that the rest mislead.
+	Unlisted, PartlyListed bool
+
+	Price           price.Observation
+	ticket          uint32
+	amounts, seats  span
+	Deviate         float64 // the score on the normal scale; NaN where there is none
+	Score           float64
+	Stake           float64
+	Facts           redflags.Facts
+	Budget          float32 // the share of competitive tenders that would have been flagged
+	currency, model uint32
+	Version         tender.Version
 }
 
 // Status is the tender's own, or Withdrawn where it was cancelled.
@@ -97,13 +105,18 @@ func (l *Ledger) Add(s *tender.Score) bool {
 	lineup := &l.timeline.lineup
 	t := &l.tenders[at]
 	*t = Tender{
-		Date: s.Date, Flagged: s.Status == tender.Flagged, Cancelled: s.Standing == tender.Cancelled, LowestPrice: s.AwardRule == tender.LowestPrice,
+		Date: s.Date, Flagged: s.Status == tender.Flagged, OnPriceAlone: s.OnPriceAlone(), Cancelled: s.Standing == tender.Cancelled,
+		LowestPrice: s.LowestPriceWins(), AverageBid: s.AverageBidWins(), Unlisted: s.OffersMade() > s.Listed(), PartlyListed: s.PartlyListed(),
 		amounts: room(&l.amounts, t.amounts, len(lineup.Amounts)), seats: room(&l.seats, t.seats, len(lineup.Seats)),
 		Score: s.Score, Deviate: chance.Deviate(s.Score), Budget: float32(1 - s.Threshold), Stake: s.Stake(),
 		currency: l.words.Code(s.Currency), model: l.words.Code(s.Model), Version: s.Version,
 	}
 	if s.Date.Known() {
 		t.Year = int16(s.Date.Time().Year())
+	}
+	if len(lineup.Amounts) > 1 {
+		t.Price = price.Observe(&s.Opening)
+		t.ticket = price.Ticket(s.Key)
 	}
 	readable := &s.Opening
 	if len(lineup.Amounts) == 0 {
@@ -150,7 +163,7 @@ func (l *Ledger) seat(s *tender.Score, firms []uint32, seats []Seat) {
 				return
 			}
 			seats[i].Role |= role
-			seats[i].Suspect = seats[i].Suspect || slices.Contains(s.Subgroup, place)
+			seats[i].Suspect = seats[i].Suspect || !s.OnPriceAlone() && slices.Contains(s.Subgroup, place)
 			seats[i].name = cmp.Or(l.words.Code(name), seats[i].name)
 		}
 		mark(b.BidderID, b.BidderName)
@@ -179,6 +192,9 @@ func (l *Ledger) Allies(s *Seat) []int {
 func (l *Ledger) Rivals(a, b *Seat) bool {
 	return a.Own != b.Own && (a.allies|b.allies == 0 || !slices.Contains(l.Allies(a), int(b.Own)) && !slices.Contains(l.Allies(b), int(a.Own)))
 }
+
+// HasFirms reports whether any readable bid has named its bidder.
+func (l *Ledger) HasFirms() bool { return len(l.seats) > 0 }
 
 // Model names the model that scored a tender.
 func (l *Ledger) Model(t *Tender) string { return l.words.Text(t.model) }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bidscreen/bidscreen/internal/market/redflags"
+	"github.com/bidscreen/bidscreen/internal/score/price"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -106,6 +107,20 @@ func (m *Market) Priorities() []Priority {
 		ordered[at] = all[place]
 	}
 	return ordered
+}
+
+// PriceNorms describes the market's prices, leaving out the tenders at some places, which must ascend.
+func (m *Market) PriceNorms(without []int) price.Norms {
+	var survey price.Survey
+	for at := range m.order {
+		if len(without) > 0 && without[0] == at {
+			without = without[1:]
+			continue
+		}
+		t := m.Tender(at)
+		survey.Add(t.ticket, t.Price)
+	}
+	return survey.Norms()
 }
 
 // Key is the identity of the tender at a place.

@@ -17,7 +17,7 @@ func Honest(days int) (scores []*tender.Score) {
 	for day := range days {
 		var bids strings.Builder
 		for _, firm := range random.Perm(60)[:3] {
-			bids.WriteString(fmt.Sprintf("honest-%d=%f ", firm, 100+30*random.Float64()))
+			fmt.Fprintf(&bids, "honest-%d=%f ", firm, 100+30*random.Float64())
 		}
 		scores = append(scores, New(fmt.Sprint("honest-", day), day, random.Float64(), bids.String()))
 	}
