@@ -54,7 +54,10 @@ type printing struct {
 
 // output is where and how a command prints its list.
 func (p printing) output(t *terminal) listing.Output {
-	return listing.Output{W: t.out, Format: p.Format, Rows: p.Rows, MoreRows: "--rows", AllRows: "--format csv"}
+	return listing.Output{
+		W: t.out, Format: p.Format, Rows: p.Rows, MoreRows: "--rows", AllRows: "--format csv",
+		Tell: func(line string) { t.tell("%s", line) },
+	}
 }
 
 // judging holds the options of every command that scores files.

@@ -14,7 +14,7 @@ type groupsCommand struct {
 }
 
 func (*groupsCommand) Help() string {
-	return `A file needs the columns tender_id, bidder_id and amount, and dates help. Firms that meet beyond chance are listed. They are flagged only with a second signal: shared tenders that look rigged, bids that lie close together, or turns to win. Labels are never read.
+	return `A file needs the columns tender_id, bidder_id and amount, and dates help. Firms that meet beyond chance are listed. They are flagged only with a signal of conduct too: high prices, prices that fall when an outsider comes, shared tenders that look rigged, bids that lie close together, turns to win, or bids placed together in average-bid auctions. Labels are never read.
 
 Examples:
 
@@ -27,9 +27,9 @@ func (c *groupsCommand) Run(ctx context.Context, t *terminal) error {
 	if err != nil {
 		return err
 	}
-	n, err := listing.Groups(ctx, c.Printing.output(t), book)
-	if err == nil && n == 0 {
-		t.tell("In the bids that could be read, no firms meet beyond chance or take turns. Groups need the column bidder_id; say which it is with --column bidder_id=NAME.")
+	err = listing.Groups(ctx, c.Printing.output(t), book)
+	if err == nil && !book.HasFirms() {
+		t.tell("Groups need the column bidder_id; say which it is with --column bidder_id=NAME.")
 	}
 	return err
 }

@@ -16,7 +16,7 @@ import (
 // growing holds the options of every command that trains forests.
 type growing struct {
 	Trees      int         `placeholder:"N" help:"How many trees to grow (default: ${trees})."`
-	Predictors screens.Set `placeholder:"M1..M5" help:"The predictors: M1 (whole tender), M2 (subgroups of three), M3 (of four), M4 (all those; the default), M5 (and amounts)."`
+	Predictors screens.Set `placeholder:"M1..M5" help:"The predictors: M1 (whole tender), M2 (subgroups of three), M3 (of four), M4 (all those), M5 (and amounts). The default is M4 and the price."`
 	Seed       uint64      `placeholder:"N" help:"The seed. The same data and seed give the same model."`
 }
 

@@ -105,7 +105,7 @@ func (g *gatherer) addGroup(e *Entry) error {
 }
 
 func (g *gatherer) addMarket(name string) error {
-	view, err := ViewMarket(g.from, name)
+	view, err := ViewMarket(g.from, name, g.Budget)
 	if err != nil {
 		return err
 	}

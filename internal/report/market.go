@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/bidscreen/bidscreen/internal/market/chance"
 	"github.com/bidscreen/bidscreen/internal/report/chart"
 	"github.com/bidscreen/bidscreen/internal/wording"
 )
@@ -32,6 +33,7 @@ type Market struct {
 	Periods       []Period
 	Unit          string
 	Undated       int
+	Excess        string // from ExcessOfFlags
 }
 
 // Period is a month, a quarter or a year of a market.
@@ -56,11 +58,12 @@ func SummarizeMarket(from Source, name string) (m *Market, err error) {
 }
 
 // ViewMarket reads a market's view.
-func ViewMarket(from Source, name string) (*Market, error) {
+func ViewMarket(from Source, name string, budget float64) (*Market, error) {
 	m, err := SummarizeMarket(from, name)
 	if err != nil {
 		return nil, err
 	}
+	m.Excess = ExcessOfFlags(m.Flagged, m.Assessed(), budget)
 	if m.Obstacles, err = from.Obstacles(name, mostObstacles); err != nil {
 		return nil, err
 	}
@@ -76,6 +79,18 @@ func ViewMarket(from Source, name string) (*Market, error) {
 		m.divide(months)
 	}
 	return m, nil
+}
+
+// ExcessOfFlags says what it may mean that a market has far more flags than its budget explains. It is empty otherwise.
+func ExcessOfFlags(flagged, assessed int, budget float64) string {
+	const farMore = 2 // times the budget, beyond chance
+	if chance.Binomial(flagged, assessed, farMore*budget) > chance.Level {
+		return ""
+	}
+	return fmt.Sprintf("%s of the assessed tenders are flagged, far more than the %s that false alarms should give. "+
+		"Either much of this market is rigged, or the model misreads it: it may mix unlike trades, have a floor that the data does not state, "+
+		"or have firms with much the same costs. Review a random audit sample before you rely on a single flag.",
+		wording.Percent(float64(flagged)/float64(assessed), 0), wording.FigurePercent(budget))
 }
 
 // unit is a length of period.

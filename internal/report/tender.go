@@ -123,6 +123,7 @@ func (t *Tender) Innocent() (explanations []string) {
 	)
 	var tied, nearEstimate int
 	var joint bool
+	dear := slices.ContainsFunc(t.Score.Drivers, func(d tender.Driver) bool { return d.Predictor == tender.PricePredictor })
 	bids := slices.DeleteFunc(t.Bids(), func(b Bid) bool { return math.IsNaN(b.Above) })
 	for i, b := range bids {
 		joint = joint || len(b.Members) > 0
@@ -137,6 +138,7 @@ func (t *Tender) Innocent() (explanations []string) {
 		applies bool
 		text    string
 	}{
+		{dear, "The price is high. The estimate may be out of date or leave work out, the job may be urgent or risky, or the firms' order books may be full."},
 		{tied > 0, "Some bids are identical. A published price list, or a legal floor or ceiling, can lead independent firms to one figure."},
 		{2*nearEstimate > len(bids), "Most bids are within 5% of the estimate. If it was published, or is easy to work out, firms may each have priced from it."},
 		{len(bids) <= 3, "There are few bids, and few bids often lie close together by chance."},

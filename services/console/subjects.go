@@ -128,7 +128,7 @@ func (c *Console) market(v *visit) error {
 	if e.Count == 0 {
 		return missing("market")
 	}
-	m, err := report.ViewMarket(c.source, e.Market)
+	m, err := report.ViewMarket(c.source, e.Market, c.registry.Budget())
 	if err != nil {
 		return err
 	}

@@ -15,11 +15,17 @@ import (
 // namedMembers is how many of a group's members a table names.
 const namedMembers = 20
 
-// Groups lists the groups of every market, and returns how many there are.
-func Groups(ctx context.Context, out Output, book *market.Book) (int, error) {
-	return leads{
+// Groups lists the groups of every market, and tells why a market has none.
+func Groups(ctx context.Context, out Output, book *market.Book) error {
+	_, err := leads{
 		noun: "group",
-		find: func(r *market.Review, visit market.Visit) error { return r.Groups(ctx, visit) },
+		find: func(r *market.Review, visit market.Visit) error {
+			err := r.Groups(ctx, visit)
+			if why := r.WhyNoGroups(); err == nil && why != "" {
+				out.Tell(inMarket(r.Name(), len(book.Markets())) + "No group was found: " + why + ".")
+			}
+			return err
+		},
 		columns: []string{
 			"members", "status", "score", "tenders", "reasons", "market", "group_id", "size", "names", "from", "to", "flagged_tenders", "wins",
 			"stake", "currency", "other_stakes", "evidence", "red_flags", "notes",
@@ -37,6 +43,7 @@ func Groups(ctx context.Context, out Output, book *market.Book) (int, error) {
 				slices.Concat([]string{"members: " + groups.List(memberNames(g), namedMembers)}, p.Reasons, p.Notes)
 		},
 	}.print(out, book)
+	return err
 }
 
 func memberNames(g *tender.GroupProfile) []string {

@@ -19,6 +19,8 @@ type Output struct {
 	Rows int
 	// MoreRows and AllRows name the ways to get a longer table and every row, for the lines beneath a table.
 	MoreRows, AllRows string
+	// Tell passes on a line for people that has no place among rows of CSV or JSON.
+	Tell func(line string)
 }
 
 // obstacles returns an empty count, which says where every reason can be read.

@@ -5,10 +5,13 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/bidscreen/bidscreen/internal/market"
 	"github.com/bidscreen/bidscreen/internal/market/history"
+	"github.com/bidscreen/bidscreen/internal/report"
 	"github.com/bidscreen/bidscreen/internal/report/tables"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/internal/wording"
@@ -22,9 +25,11 @@ func Screen(ctx context.Context, out Output, run *score.Run, m *score.Model, bud
 	}
 	layout := tables.NewLayout(out.Format,
 		"tender_id", "status", "score", "priority", "reasons", "market", "lot_id", "subgroup", "notes", "threshold", "calibrated", "model")
-	return layout.Write(out.W, func(w io.Writer) error {
+	rates := flagRates{}
+	err := layout.Write(out.W, func(w io.Writer) error {
 		var buf []byte
 		return market.Prioritize(ctx, run, m, budget, func(_ int, s *tender.Score, r history.Priority) error {
+			rates.add(s)
 			row := layout.Row(buf[:0])
 			buf = row.Text(s.TenderID).Text(string(s.Status)).Number(s.Score).Number(r.Value).List(s.Reasons).Text(s.Market).Text(s.LotID).
 				List(s.SubgroupBidders()).List(s.Notes).Number(s.Threshold).Bool(s.Calibrated).Text(s.Model).End()
@@ -32,6 +37,45 @@ func Screen(ctx context.Context, out Output, run *score.Run, m *score.Model, bud
 			return err
 		})
 	})
+	if excess := rates.excess(budget); err == nil && excess != "" {
+		out.Tell(strings.TrimSpace(excess))
+	}
+	return err
+}
+
+// flagRates counts each market's assessed tenders, and its flagged ones.
+type flagRates map[string]*struct{ flagged, assessed int }
+
+func (f flagRates) add(s *tender.Score) {
+	rate := f[s.Market]
+	if rate == nil {
+		rate = new(struct{ flagged, assessed int })
+		f[s.Market] = rate
+	}
+	if s.Status != tender.NotAssessable {
+		rate.assessed++
+	}
+	if s.Status == tender.Flagged {
+		rate.flagged++
+	}
+}
+
+// excess has a line for each market with far more flags than the budget explains.
+func (f flagRates) excess(budget float64) (lines string) {
+	for _, name := range slices.Sorted(maps.Keys(f)) {
+		if line := report.ExcessOfFlags(f[name].flagged, f[name].assessed, budget); line != "" {
+			lines += inMarket(name, len(f)) + line + "\n"
+		}
+	}
+	return lines
+}
+
+// inMarket starts a line about one market of so many.
+func inMarket(name string, markets int) string {
+	if markets == 1 {
+		return ""
+	}
+	return fmt.Sprintf("Market %q: ", wording.Printable(name))
 }
 
 func screenTable(ctx context.Context, out Output, run *score.Run, m *score.Model, budget float64) error {
@@ -44,8 +88,10 @@ func screenTable(ctx context.Context, out Output, run *score.Run, m *score.Model
 		return cmp.Or(statusOrder(a.Status, b.Status), cmp.Compare(b.Value, a.Value), a.Key.Compare(b.Key))
 	}}
 	var offered ranked
+	rates := flagRates{}
 	err := market.Prioritize(ctx, run, m, budget, func(i int, s *tender.Score, r history.Priority) error {
 		tally.Add(s)
+		rates.add(s)
 		if s.Status == tender.NotAssessable {
 			return nil
 		}
@@ -69,7 +115,7 @@ func screenTable(ctx context.Context, out Output, run *score.Run, m *score.Model
 	if err := sheet.Print(out.W); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(out.W, "\n%sModel %s, false-alarm budget %s. A flag is a lead, not proof.\nThe %d most suspicious are shown; %s gives all.\n",
-		&tally, m.ID(), wording.FigurePercent(budget), len(top.Items), out.AllRows)
+	_, err = fmt.Fprintf(out.W, "\n%s%sModel %s, false-alarm budget %s. A flag is a lead, not proof.\nThe %d most suspicious are shown; %s gives all.\n",
+		rates.excess(budget), &tally, m.ID(), wording.FigurePercent(budget), len(top.Items), out.AllRows)
 	return err
 }
