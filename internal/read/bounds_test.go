@@ -37,7 +37,7 @@ func TestFloorCeilingAndOffersNeverSpoilAFile(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var report read.Report
 			got := mustRead(t, read.Options{Report: &report}, c.text)
-			want(t, []any{bounds(got), got[0].Stake(), report.Rejected(), report.Summary() == ""}, []any{c.bounds, 5, 0, c.warning == ""})
+			want(t, []any{bounds(got), got[0].Stake(), report.Problems.Count, report.Summary() == ""}, []any{c.bounds, 5, 0, c.warning == ""})
 			wantText(t, report.Summary(), c.warning)
 		})
 	}

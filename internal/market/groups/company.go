@@ -28,15 +28,22 @@ func (e *examiner) coBidding(comparisons float64) (tender.Evidence, float64) {
 	return chance.Evidence("co-bidding", shared, expected, chance.Among(comparisons, chance.Poisson(shared, expected)), seen), 2 * loyal / float64(len(e.members))
 }
 
+func eachYear(year int) int { return year }
+
+func allYears(int) int { return 0 }
+
 // closedRing counts the tenders in which the members met nobody else, which Wachs and Kertész (2019) call exclusivity.
-// It sees a ring whose pairs meet too seldom to stand out, or that makes up much of its market. By chance, each bid of a
-// year's tenders would be a member's as often as the members' share of that year's bids.
-func (e *examiner) closedRing(comparisons float64) tender.Evidence {
-	shares := map[int]float64{}
+// It sees a ring whose pairs meet too seldom to stand out, or that makes up much of its market. By chance, each bid
+// would be a member's as often as the members' share of the bids of its period, which period gives for each year.
+func (e *examiner) closedRing(period func(year int) int, comparisons float64) tender.Evidence {
+	own, all := map[int]float64{}, map[int]float64{}
 	for _, firm := range e.members {
 		for _, year := range e.years[firm] {
-			shares[year.year] += year.contested / e.bids[year.year]
+			own[period(year.year)] += year.contested
 		}
+	}
+	for year, bids := range e.bids {
+		all[period(year)] += bids
 	}
 	var contested, alone int
 	var expected float64
@@ -47,7 +54,8 @@ func (e *examiner) closedRing(comparisons float64) tender.Evidence {
 			continue
 		}
 		contested++
-		if share := min(shares[int(t.Year)], 1); !t.Unlisted && int(bids) <= len(e.members) {
+		if !t.Unlisted && int(bids) <= len(e.members) {
+			share := min(own[period(int(t.Year))]/all[period(int(t.Year))], 1)
 			expected += math.Pow(share, bids) / (1 - math.Pow(1-share, bids))
 		}
 	}

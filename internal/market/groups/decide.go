@@ -60,7 +60,7 @@ func (e *examiner) tookPart(g *Group) (active []uint32) {
 func (e *examiner) keepCompany(members []uint32) bool {
 	e.convene(members)
 	met, _ := e.coBidding(e.Pairs)
-	return met.Significant || e.closedRing(e.Pairs).Significant
+	return met.Significant || e.closedRing(eachYear, e.Pairs).Significant
 }
 
 // decide tests every signal. A group is flagged where
@@ -71,7 +71,7 @@ func (e *examiner) keepCompany(members []uint32) bool {
 func (e *examiner) decide(members []uint32, circles float64) *Group {
 	e.convene(members)
 	met, loyalty := e.coBidding(e.Pairs)
-	closed := e.closedRing(e.Pairs)
+	closed := e.closedRing(eachYear, e.Pairs)
 	company := met.Significant || closed.Significant
 	// Who keeps company is known without a look at any price, so such a group is one of few that the search could try.
 	e.comparisons = e.candidates
@@ -88,7 +88,10 @@ func (e *examiner) decide(members []uint32, circles float64) *Group {
 	if dear.Significant && !company {
 		// The prices have allowed for the whole search, so it is this one group that is asked whether it keeps company.
 		met, _ = e.coBidding(1)
-		closed = e.closedRing(1)
+		closed = e.closedRing(eachYear, 1)
+		if !closed.Significant { // a ring that had its years to itself is closed only beside the other years
+			closed = e.closedRing(allYears, e.Pairs)
+		}
 		company = met.Significant || closed.Significant
 	}
 	outcome := scores.Significant || dear.Significant || outsiders.Significant

@@ -47,6 +47,25 @@ func TestAClosedRingIsFlaggedForItsPricesAlone(t *testing.T) {
 	}
 }
 
+func TestARingThatHadItsYearToItselfIsFlaggedButADearYearIsNot(t *testing.T) {
+	for ring, firms := range map[bool]func(day int) []string{
+		true: func(int) []string { return []string{"a", "b", "c"} },
+		false: func(day int) []string {
+			return []string{fmt.Sprint("honest-", day%20), fmt.Sprint("honest-", 20+day%19), fmt.Sprint("honest-", 40+day%17)}
+		},
+	} {
+		dear := around(1.3, "%s", "%s", "%s")
+		network := markettest.Network(markettest.Honest(70), markettest.Series("later", 400, 30, 0.5, func(day int) string {
+			f := firms(day)
+			return fmt.Sprintf(dear(day), f[0], f[1], f[2])
+		}))
+		found, _ := groups.Find(t.Context(), network)
+		if flagged := slices.ContainsFunc(found, func(g *groups.Group) bool { return g.Flagged }); flagged != ring {
+			t.Errorf("with a ring %v, a group is flagged %v", ring, flagged)
+		}
+	}
+}
+
 func TestASlightlyDearTradeIsNotFlaggedHoweverLongItsRecord(t *testing.T) {
 	evidence(t, find(markettest.Series("trade", 0, 600, 0.5, around(1.05, "a", "b", "c"))), "[a b c] clear")
 }
