@@ -42,19 +42,19 @@ func TestPublicDataGivesTheRatesOfScikitLearn(t *testing.T) {
 	r.expect(t, 215, 215, "protocol swiss 5+ rule collusive")
 }
 
-// The figures are those of docs/results.md and the README.
+// The figures are those of docs/results.md.
 func TestPublicMarketsLeftOutSuitTheStarterAndNotTheForest(t *testing.T) {
 	r := public(t, tenders.Options{Parts: []tenders.Part{"markets"}, Trees: 20, Repeats: 1}, "swiss", "okinawa", "michigan")
-	r.near(t, 0.002, "data ", map[string]float64{"michigan flagged": 0.023})
+	r.near(t, 0.002, "data ", map[string]float64{"michigan flagged": 0.032})
 	r.near(t, 0.002, "markets ", map[string]float64{
-		"swiss strong starter auc": 0.751, "swiss strong low CV auc": 0.736,
+		"swiss strong starter auc": 0.752, "swiss strong low CV auc": 0.736,
 		"swiss all starter auc": 0.687, "swiss all low CV auc": 0.673,
-		"okinawa all starter auc": 0.906, "okinawa all low CV auc": 0.879,
+		"okinawa all starter auc": 0.908, "okinawa all low CV auc": 0.879,
 	})
 	for sample, want := range map[string]map[string]float64{
-		"swiss strong":   {"caught": 0.215, "false_alarms": 0.039, "caught_alone": 0.162, "false_alarms_alone": 0.039, "caught_by_low_cv": 0.228},
-		"swiss any-bids": {"caught": 0.152, "false_alarms": 0.035, "caught_alone": 0.145, "false_alarms_alone": 0.035},
-		"okinawa all":    {"caught": 0.881, "false_alarms": 0.095, "caught_alone": 0.881, "false_alarms_alone": 0.088},
+		"swiss strong":   {"caught": 0.266, "false_alarms": 0.045, "caught_alone": 0.203, "false_alarms_alone": 0.045, "caught_by_low_cv": 0.254},
+		"swiss any-bids": {"caught": 0.218, "false_alarms": 0.062, "caught_alone": 0.195, "false_alarms_alone": 0.062},
+		"okinawa all":    {"caught": 0.887, "false_alarms": 0.088, "caught_alone": 0.881, "false_alarms_alone": 0.102},
 	} {
 		r.near(t, 0.002, "markets "+sample+" starter budget 5% ", want)
 	}

@@ -14,6 +14,9 @@ import (
 const (
 	// leastShared is how often two firms must have met to start a group.
 	leastShared = 3
+	// To save time, a pair starts a group only with a bond, a log-likelihood ratio, that about five of the market's pairs
+	// would reach by chance. One of mostSeedBond is enough in any market.
+	seedShare, mostSeedBond = 0.2, 6
 	// A firm joins while its mean bond with the members is at least this share of theirs with each other. So an
 	// outsider that merely bids in a cartel's tenders stays out.
 	cohesion = 0.5
@@ -37,8 +40,7 @@ type Group struct {
 // these are kept only if flagged. The firms that remain are grouped by whose company they keep.
 func Find(ctx context.Context, n *Network) ([]*Group, error) {
 	s := search{Network: n, taken: make([]bool, n.Numbers()), examiner: newExaminer(n)}
-	// This saves testing pairs that are too weak to stand out among so many.
-	leastBond := max(math.Log(n.candidates)/2, 1)
+	leastBond := min(max(math.Log(n.candidates*seedShare), 1), mostSeedBond)
 	s.gather(ctx, s.ifFlagged, leastBond, func(_ uint32, l Link) float64 { return float64(l.Suspicion) })
 	// A tender in which only one of the two bids adds nothing to the sum, and dilutes it as any other does.
 	s.gather(ctx, s.ifFlagged, leastBond, func(firm uint32, l Link) float64 {

@@ -19,7 +19,7 @@ const (
 	mostPrice = 7.5
 	// Prices have longer tails than the normal, so fewer tenders than this prove nothing by being dear.
 	leastPriced = 4
-	// A group in over one tender in this many is compared with the others only, or it would set its own yardstick.
+	// A group that wins over one tender in this many is compared with the others only, or it would set its own yardstick.
 	largeGroup = 20
 )
 
@@ -45,7 +45,6 @@ func (j judged) known() bool { return !math.IsNaN(float64(j.deviate)) }
 // marketPrices holds every tender's price, in the order of dates.
 type marketPrices struct {
 	tenders []judged
-	known   int
 	// means and variances are those of the deviates of each size of tender.
 	means, variances [price.Sizes]float64
 	closed           func() []int // closedTenders, once the links are known
@@ -61,7 +60,6 @@ func (n *Network) judgePrices() {
 		observed := n.Tender(at).Price
 		p.tenders[at] = judge(norms, observed)
 		if p.tenders[at].known() {
-			p.known++
 			bySize[observed.Size()] = append(bySize[observed.Size()], float64(p.tenders[at].deviate))
 		}
 	}
@@ -70,14 +68,10 @@ func (n *Network) judgePrices() {
 	}
 }
 
-// priceAgainstOthers judges a large group's rounds by the market's open tenders, unless it won
-// most of the market or they are too few.
-func (e *examiner) priceAgainstOthers() {
-	if e.prices.known == 0 || len(e.rounds)*largeGroup <= e.Len() {
-		return
-	}
-	won := e.where((*round).won)
-	if 2*len(won) > e.Len() {
+// priceAgainstOthers judges the rounds that a group won by the market's open tenders, where they are so many and so dear
+// as to have raised the yardstick. It leaves a group that won most of its market, since the rest may be unlike it.
+func (e *examiner) priceAgainstOthers(won []*round) {
+	if len(won)*largeGroup <= e.Len() || 2*len(won) > e.Len() || mean(won, priceDeviate) <= 0 {
 		return
 	}
 	closed := slices.Clone(e.prices.closed())
@@ -86,9 +80,9 @@ func (e *examiner) priceAgainstOthers() {
 	}
 	slices.Sort(closed)
 	others := e.PriceNorms(slices.Compact(closed))
-	for i := range e.rounds {
-		if j := judge(others, e.rounds[i].Price); j.known() {
-			e.rounds[i].price = j
+	for _, r := range won {
+		if j := judge(others, r.Price); j.known() {
+			r.price = j
 		}
 	}
 }
@@ -117,11 +111,11 @@ func priceDeviate(r *round) float64 { return float64(r.price.deviate) }
 
 // highPrices asks whether the members win dearer than comparable tenders are won.
 func (e *examiner) highPrices() finding {
-	e.priceAgainstOthers()
 	won := e.where(func(r *round) bool { return r.price.known() && r.won() })
 	if len(won) == 0 {
 		return finding{}
 	}
+	e.priceAgainstOthers(won)
 	s := clearest(won, func(r *round) float64 { return priceDeviate(r) - HighPrices }, func(rounds []*round) float64 {
 		if len(rounds) < leastPriced {
 			return 1
