@@ -71,7 +71,8 @@ func outcomeOf(t testing.TB, book *market.Book) outcome {
 		for _, p := range o[kind] {
 			if p.Status == tender.Flagged {
 				leastFlagged = min(leastFlagged, p.Score)
-			} else if p.Status == tender.Clear {
+			}
+			if p.Status == tender.Clear {
 				mostClear = max(mostClear, p.Score)
 			}
 		}

@@ -23,11 +23,9 @@ func find(series ...[]*tender.Score) []*tender.Profile {
 	return slices.Collect(groups.Profiles(network, found))
 }
 
-// byTurns lets the firms a, b and c bid the three amounts by turns.
-func byTurns(x, y, z float64) func(int) string {
-	return func(day int) string {
-		return fmt.Sprintf("%c=%v %c=%v %c=%v", 'a'+day%3, x, 'a'+(day+1)%3, y, 'a'+(day+2)%3, z)
-	}
+// byTurns lets the firms a, b and c bid 100, 110 and 125 by turns.
+func byTurns(day int) string {
+	return fmt.Sprintf("%c=100 %c=110 %c=125", 'a'+day%3, 'a'+(day+1)%3, 'a'+(day+2)%3)
 }
 
 // atRandom deals the amounts to the firms a, b and so on.
@@ -42,7 +40,7 @@ func atRandom(amounts ...float64) func(int) string {
 }
 
 func Example() {
-	for _, p := range find(markettest.Series("road", 0, 40, 0.5, byTurns(100, 110, 125))) {
+	for _, p := range find(markettest.Series("road", 0, 40, 0.5, byTurns)) {
 		fmt.Println(p.Members, p.Status, p.Group.From, p.Group.To, p.Stakes[0].Amount)
 		for _, reason := range p.Reasons {
 			fmt.Println(reason)
@@ -70,8 +68,8 @@ func TestAFlagNeedsMoreThanMeetingOften(t *testing.T) {
 		"rigged tenders":             {0.98, atRandom(100, 110, 125), "[co-bidding closed-ring tender-scores]", tender.Flagged},
 		"neighbours of a cartel":     {0.98, besideACartel, "[co-bidding]", tender.Clear},
 		"cover bids":                 {0.5, atRandom(100, 102, 102.1), "[co-bidding closed-ring close-bids]", tender.Flagged},
-		"turns":                      {0.5, byTurns(100, 110, 125), "[co-bidding closed-ring rotation]", tender.Flagged},
-		"turns with no scores":       {math.NaN(), byTurns(100, 110, 125), "[co-bidding closed-ring rotation]", tender.Flagged},
+		"turns":                      {0.5, byTurns, "[co-bidding closed-ring rotation]", tender.Flagged},
+		"turns with no scores":       {math.NaN(), byTurns, "[co-bidding closed-ring rotation]", tender.Flagged},
 	} {
 		found := find(markettest.Series("road", 0, 60, c.score, c.bids))
 		if len(found) != 1 {

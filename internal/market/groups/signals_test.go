@@ -111,7 +111,7 @@ func TestAStandingLoserAndSafeMarginsOnlyAddToOtherSignals(t *testing.T) {
 }
 
 func TestWinsThatAreSharedOutShowAsAnEvenSplit(t *testing.T) {
-	even := evidence(t, find(markettest.Series("road", 0, 60, 0.5, byTurns(100, 110, 125))), "[a b c] flagged")["even-split"]
+	even := evidence(t, find(markettest.Series("road", 0, 60, 0.5, byTurns)), "[a b c] flagged")["even-split"]
 	lots := evidence(t, find(markettest.Series("road", 0, 60, 0.5, atRandom(100, 110, 125))), "[a b c] clear")["even-split"]
 	if !(even.Chance < 0.05 && lots.Chance > 0.1) || !strings.Contains(even.Text, "by more than 0.0") {
 		t.Errorf("shared out: %+v; by lot: %+v", even, lots)
