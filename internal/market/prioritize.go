@@ -2,7 +2,6 @@ package market
 
 import (
 	"context"
-	"slices"
 
 	"github.com/bidscreen/bidscreen/internal/market/history"
 	"github.com/bidscreen/bidscreen/internal/score"
@@ -23,15 +22,15 @@ func Read(ctx context.Context, run *score.Run, m *score.Model, budget float64) (
 // and is valid only during the call.
 func Prioritize(ctx context.Context, run *score.Run, m *score.Model, budget float64, each func(int, *tender.Score, history.Priority) error) error {
 	timelines := map[string]*history.Timeline{}
-	held := heldScores{places: make([]heldScore, 0, run.Tenders.Len())}
-	err := run.Assessments(ctx, m, budget, func(_ int, s *tender.Score) error {
+	results := score.NewResults(run.Tenders.Len())
+	err := run.Assessments(ctx, m, budget, func(i int, s *tender.Score) error {
 		timeline := timelines[s.Market]
 		if timeline == nil {
 			timeline = new(history.Timeline)
 			timelines[s.Market] = timeline
 		}
 		timeline.Set(timeline.Len(), s)
-		held.add(&s.Assessment)
+		results.Keep(i, &s.Assessment)
 		return nil
 	})
 	if err != nil {
@@ -43,11 +42,11 @@ func Prioritize(ctx context.Context, run *score.Run, m *score.Model, budget floa
 		delete(timelines, market)
 	}
 	var s tender.Score
-	for i := range held.places {
+	for i := range run.Tenders.Len() {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		s.Assessment = held.assessment(i)
+		s.Assessment, _ = results.Assessment(i)
 		if s.Status == tender.Flagged {
 			run.Tenders.Opening(i, &s.Opening)
 		} else {
@@ -60,51 +59,4 @@ func Prioritize(ctx context.Context, run *score.Run, m *score.Model, budget floa
 		}
 	}
 	return nil
-}
-
-// heldScores keeps assessments until their priorities are known. Most differ from an earlier one only in the score, and
-// share the rest with it.
-type heldScores struct {
-	places      []heldScore
-	assessments []*tender.Assessment
-	plain       []int // the latest few assessments that are not of flags
-}
-
-type heldScore struct {
-	score      float64
-	assessment int
-}
-
-func (h *heldScores) add(a *tender.Assessment) {
-	h.places = append(h.places, heldScore{a.Score, h.share(a)})
-}
-
-func (h *heldScores) assessment(i int) tender.Assessment {
-	a := *h.assessments[h.places[i].assessment]
-	a.Score = h.places[i].score
-	return a
-}
-
-func (h *heldScores) share(a *tender.Assessment) int {
-	const mostPlain = 16
-	if a.Status != tender.Flagged {
-		for _, i := range h.plain {
-			if alike(a, h.assessments[i]) {
-				return i
-			}
-		}
-		h.plain = append(h.plain[max(0, len(h.plain)-mostPlain):], len(h.assessments))
-	}
-	h.assessments = append(h.assessments, new(*a))
-	return len(h.assessments) - 1
-}
-
-// alike reports whether two assessments that are not of flags differ in nothing but their scores.
-func alike(a, b *tender.Assessment) bool {
-	return a.Status == b.Status &&
-		(a.Threshold == b.Threshold || a.Status == tender.NotAssessable) &&
-		a.Calibrated == b.Calibrated &&
-		a.Model == b.Model &&
-		slices.Equal(a.Reasons, b.Reasons) &&
-		slices.Equal(a.Notes, b.Notes)
 }

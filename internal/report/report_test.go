@@ -9,42 +9,9 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/market"
 	"github.com/bidscreen/bidscreen/internal/market/markettest"
-	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/internal/testenv"
-	"github.com/bidscreen/bidscreen/pkg/simulate"
 	"github.com/bidscreen/bidscreen/pkg/tender"
-	"github.com/bidscreen/bidscreen/pkg/wire"
 )
-
-func TestKeptResultsGiveBackEveryScore(t *testing.T) {
-	simulated, err := simulate.New(simulate.Config{Seed: 1, Tenders: 500})
-	testenv.Must(t, err)
-	var openings score.Openings
-	for one := range simulated.Tenders() {
-		o := one.Opening
-		o.Bids = slices.Clone(o.Bids)
-		testenv.Must(t, o.Normalize())
-		openings = append(openings, o)
-	}
-	run := score.Run{Tenders: openings}
-	kept := newResults(openings)
-	var want, got []string
-	err = run.Scores(t.Context(), score.Starter(), score.DefaultBudget, func(i int, s *tender.Score) error {
-		kept.keep(i, &s.Assessment)
-		want = append(want, string(wire.Scores.AppendJSON(nil, s)))
-		return nil
-	})
-	testenv.Must(t, err)
-	for s := range kept.all() {
-		got = append(got, string(wire.Scores.AppendJSON(nil, s)))
-	}
-	if len(want) != len(openings) || !slices.Equal(got, want) {
-		t.Errorf("the %d scores that were kept differ from the run's %d", len(got), len(want))
-	}
-	if len(kept.shared) > len(openings)/10 {
-		t.Errorf("%d tenders have %d assessments to share", len(openings), len(kept.shared))
-	}
-}
 
 func TestAnEntryIsFlaggedWhileTheMarketsFlagStands(t *testing.T) {
 	var book market.Book

@@ -27,13 +27,13 @@ type Study struct {
 func (s *Study) Case(ctx context.Context, origin Origin) (*Case, error) {
 	sel := selection{Study: s, source: newFileSource(s.Run), wholeFirms: map[Ref]bool{}}
 	var book market.Book
-	results := newResults(s.Run.Tenders)
+	results := score.NewResults(s.Run.Tenders.Len())
 	err := s.Run.Scores(ctx, s.Model, origin.Budget, func(i int, scored *tender.Score) error {
 		if s.Subject.Market != "" && s.Subject.Market != scored.Market {
 			return nil
 		}
 		book.Add(scored)
-		results.keep(i, &scored.Assessment)
+		results.Keep(i, &scored.Assessment)
 		if s.Subject.Kind == KindMarket {
 			sel.source.count(scored)
 		}
@@ -62,7 +62,7 @@ type selection struct {
 	wholeFirms map[Ref]bool // those whose tenders are all needed
 }
 
-func (s *selection) fill(ctx context.Context, book *market.Book, results *results, at time.Time) error {
+func (s *selection) fill(ctx context.Context, book *market.Book, results *score.Results, at time.Time) error {
 	var reviews []*market.Review
 	for _, name := range book.Markets() {
 		review := book.Review(name)
@@ -75,12 +75,20 @@ func (s *selection) fill(ctx context.Context, book *market.Book, results *result
 			return err
 		}
 	}
-	for scored := range results.all() {
+	var scored tender.Score
+	for i := range s.Run.Tenders.Len() {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if s.needs(scored) {
-			s.source.addTender(scored, at)
+		assessment, kept := results.Assessment(i)
+		if !kept {
+			continue
+		}
+		position := s.Run.Tenders.Opening(i, &scored.Opening)
+		scored.Version = scored.Opening.Version(position)
+		scored.Assessment = assessment
+		if s.needs(&scored) {
+			s.source.addTender(&scored, at)
 		}
 	}
 	for _, review := range reviews {
