@@ -51,6 +51,11 @@ func (g *Group) Winner(r tender.Round) string {
 	return ""
 }
 
+// Signals are those that are beyond chance, or else the others.
+func (g *Group) Signals(significant bool) []tender.Evidence {
+	return slices.DeleteFunc(slices.Clone(g.Profile.Evidence), func(e tender.Evidence) bool { return e.Significant != significant })
+}
+
 // OtherReasons are those that the evidence does not repeat.
 func (g *Group) OtherReasons() []string {
 	return slices.DeleteFunc(slices.Clone(g.Profile.Reasons), func(reason string) bool {
