@@ -58,7 +58,8 @@ def train(folder: Path) -> None:
     """Train a model with the default settings on a simulated market, and unpack it in the folder."""
     labelled = folder / "labelled.csv"
     bidscreen("simulate", "--tenders", 5_000, "--cartels", 12, "--seed", 2, "--labels", out=labelled)
-    bidscreen("train", labelled, "--out", folder / "model")
+    # The peers compute the screens and judge no prices, so the forest is grown without those.
+    bidscreen("train", labelled, "--predictors", "M4", "--out", folder / "model")
     subprocess.run([program("bench/screen"), folder], check=True)
 
 

@@ -21,7 +21,7 @@ func main() {
 	path := func(name string) string { return filepath.Join(os.Args[1], name) }
 	file, err := os.ReadFile(path("model"))
 	measure.Check(err)
-	payload, _, err := envelope.Open(file, score.FileKind, 1)
+	payload, _, err := envelope.Open(file, score.FileKind, score.FileVersion)
 	measure.Check(err)
 	var content struct {
 		Forests [1]struct {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/simulate"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
@@ -24,6 +25,7 @@ func tally(t *testing.T, c simulate.Config, edits ...func(*tender.Opening)) (cau
 
 func tallyOf(t *testing.T, markets uint64, c simulate.Config, edits ...func(*tender.Opening)) (caught, wronged float64) {
 	t.Helper()
+	testenv.Slow(t, "it simulates many markets")
 	var members, found, honest, accused int
 	for c.Seed = *firstSeed; c.Seed < *firstSeed+markets; c.Seed++ {
 		openings, truth := simulated(t, c)

@@ -15,7 +15,8 @@ import (
 // FileKind is what envelope.Kind says of a model's file.
 const FileKind = "tender-model"
 
-const fileVersion = 2
+// FileVersion is the format in which models are written.
+const FileVersion = 2
 
 // Model assesses tenders. It never changes once made, so any number of goroutines may use it at once.
 type Model struct {
@@ -51,13 +52,13 @@ func Load(file []byte) (*Model, error) { return open(file, (*content).migrate) }
 
 // open takes the migration as an argument because that may need the embedded starter, which open reads.
 func open(file []byte, migrate func(*content, []byte) error) (*Model, error) {
-	payload, version, err := envelope.Open(file, FileKind, fileVersion)
+	payload, version, err := envelope.Open(file, FileKind, FileVersion)
 	if err != nil {
 		return nil, err
 	}
 	m := &Model{file: slices.Clone(file)}
 	err = json.Unmarshal(payload, &m.content)
-	if err == nil && version < fileVersion {
+	if err == nil && version < FileVersion {
 		err = migrate(&m.content, payload)
 	}
 	if err == nil {
@@ -100,7 +101,7 @@ func (m *Model) finish(markets []labelled, baselineOf func(string) *Baseline) (*
 	if err != nil {
 		return nil, fmt.Errorf("writing the model: %w", err)
 	}
-	return Load(envelope.Seal(FileKind, fileVersion, payload))
+	return Load(envelope.Seal(FileKind, FileVersion, payload))
 }
 
 // Bytes returns the model's file, which the caller must not change. The same examples, baselines and options give the
