@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.tree._tree import NODE_DTYPE, Tree
+from sklearn.tree._tree import NODE_DTYPE
 
 from forest.nodes import Nodes, trees_of
 from screen import judge
@@ -25,7 +25,8 @@ def scikit_learn(nodes: Nodes) -> Any:  # noqa: ANN401
         theirs["left_child"], theirs["right_child"], theirs["feature"] = tree["left"], tree["right"], tree["predictor"]
         theirs["threshold"], theirs["missing_go_to_left"] = tree["threshold"], tree["undefined_left"]
         shares = np.stack([1 - tree["share"], tree["share"]], axis=1).astype(float)[:, None]
-        estimator.tree_ = Tree(judge.LEARNED_FROM, np.array([2], np.intp), 1)
+        make, arguments, _ = estimator.tree_.__reduce__()
+        estimator.tree_ = make(*arguments)  # only an empty tree makes room for the nodes that it is given
         estimator.tree_.__setstate__({"max_depth": 0, "node_count": len(tree), "nodes": theirs, "values": shares})
     return forest
 
