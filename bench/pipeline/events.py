@@ -1,7 +1,7 @@
 """The events in fastavro, arranged so that the peer does the least work.
 
-Features and scores begin with the opening's fields, so the peer copies those bytes and encodes only the rest. The 81
-predictors are one fixed, which NumPy reads and writes as it is.
+Features and scores begin with the opening's first fields and end with those added since, so the peer copies those
+bytes and encodes only what lies between. The 81 predictors are one fixed, which NumPy reads and writes as it is.
 """
 
 import io
@@ -50,10 +50,27 @@ class Part:
         return self.read(self.open(value))
 
 
-SHARED = len(declared("opening")["fields"])
-OPENING, SCORE, FLAG = Part("opening"), Part("score"), Part("flag")
-FEATURES, ASSESSMENT = Part("features", SHARED, -81), Part("score", SHARED)
+ADDED = sum("since" in field for field in declared("opening")["fields"])
+SHARED = len(declared("opening")["fields"]) - ADDED
+OPENING, SCORE, FLAG = Part("opening", 0, SHARED), Part("score"), Part("flag")
+FEATURES, ASSESSMENT = Part("features", SHARED, -81 - ADDED), Part("score", SHARED, -ADDED)
 IDS = Part("opening", 0, 2)
+
+
+def read_opening(stream: io.BytesIO) -> Event:
+    """An opening's first fields, with their bytes."""
+    tender = OPENING.read(stream)
+    tender["bytes"] = stream.getvalue()[HEADER : stream.tell()]
+    return tender
+
+
+def read_features(value: bytes) -> tuple[Event, bytes]:
+    """A tender's features, with the bytes of the fields added since, and its packed predictors."""
+    stream = FEATURES.open(value)
+    tender = read_opening(stream) | FEATURES.read(stream)
+    packed = stream.read(PACKED)
+    tender["added"] = stream.read()
+    return tender, packed
 
 
 def tender_of(value: bytes) -> str:

@@ -40,13 +40,16 @@ def reading(brokers: str, topic: str) -> Iterator[Any]:
         consumer.close()
 
 
-def records(brokers: str, topic: str, count: int) -> list[Record]:
-    """A record of each tender on a topic, in the order of their ids, once it has so many. Duplicates may come."""
+def records(brokers: str, topic: str, count: int, copies: int = 1) -> list[Record]:
+    """The last record of each of so many tenders, in the order of their ids, once a topic has so many copies of all."""
     found: dict[str, Record] = {}
     with reading(brokers, topic) as consumer:
         deadline = time.monotonic() + PATIENCE
-        while len(found) < count:
-            found |= {tender_of(m.value()): (m.key(), m.value()) for m in consumer.consume(10_000, 0.1)}
+        seen = 0
+        while len(found) < count or seen < count * copies:
+            messages = consumer.consume(10_000, 0.1)
+            seen += len(messages)
+            found |= {tender_of(m.value()): (m.key(), m.value()) for m in messages}
             if time.monotonic() > deadline:
                 raise DisagreementError(f"{topic} has {len(found)} tenders, and should have {count}")
     return [found[tender] for tender in sorted(found)]

@@ -8,7 +8,7 @@ import numpy as np
 
 from frame import Bench, Row, agree, cores
 from pipeline.deployment import Deployment
-from pipeline.events import PACKED, SCORE
+from pipeline.events import SCORE, read_features
 from pipeline.feeder import kafka, records
 from pipeline.sides import FUSED, OURS, WORKERS, Market, deployed
 from screen import judge
@@ -34,7 +34,7 @@ class Trial:
 def results(brokers: str, prefix: str) -> tuple[Floats, Floats, Floats]:
     features = records(brokers, prefix + "features", WARM_UP)
     scores = [SCORE.decode(value) for _, value in records(brokers, prefix + "scores", WARM_UP)]
-    predictors = np.array([np.frombuffer(value[-PACKED:]) for _, value in features])
+    predictors = np.array([np.frombuffer(read_features(value)[1]) for _, value in features])
     return predictors, np.array([s["score"] for s in scores], float), np.array([s["threshold"] for s in scores], float)
 
 

@@ -18,7 +18,7 @@ import numpy as np
 from confluent_kafka import Consumer, KafkaException, Producer
 
 from forest.runtime import onnx_runtime
-from pipeline.events import ASSESSMENT, FEATURES, FLAG, HEADER, OPENING, PACKED, SCORE, Event
+from pipeline.events import ASSESSMENT, FEATURES, FLAG, OPENING, SCORE, Event, read_features, read_opening
 from screen import judge
 from screens.port import SPD, Floats
 
@@ -52,8 +52,11 @@ class Worker:
     def featurize(self, messages: Messages) -> tuple[list[Event], Floats]:
         tenders, amounts = [], []
         for message in messages:
-            t = OPENING.decode(value := message.value())
-            t["bytes"], t["version"] = value[HEADER:], f"0-{message.offset():019}-{zlib.crc32(value):016x}-{0:012}"
+            value = message.value()
+            stream = OPENING.open(value)
+            t = read_opening(stream)
+            t["added"] = stream.read()
+            t["version"] = f"0-{message.offset():019}-{zlib.crc32(value):016x}-{0:012}"
             amounts.append([b["amount"] for b in t["bids"] if b["bid_status"] not in ("withdrawn", "invited")])
             t["obstacle"] = "" if len(amounts[-1]) > 1 else "too few bids"
             tenders.append(t)
@@ -61,7 +64,7 @@ class Worker:
         judge.predictors(np.array([a for some in amounts for a in some], float), starts, self.kept, full)
         produce, topic = self.producer.produce, self.prefix + "features"
         for message, t, row in zip(messages, tenders, full, strict=True):
-            produce(topic, FEATURES.write(t, t["bytes"]) + row.tobytes(), message.key())
+            produce(topic, FEATURES.write(t, t["bytes"]) + row.tobytes() + t["added"], message.key())
         return tenders, full
 
     def score(self, tenders: list[Event], full: Floats) -> list[Event]:
@@ -74,7 +77,7 @@ class Worker:
                 t["status"], t["score"], t["threshold"] = "clear", score, threshold
                 if score > threshold:
                     t["status"], t["reasons"] = "flagged", [f"the bids lie within {spread:.1%} of each other"]
-            produce(topic, ASSESSMENT.write(t, t["bytes"]), t["market"])
+            produce(topic, ASSESSMENT.write(t, t["bytes"]) + t["added"], t["market"])
         return tenders
 
     def flag(self, tenders: list[Event]) -> None:
@@ -93,13 +96,8 @@ class Worker:
             self.producer.produce(self.prefix + "flags", FLAG.write(t | {"kind": "tender"}), key)
 
     def scorer(self, messages: Messages) -> None:
-        tenders, values = [], [message.value() for message in messages]
-        for value in values:
-            t = OPENING.read(stream := FEATURES.open(value))
-            t["bytes"] = value[HEADER : stream.tell()]
-            t |= FEATURES.read(stream)
-            tenders.append(t)
-        self.score(tenders, np.frombuffer(bytearray().join(v[-PACKED:] for v in values)).reshape(len(values), -1))
+        tenders, packed = zip(*(read_features(message.value()) for message in messages), strict=True)
+        self.score(list(tenders), np.frombuffer(bytearray().join(packed)).reshape(len(packed), -1))
 
     def roles(self) -> dict[str, tuple[str, Callable[[Messages], object]]]:
         return {

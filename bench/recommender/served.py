@@ -80,7 +80,7 @@ def serve(name: str, model: Path, notices: Path, successor: Path | None = None) 
             if successor:
                 bidscreen("models", "pin", "--file", successor, "--all-markets", *at)
                 bidscreen("publish", notices, "--kind", "notices", *at)
-                records(brokers, "bidscreen.recommendations", 2 * (len(lines) - 1))
+                records(brokers, "bidscreen.recommendations", len(lines) - 1, copies=2)
             peak = worker.stop().peak
 
     listed: dict[str, list[str]] = {}
