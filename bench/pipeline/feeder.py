@@ -41,7 +41,7 @@ def reading(brokers: str, topic: str) -> Iterator[Any]:
 
 
 def records(brokers: str, topic: str, count: int, copies: int = 1) -> list[Record]:
-    """The last record of each of so many tenders, in the order of their ids, once a topic has so many copies of all."""
+    """The last record of each of count tenders, in the order of their ids, once count * copies records have come."""
     found: dict[str, Record] = {}
     with reading(brokers, topic) as consumer:
         deadline = time.monotonic() + PATIENCE
@@ -51,7 +51,8 @@ def records(brokers: str, topic: str, count: int, copies: int = 1) -> list[Recor
             seen += len(messages)
             found |= {tender_of(m.value()): (m.key(), m.value()) for m in messages}
             if time.monotonic() > deadline:
-                raise DisagreementError(f"{topic} has {len(found)} tenders, and should have {count}")
+                has = f"{len(found)} tenders in {seen} records"
+                raise DisagreementError(f"{topic} has {has}, and should have {count} in at least {count * copies}")
     return [found[tender] for tender in sorted(found)]
 
 
