@@ -64,6 +64,11 @@ var (
 		Name: "verdicts", Schema: "verdict.avsc",
 		Key: (*tender.Verdict).Subject, check: (*tender.Verdict).Normalize,
 	}
+	// Links has one partition, since every reader needs all of it, and all must agree on which link came last.
+	Links = &Topic[tender.Link]{
+		Name: "links", Schema: "link.avsc", Ordered: true,
+		Key: (*tender.Link).Subject, check: (*tender.Link).Normalize,
+	}
 )
 
 // The topics that the services write.
@@ -133,7 +138,7 @@ func (s Spec) Layout() Spec { return s }
 // Topics lists every topic, in the order of the flow.
 func Topics() []AnyTopic {
 	return []AnyTopic{
-		Openings, Notices, Awards, Companies, Verdicts, Features, Scores, Flags, Profiles,
+		Openings, Notices, Awards, Companies, Verdicts, Links, Features, Scores, Flags, Profiles,
 		Recommendations, RecommendationRequests, UnlikelyWinners, Models, ModelChunks, Retrainings, DeadLetters,
 	}
 }
