@@ -1,7 +1,6 @@
 package tender
 
 import (
-	"cmp"
 	"encoding/binary"
 	"math"
 	"strings"
@@ -11,24 +10,6 @@ import (
 
 // LowestPrice is the award rule of a sealed-bid auction that the lowest bid wins, and the default.
 const LowestPrice = "lowest-price"
-
-// Bid is one offer in a tender.
-type Bid struct {
-	BidderID   string    `json:"bidder_id"`
-	BidderName string    `json:"bidder_name"`
-	Amount     float64   `json:"amount"`
-	Currency   string    `json:"currency"` // empty: the tender's
-	Winner     bool      `json:"winner"`
-	Status     BidStatus `json:"bid_status"`
-	Members    []string  `json:"members"` // the firms' ids, where the bidder is a consortium
-	Fault      string    `json:"fault"`   // why the bid could not be read at its source
-}
-
-// Counts reports whether the bid is behaviour to be screened.
-func (b *Bid) Counts() bool { return b.Status != BidWithdrawn && b.Status != BidInvited }
-
-// Bidder is the bidder's name, or else its id, or else empty.
-func (b *Bid) Bidder() string { return cmp.Or(b.BidderName, b.BidderID) }
 
 // Opening is one revision of one tender or lot, with all its bids.
 type Opening struct {
@@ -123,7 +104,23 @@ func (o *Opening) contentHash() uint64 {
 			buf = appendNumber(append(buf, byte(i)), number)
 		}
 	}
+	for i := range o.Bids {
+		if b := &o.Bids[i]; b.detailed() {
+			buf = appendDetails(binary.AppendUvarint(buf, uint64(i)), b)
+		}
+	}
 	return xxhash.Sum64(buf)
+}
+
+func appendDetails(buf []byte, b *Bid) []byte {
+	buf = binary.AppendVarint(buf, int64(b.Round))
+	buf = appendTexts(buf, b.Variant, string(b.Basis))
+	buf = binary.AppendUvarint(buf, uint64(len(b.Items)))
+	for _, item := range b.Items {
+		buf = appendTexts(buf, item.Name, item.Unit)
+		buf = appendNumber(appendNumber(appendNumber(buf, item.Quantity), item.UnitPrice), item.Amount)
+	}
+	return buf
 }
 
 func appendTexts(buf []byte, texts ...string) []byte {

@@ -24,6 +24,9 @@ const (
 	BidInvited      BidStatus = "invited"
 )
 
+// Made reports whether a bid of this status was made, and not taken back.
+func (s BidStatus) Made() bool { return s != BidWithdrawn && s != BidInvited }
+
 var bidStatuses = spelling.Vocabulary(map[BidStatus]string{
 	BidValid: "valid qualified active accepted admitted approved eligible responsive compliant ok awarded notawarded won winner " +
 		"lost successful complete completed closed calificada valida valido aceptada admitida adjudicada gultig valide",

@@ -4,7 +4,6 @@ import (
 	"encoding"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"sync"
@@ -36,7 +35,7 @@ type shape struct {
 	item   *shape
 	empty  reflect.Value // an array with no items, which is not nil
 	fields []field
-	// sparse is true of an opening, whose JSON leaves out the added fields that are unknown, so that a case's hash holds.
+	// sparse is true of an opening and a bid, whose JSON leaves out the added fields that say nothing, so that a case's hash holds.
 	sparse bool
 }
 
@@ -85,7 +84,7 @@ func bind(file string, goType reflect.Type) (*binding, error) {
 	if err := json.Unmarshal(source, &tree); err != nil {
 		return nil, err
 	}
-	if err := b.addEarlierForms(tree); err != nil {
+	if err := b.addEarlierForms(); err != nil {
 		return nil, err
 	}
 	b.shape, err = shapeOf(packPredictors(tree), goType)
@@ -95,16 +94,14 @@ func bind(file string, goType reflect.Type) (*binding, error) {
 // sinceKey is the attribute of a field that names the version of the schemas that added it.
 const sinceKey = "since"
 
-// addEarlierForms derives the schemas of earlier releases. Fields are added last, so each is the start of the present one.
-func (b *binding) addEarlierForms(schema map[string]any) error {
-	fields, earlier := schema["fields"].([]any), maps.Clone(schema)
-	since := func(i int) any { return fields[i].(map[string]any)[sinceKey] }
-	for i := 1; i < len(fields); i++ {
-		if since(i) == since(i-1) {
-			continue
-		}
-		earlier["fields"] = fields[:i]
-		source, err := json.Marshal(earlier)
+// addEarlierForms derives the schemas of earlier releases, by taking away the newest fields until none was added.
+func (b *binding) addEarlierForms() error {
+	var schema any
+	if err := json.Unmarshal([]byte(b.text), &schema); err != nil {
+		return err
+	}
+	for dropNewestFields(schema) {
+		source, err := json.Marshal(schema)
 		if err != nil {
 			return err
 		}
@@ -115,6 +112,21 @@ func (b *binding) addEarlierForms(schema map[string]any) error {
 		b.forms[w.fingerprint] = w
 	}
 	return nil
+}
+
+// dropNewestFields removes the fields of the latest version from every record, and reports whether there were any.
+func dropNewestFields(schema any) bool {
+	newest := 0.0
+	eachObject(schema, func(object map[string]any) {
+		since, _ := object[sinceKey].(float64)
+		newest = max(newest, since)
+	})
+	eachObject(schema, func(object map[string]any) {
+		if fields, ok := object["fields"].([]any); ok {
+			object["fields"] = slices.DeleteFunc(fields, func(f any) bool { return f.(map[string]any)[sinceKey] == newest })
+		}
+	})
+	return newest > 0
 }
 
 const namespace = "bidscreen"
@@ -175,7 +187,7 @@ func recordShape(fields []any, goType reflect.Type) (*shape, error) {
 			unbound[name] = f
 		}
 	}
-	s := &shape{kind: record, sparse: goType == reflect.TypeFor[tender.Opening]()}
+	s := &shape{kind: record, sparse: goType == reflect.TypeFor[tender.Opening]() || goType == reflect.TypeFor[tender.Bid]()}
 	for _, f := range fields {
 		declared := f.(map[string]any)
 		name := declared["name"].(string)
@@ -191,6 +203,9 @@ func recordShape(fields []any, goType reflect.Type) (*shape, error) {
 		fallback, optional := declared["default"]
 		if inner.kind == array {
 			fallback = nil // so that an absent list can be told from an empty one
+		}
+		if inner.kind == long && fallback == 0.0 {
+			fallback = nil // it is zero already
 		}
 		inner.usual, _ = fallback.(string)
 		s.fields = append(s.fields, field{name, goField.Index, inner, !optional, fallback, declared[sinceKey] != nil})

@@ -29,6 +29,10 @@ func readsFirstRelease[T any](t *testing.T, topic *Topic[T], openingOf func(*T) 
 	}
 	o := openingOf(&event)
 	o.Floor, o.Ceiling, o.Offers = math.NaN(), math.NaN(), math.NaN()
+	for i := range o.Bids {
+		b := &o.Bids[i]
+		b.Round, b.Variant, b.Basis, b.Items, b.SetAside = 0, "", "", nil, ""
+	}
 	want := topic.AppendJSON(nil, &event)
 
 	released := must(goavro.NewCodec(source))

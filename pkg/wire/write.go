@@ -25,6 +25,12 @@ func (s *shape) present(v reflect.Value) (reflect.Value, bool) {
 	return v, s.kind != double || !math.IsNaN(v.Float())
 }
 
+// silent reports whether a value says nothing: it is null, zero or empty.
+func (s *shape) silent(v reflect.Value) bool {
+	v, known := s.present(v)
+	return !known || v.IsZero() || s.kind == array && v.Len() == 0
+}
+
 var unknown = reflect.ValueOf(math.NaN())
 
 // of is the field's value in a record. A program that predates a number leaves it zero, which means unknown.
@@ -85,7 +91,7 @@ func (s *shape) appendJSON(buf []byte, v reflect.Value) []byte {
 	for i := range s.fields {
 		f := &s.fields[i]
 		value := f.of(v)
-		if _, known := f.shape.present(value); s.sparse && f.added && !known {
+		if s.sparse && f.added && f.shape.silent(value) {
 			continue
 		}
 		buf = comma(buf, i)
