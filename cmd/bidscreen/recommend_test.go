@@ -94,12 +94,12 @@ func TestLabelsOnBidsNeverChangeARecommendation(t *testing.T) {
 	simulated := func(args ...string) string {
 		return write(t, "file.csv", succeed(t, append([]string{"simulate", "--tenders", "150"}, args...)...))
 	}
-	args := []string{"recommend", simulated("--kind", "notices", "--seed", "2"), "--top", "3", "--awards", simulated("--kind", "awards")}
+	args := []string{"recommend", simulated("--kind", "notices", "--seed", "2"), "--top", "3", "--awards", simulated("--kind", "awards", "--tenders", "50")}
 	plain := cells(t, append(args, "--bids", simulated())...)
 	if !reflect.DeepEqual(cells(t, append(args, "--bids", simulated("--labels"))...), plain) {
 		t.Error("labels changed the lists")
 	}
-	if !strings.Contains(strings.Join(pick(plain, "reasons"), ""), "bid without winning") {
+	if reflect.DeepEqual(cells(t, args...), plain) {
 		t.Error("the bids were not read")
 	}
 }

@@ -37,7 +37,7 @@ func (h *History) of(market string) *marketHistory {
 // AddAward adds who won a tender. The amount awarded is not read.
 func (h *History) AddAward(a *tender.Award) { h.of(a.Market).tenders.AddAward(a) }
 
-// AddOpening adds who bid for a tender. The amounts bid are not read.
+// AddOpening adds who won a tender, where its bids mark a winner. Who else bid is not read, nor any amount.
 func (h *History) AddOpening(o *tender.Opening) { h.of(o.Market).tenders.AddOpening(o) }
 
 // AddCompany adds an entry of the register.

@@ -117,9 +117,8 @@ func (m *marketModel) introduce(q *ledger.Query, l lookalike) tender.Candidate {
 	case province:
 		c.Reasons = append(c.Reasons, "is seated in the tender's province")
 	}
-	if company, known := m.numbers[id]; known {
-		c.New = !m.index.Won(company)
-	}
+	_, won := m.numbers[id]
+	c.New = !won
 	return c
 }
 
@@ -154,10 +153,10 @@ func (r *ranking) examples() (examples []example) {
 	return examples
 }
 
-// newcomers are the k most suitable companies that never won and are not ranked already.
+// newcomers are the k most suitable companies that never won.
 func (r *ranking) newcomers(k int) []lookalike {
 	return r.bestLookalikes(&r.query, r.examples(), k, func(id string) bool {
-		company, known := r.numbers[id]
-		return !known || !r.index.Won(company) && r.place(id) < 0
+		_, won := r.numbers[id]
+		return !won
 	})
 }

@@ -35,7 +35,7 @@ type marketModel struct {
 	ranker   ranker
 
 	index   *evidence.Index
-	numbers map[string]int32 // of the ledger's companies, by id
+	numbers map[string]int32 // of the ledger's winners, by id
 	rows    []int            // for each of those, its row in the register, or -1
 	awarded map[uint64]bool  // by the key of a tender
 }
@@ -45,7 +45,10 @@ func (m *marketModel) link(prepared *evidence.Prepared) {
 	m.index = prepared.Index(l.Len(), m.forest)
 	m.numbers, m.rows, m.awarded = make(map[string]int32, l.IDs.Len()), make([]int, l.IDs.Len()), make(map[uint64]bool, l.Len())
 	for c := range l.IDs.Len() {
-		m.numbers[l.IDs.At(c)], m.rows[c] = int32(c), -1
+		m.rows[c] = -1
+		if m.index.Won(int32(c)) {
+			m.numbers[l.IDs.At(c)] = int32(c)
+		}
 	}
 	for row := range m.register.Len() {
 		if c, ok := m.numbers[m.register.IDs.At(row)]; ok {
@@ -132,8 +135,8 @@ func (m *Model) Card() string {
 		if market.ranker.Learned() {
 			order = "an order learned from them"
 		}
-		lines[i] = fmt.Sprintf("market %q: %s and %s in %s, with %s; %s in the register", m.names[i],
-			wording.Plural(len(market.ledger.Winners.Items), "win"), wording.Plural(len(market.ledger.Losers.Items), "other bid"),
+		lines[i] = fmt.Sprintf("market %q: %s in %s, with %s; %s in the register", m.names[i],
+			wording.Plural(len(market.ledger.Winners.Items), "win"),
 			wording.Plural(market.ledger.Len(), "tender"), order, wording.Count(market.register.Len()))
 	}
 	return strings.Join(lines, "\n")

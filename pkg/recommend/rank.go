@@ -93,7 +93,7 @@ func (m *marketModel) candidate(company int32, score float64, reasons []string) 
 	if row := m.rows[company]; row >= 0 {
 		name = cmp.Or(m.register.Names.At(row), name)
 	}
-	return tender.Candidate{CompanyID: m.ledger.IDs.At(int(company)), Name: name, Score: score, Reasons: reasons, New: !m.index.Won(company)}
+	return tender.Candidate{CompanyID: m.ledger.IDs.At(int(company)), Name: name, Score: score, Reasons: reasons}
 }
 
 func (r *ranking) explain(c chance) tender.Candidate {

@@ -164,15 +164,3 @@ func TestOfTwoLikeRecordsTheLaterTheNearerAndTheCloserInPriceLeads(t *testing.T)
 		}
 	}
 }
-
-func TestThoseWhoBidAndLostAreCandidatesButTheirTenderIsNotNamed(t *testing.T) {
-	h, n := town(), notice("past", "Roads", "Resurfacing of streets", "4523")
-	h.AddOpening(&tender.Opening{Key: n.Key, Date: n.Date, Buyer: n.Buyer, Title: n.Title, Category: n.Category, Bids: []tender.Bid{
-		{BidderID: "rival"}, {BidderID: "closed young paver"}, {BidderID: "quitter", Status: tender.BidWithdrawn},
-	}})
-	r := train(h).Recommend(roadWorks(), 30)
-	wantIDs(t, r, "paver", "rival", "young paver", "baker")
-	if c := r.Companies[1]; !c.New || !slices.Equal(c.Reasons, []string{"bid without winning for 1 similar tender from this buyer, in June 2024"}) {
-		t.Errorf("got %+v", c)
-	}
-}

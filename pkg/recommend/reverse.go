@@ -36,7 +36,7 @@ func (m *Model) Opportunities(ctx context.Context, companyID string, notices []t
 		}
 	}
 	if !known {
-		return nil, fmt.Errorf("no award, bid or entry of the register has the company id %q", companyID)
+		return nil, fmt.Errorf("no award or entry of the register has the company id %q", companyID)
 	} else if len(rows) == 0 {
 		return nil, fmt.Errorf("the register says that company %q is inactive", companyID)
 	}

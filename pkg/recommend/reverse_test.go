@@ -28,7 +28,7 @@ func TestOpenNoticesAreRankedForACompany(t *testing.T) {
 			t.Errorf("%s got %q, want %q", id, got, want)
 		}
 	}
-	for id, want := range map[string]string{"closed paver": "inactive", "nobody": "no award, bid or entry"} {
+	for id, want := range map[string]string{"closed paver": "inactive", "nobody": "no award or entry"} {
 		if _, err := m.Opportunities(t.Context(), id, notices); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s got %v", id, err)
 		}

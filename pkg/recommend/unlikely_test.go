@@ -13,7 +13,7 @@ func TestAWinnerThatNothingPointedToIsNoted(t *testing.T) {
 	h := town()
 	m := train(h)
 	for winner, reason := range map[string]string{
-		"stranger": "it had never won or bid in this market", "baker": "the winner was number 2 among the candidates",
+		"stranger": "it had never won in this market", "baker": "the winner was number 2 among the candidates",
 		"closed paver": "the register says that it is inactive",
 	} {
 		note := m.Judge(&tender.Award{Notice: *roadWorks(), WinnerID: winner})

@@ -12,7 +12,7 @@ const Width = candidateWidth + noticeWidth
 
 const candidateWidth, noticeWidth = 65, 11
 
-// recordTenders is how many of a company's latest wins, and of its latest other bids, are compared with a notice.
+// recordTenders is how many of a company's latest wins are compared with a notice.
 const recordTenders = 64
 
 // maxPartners is how many of a tender's winners are read for that.
@@ -130,7 +130,7 @@ func (s *Search) Prior(company int32) float32 {
 // Describe writes a candidate's features, which are all finite. The number added under each logarithm keeps it finite
 // at 0. The ranker standardizes the features, so their scales do not matter.
 func (s *Search) Describe(company int32, row []float32) {
-	w, lost := s.record(company, s.wins.At(int(company))), s.record(company, s.losses.At(int(company)))
+	w := s.record(company, s.wins.At(int(company)))
 	var vote float32
 	for _, v := range s.votes {
 		if v.Class == company {
@@ -152,7 +152,7 @@ func (s *Search) Describe(company int32, row []float32) {
 		sqrt(s.tradeInName.Cosine[company]), sqrt(s.placeInName.Cosine[company]), sqrt(vote),
 		log(w.samePrice + 0.5), log(w.samePriceBuyer + 0.5), log(w.buyers + 0.5), w.buyers * each,
 		log(w.partners/(s.total+leastSupport) + 0.001), log(w.implied + 0.003), sqrt(w.implied * each), log(w.repeat.most + leastSupport),
-		log(lost.overall.sum + leastSupport), log(lost.buyerMonth.sum + 0.02),
+		log(leastSupport), log(0.02), // stored rankers weigh losing bids here, and these are the values of none
 		log(w.region + 0.3), w.region * each, w.town * each, log(w.regions+0.5) * (1 - min(1, w.region)),
 	}
 	s.describeNotice(row, 0)

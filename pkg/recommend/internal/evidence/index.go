@@ -59,7 +59,7 @@ type Index struct {
 	titles, names     *terms.Index
 	buyers            *terms.Index
 	byValue           [placeFacets]columns.Lists[int32] // each value's tenders, rising
-	wins, losses      columns.Lists[int32]              // each company's tenders, rising
+	wins              columns.Lists[int32]              // each company's tenders, rising
 	peersOfBuyers     columns.Lists[peer]
 	peersOfCategories columns.Lists[peer]
 	firstWins         []float32 // for each tender, the share of its winners that had never won
@@ -71,19 +71,25 @@ const placeFacets = ledger.Municipality + 1
 
 // Index indexes the first n tenders, as if no later one had been held. The forest must know no later one either.
 func (a *Prepared) Index(n int, forest *ledger.Forest) *Index {
-	l, companies := a.ledger, 0
+	l, companies := a.ledger, a.ledger.IDs.Len()
 	x := &Index{ledger: l, tenders: a.tenders[:n], forest: forest, buyers: a.buyers, firstWins: make([]float32, n)}
 	var indexing sync.WaitGroup
 	indexing.Go(func() { x.titles = a.titles.Index(n) })
-	for _, parties := range []*columns.Lists[int32]{&l.Winners, &l.Losers} {
-		_, end := parties.Span(n - 1)
-		for _, c := range parties.Items[:end] {
+	if n < l.Len() {
+		_, end := l.Winners.Span(n - 1)
+		companies = 0
+		for _, c := range l.Winners.Items[:end] {
 			companies = max(companies, int(c)+1)
 		}
 	}
-	names := columns.TextsOf(companies, func(c int) string { return l.NameWithin(c, n) })
+	x.wins = invert(companies, n, l.Winners.At)
+	names := columns.TextsOf(companies, func(c int) string {
+		if !x.Won(int32(c)) { // an earlier file also lists those who only lost
+			return ""
+		}
+		return l.NameWithin(c, n)
+	})
 	x.names = terms.NewCorpus(&names).Index(companies)
-	x.wins, x.losses = invert(companies, n, l.Winners.At), invert(companies, n, l.Losers.At)
 	for f := range x.byValue {
 		x.byValue[f] = invert(l.Facets[f].Values.Len(), n, func(t int) []int32 { return l.Facets[f].Of[t : t+1] })
 	}

@@ -63,31 +63,24 @@ func (s *Search) kindOf(t int32, l *likeness) int {
 	return unrelated
 }
 
-// Reasons say what in its past speaks for a company. There is always at least one. They quote a tender that it
-// won, but none that it lost: an award is public, and a losing bid may not be.
+// Reasons say what in its past speaks for a company. There is always at least one.
 func (s *Search) Reasons(company int32) []string {
 	reasons := make([]string, 0, 3)
-	won, lost := s.count(s.wins.At(int(company))), s.count(s.losses.At(int(company)))
+	won := s.count(s.wins.At(int(company)))
 	for kind := range kinds {
 		if won[kind].tenders > 0 && (len(reasons) == 0 || len(reasons) == 1 && kind < related) {
 			var title string
 			if len(reasons) == 0 {
 				title = s.ledger.Titles.At(int(won[kind].closest))
 			}
-			reasons = append(reasons, won.phrase("won ", kind, title))
-		}
-	}
-	for kind := range kinds {
-		if lost[kind].tenders > 0 && (len(reasons) == 0 || kind < related) {
-			reasons = append(reasons, lost.phrase("bid without winning for ", kind, ""))
-			break
+			reasons = append(reasons, won.phrase(kind, title))
 		}
 	}
 	if s.tradeInName.Cosine[company] >= similarTitle/2 {
 		reasons = append(reasons, "its name is like a word of the title")
 	}
 	if len(reasons) == 0 {
-		reasons = append(reasons, "took part in this tender, and in no other")
+		reasons = append(reasons, "won this tender, and no other")
 	}
 	return reasons
 }
@@ -116,7 +109,7 @@ func (s *Search) count(tenders []int32) (all counts) {
 	return all
 }
 
-func (all *counts) phrase(verb string, kind int, title string) string {
+func (all *counts) phrase(kind int, title string) string {
 	c, w := &all[kind], &wording[kind]
 	other, noun, when, example := " ", "tenders", ", the last in ", ", such as “"
 	if c.tenders == 1 {
@@ -127,7 +120,7 @@ func (all *counts) phrase(verb string, kind int, title string) string {
 			other = " other "
 		}
 	}
-	phrase := append(make([]byte, 0, 192), verb+strconv.Itoa(c.tenders)+other+w.before+noun+w.after...)
+	phrase := append(make([]byte, 0, 192), "won "+strconv.Itoa(c.tenders)+other+w.before+noun+w.after...)
 	if c.last.Known() {
 		phrase = c.last.Time().AppendFormat(append(phrase, when...), "January 2006")
 	}

@@ -21,9 +21,6 @@ const (
 // How many candidates each source gives.
 const fromTenders, fromForest, fromNames = 350, 10, 5
 
-// losingWeight is what a bid counts for, where a win counts for 1.
-const losingWeight = 0.4
-
 // Search is one notice's candidates. It is not for concurrent use.
 type Search struct {
 	// Candidates are companies as the ledger numbers them, the best supported first.
@@ -102,7 +99,7 @@ func (s *Search) read(q *ledger.Query) {
 	s.names.Search(s.terms, nameBudget, &s.placeInName)
 }
 
-// gather sums, for each company, the likeness of the tenders that it won or bid for.
+// gather sums, for each company, the likeness of the tenders that it won.
 func (s *Search) gather(q *ledger.Query) {
 	s.support.reset()
 	clear(s.visited)
@@ -163,9 +160,6 @@ func (s *Search) visit(tenders ...int32) {
 		share := 2 * l.overall / (1 + sqrt(float32(len(winners))))
 		for _, c := range winners {
 			s.support.add(c, share)
-		}
-		for _, c := range s.ledger.Losers.At(int(t)) {
-			s.support.add(c, losingWeight*l.overall)
 		}
 		s.total += l.overall
 		s.toFirstWinners += l.overall * s.firstWins[t]

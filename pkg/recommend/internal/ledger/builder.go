@@ -26,14 +26,11 @@ type awardKey struct {
 // entry is what one award or one opening says.
 type entry struct {
 	Query
-	parties []party
+	winners []party
 	opening bool
 }
 
-type party struct {
-	id, name string
-	won      bool
-}
+type party struct{ id, name string }
 
 func newEntry(n *tender.Notice) *entry {
 	e := &entry{Query: NewQuery(n)}
@@ -49,12 +46,12 @@ func (b *Builder) AddAward(a *tender.Award) {
 		b.awards = map[awardKey]*entry{}
 	}
 	e := newEntry(&a.Notice)
-	e.parties = []party{{a.WinnerID, a.WinnerName, true}}
+	e.winners = []party{{a.WinnerID, a.WinnerName}}
 	b.awards[awardKey{e.Key, a.WinnerID}] = e
 }
 
-// AddOpening adds who bid in a normalized opening, in the place of any earlier one of the same tender. A
-// consortium's bid counts for each member.
+// AddOpening adds who won a normalized opening, in the place of any earlier one of the same tender. A
+// consortium's win counts for each member. No other bid is read.
 func (b *Builder) AddOpening(o *tender.Opening) {
 	if b.openings == nil {
 		b.openings = map[uint64]*entry{}
@@ -66,18 +63,18 @@ func (b *Builder) AddOpening(o *tender.Opening) {
 	e.opening = true
 	for i := range o.Bids {
 		bid := &o.Bids[i]
-		if !bid.Counts() || o.Standing == tender.Cancelled {
+		if !bid.Winner || !bid.Counts() {
 			continue
 		}
 		for _, member := range bid.Members {
-			e.parties = append(e.parties, party{member, "", bid.Winner})
+			e.winners = append(e.winners, party{id: member})
 		}
 		if bid.BidderID != "" && len(bid.Members) == 0 {
-			e.parties = append(e.parties, party{bid.BidderID, bid.BidderName, bid.Winner})
+			e.winners = append(e.winners, party{bid.BidderID, bid.BidderName})
 		}
 	}
 	b.openings[e.Key] = e
-	if len(e.parties) == 0 {
+	if o.Standing == tender.Cancelled {
 		delete(b.openings, e.Key)
 	}
 }
@@ -85,7 +82,8 @@ func (b *Builder) AddOpening(o *tender.Opening) {
 // Awards counts the distinct awards.
 func (b *Builder) Awards() int { return len(b.awards) }
 
-// tenders joins the entries of each tender. Where they disagree an award holds over the opening, on who won too.
+// tenders joins the entries of each tender that has a winner. Where they disagree an award holds over the opening, on
+// who won too.
 func (b *Builder) tenders() (all []*entry) {
 	entries := slices.AppendSeq(slices.Collect(maps.Values(b.awards)), maps.Values(b.openings))
 	slices.SortFunc(entries, func(x, y *entry) int {
@@ -97,7 +95,7 @@ func (b *Builder) tenders() (all []*entry) {
 		case y.opening:
 			return -1
 		}
-		return strings.Compare(x.parties[0].id, y.parties[0].id)
+		return strings.Compare(x.winners[0].id, y.winners[0].id)
 	})
 	for _, e := range entries {
 		if len(all) == 0 || all[len(all)-1].Key != e.Key {
@@ -105,10 +103,11 @@ func (b *Builder) tenders() (all []*entry) {
 		}
 		joined := all[len(all)-1]
 		joined.Date = cmp.Or(joined.Date, e.Date)
-		for _, p := range e.parties {
-			joined.parties = append(joined.parties, party{p.id, p.name, p.won && joined.opening == e.opening})
+		if joined.opening == e.opening {
+			joined.winners = append(joined.winners, e.winners...)
 		}
 	}
+	all = slices.DeleteFunc(all, func(e *entry) bool { return len(e.winners) == 0 })
 	slices.SortFunc(all, func(x, y *entry) int { return cmp.Or(cmp.Compare(x.Date, y.Date), cmp.Compare(x.Key, y.Key)) })
 	return all
 }
@@ -134,20 +133,20 @@ func (b *Builder) Ledger() *Ledger {
 			l.Facets[f].Of[t] = numbers[e.Facets[f]]
 		}
 	}
-	l.listParties(all)
+	l.listWinners(all)
 	return l
 }
 
-// listParties numbers the companies, and gives each its first and its latest name.
-func (l *Ledger) listParties(all []*entry) {
+// listWinners numbers the companies, and gives each its first and its latest name.
+func (l *Ledger) listWinners(all []*entry) {
 	numbers := map[string]int32{}
 	var companies []party
 	var firstNames []string
-	var winners, losers []int32
+	var winners []int32
 	for t, e := range all {
-		winners, losers = winners[:0], losers[:0]
-		slices.SortFunc(e.parties, func(x, y party) int { return cmp.Or(strings.Compare(x.id, y.id), strings.Compare(x.name, y.name)) })
-		for _, p := range e.parties {
+		winners = winners[:0]
+		slices.SortFunc(e.winners, func(x, y party) int { return cmp.Or(strings.Compare(x.id, y.id), strings.Compare(x.name, y.name)) })
+		for _, p := range e.winners {
 			number, seen := numbers[p.id]
 			if !seen {
 				number = int32(len(companies))
@@ -160,19 +159,10 @@ func (l *Ledger) listParties(all []*entry) {
 				firstNames[number], l.named[number] = p.name, int32(t)
 			}
 			companies[number].name = cmp.Or(p.name, companies[number].name)
-			if p.won {
-				winners = append(winners, number)
-			} else {
-				losers = append(losers, number)
-			}
+			winners = append(winners, number)
 		}
 		slices.Sort(winners)
 		l.Winners.Append(slices.Compact(winners)...)
-		won := l.Winners.At(l.Winners.Len() - 1)
-		l.Losers.Append(slices.DeleteFunc(slices.Compact(losers), func(c int32) bool {
-			_, found := slices.BinarySearch(won, c)
-			return found
-		})...)
 	}
 	l.IDs = columns.TextsOf(len(companies), func(c int) string { return companies[c].id })
 	l.Names = columns.TextsOf(len(companies), func(c int) string { return companies[c].name })

@@ -3,7 +3,6 @@ package ledger
 import (
 	"math"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
@@ -94,7 +93,6 @@ type Ledger struct {
 	Facets   [Facets]Facet
 	Measures [Measures][]float32
 	Winners  columns.Lists[int32]
-	Losers   columns.Lists[int32] // those who bid and are not known to have won
 
 	// For each company: its id, its latest name, its first name, and the tender that gave the first.
 	IDs, Names, firstNames columns.Texts
@@ -142,11 +140,10 @@ func (l *Ledger) Code(c *columns.Coder) {
 	for m := range l.Measures {
 		columns.Rows(c, l.Len(), &l.Measures[m])
 	}
-	for _, parties := range []*columns.Lists[int32]{&l.Winners, &l.Losers} {
-		columns.Nested(c, parties)
-		c.References(parties.Items, l.IDs.Len())
-		c.Require(parties.Len() == l.Len(), "the ledger's companies")
-	}
-	last := int32(l.IDs.Len() - 1)
-	c.Require(slices.Contains(l.Winners.Items, last) || slices.Contains(l.Losers.Items, last), "the ledger's last company")
+	columns.Nested(c, &l.Winners)
+	c.References(l.Winners.Items, l.IDs.Len())
+	c.Require(l.Winners.Len() == l.Len(), "the ledger's winners")
+	// The format has a place for each tender's losers. It is written empty, and what an earlier file has there is dropped.
+	losers := columns.Group(l.Len(), func(func(int32, int32) bool) {})
+	columns.Nested(c, &losers)
 }

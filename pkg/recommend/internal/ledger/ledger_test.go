@@ -15,15 +15,15 @@ func Example() {
 	b.AddOpening(&tender.Opening{Key: key, Bids: []tender.Bid{{BidderID: "lowest", Winner: true}, {BidderID: "second"}}})
 	b.AddAward(&tender.Award{Key: key, WinnerID: "second"})
 	l := b.Ledger()
-	fmt.Println(l.IDs.At(int(l.Winners.At(0)[0])), "beat", l.IDs.At(int(l.Losers.At(0)[0])))
-	// Output: second beat lowest
+	fmt.Println(l.IDs.At(int(l.Winners.At(0)[0])), "of", l.IDs.Len())
+	// Output: second of 1
 }
 
 func TestAConsortiumCountsForItsMembersUntilTheTenderIsCancelled(t *testing.T) {
 	var b ledger.Builder
-	o := tender.Opening{TenderID: "1", Bids: []tender.Bid{{BidderID: "both", Members: []string{"a", "b"}}}}
+	o := tender.Opening{TenderID: "1", Bids: []tender.Bid{{BidderID: "both", Members: []string{"a", "b"}, Winner: true}}}
 	b.AddOpening(&o)
-	if l := b.Ledger(); l.IDs.Len() != 2 || l.IDs.At(0) != "a" || len(l.Losers.At(0)) != 2 {
+	if l := b.Ledger(); l.IDs.Len() != 2 || l.IDs.At(0) != "a" || len(l.Winners.At(0)) != 2 {
 		t.Errorf("got %+v", l)
 	}
 	o.Standing = tender.Cancelled
