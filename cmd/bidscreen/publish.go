@@ -15,7 +15,7 @@ import (
 // anyFiles are the arguments of a command that reads files of any kind.
 type anyFiles struct {
 	Input bidFiles  `embed:""`
-	Kind  read.Kind `enum:"bids,notices,awards,companies,verdicts" default:"bids" help:"What the files hold: ${enum}."`
+	Kind  read.Kind `enum:"bids,notices,awards,companies,verdicts,links" default:"bids" help:"What the files hold: ${enum}."`
 }
 
 type publishCommand struct {
@@ -24,11 +24,12 @@ type publishCommand struct {
 }
 
 func (*publishCommand) Help() string {
-	return `It returns once Kafka has acknowledged everything. A tender published again replaces the earlier one. The labels of a bids file are sent apart, as verdicts.
+	return `It returns once Kafka has acknowledged everything. A tender published again replaces the earlier one. The labels of a bids file are sent apart, as verdicts. A link that names no market, in its row or with --market, holds in every market.
 
 Examples:
 
   bidscreen publish bids.csv --market roads
+  bidscreen publish owners.csv --kind links
   bidscreen publish reviewed.csv --kind verdicts --market roads --brokers kafka-1:9092`
 }
 

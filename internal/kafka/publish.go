@@ -29,6 +29,7 @@ func (b *Bus) Publish(ctx context.Context, batch *read.Batch, progress func(done
 	s.send(ctx, wire.Awards, len(batch.Awards), elementOf(batch.Awards))
 	s.send(ctx, wire.Companies, len(batch.Companies), elementOf(batch.Companies))
 	s.send(ctx, wire.Verdicts, len(batch.Verdicts), elementOf(batch.Verdicts))
+	s.send(ctx, wire.Links, len(batch.Links), elementOf(batch.Links))
 	if s.err == nil {
 		s.err = s.out.Flush(ctx)
 	}

@@ -16,6 +16,7 @@ const (
 	KindAwards    Kind = "awards"
 	KindCompanies Kind = "companies"
 	KindVerdicts  Kind = "verdicts"
+	KindLinks     Kind = "links"
 )
 
 // Batch is what some files of one kind held.
@@ -26,6 +27,7 @@ type Batch struct {
 	Awards    []tender.Award
 	Companies []tender.Company
 	Verdicts  []tender.Verdict
+	Links     []tender.Link
 }
 
 // ReadBatch reads files whole, so that one that is refused leaves no part of itself on the topics. With
@@ -43,6 +45,8 @@ func ReadBatch(kind Kind, sources []Source, o Options) (b *Batch, err error) {
 		b.Companies, err = ReadCompanies(sources, o)
 	case KindVerdicts:
 		b.Verdicts, err = ReadVerdicts(sources, o)
+	case KindLinks:
+		b.Links, err = ReadLinks(sources, o)
 	default:
 		err = fmt.Errorf("%q is not a kind of file", kind)
 	}
@@ -59,5 +63,5 @@ func ReadBatch(kind Kind, sources []Source, o Options) (b *Batch, err error) {
 
 // Len counts the events in the batch.
 func (b *Batch) Len() int {
-	return b.Bids.Len() + len(b.Notices) + len(b.Awards) + len(b.Companies) + len(b.Verdicts)
+	return b.Bids.Len() + len(b.Notices) + len(b.Awards) + len(b.Companies) + len(b.Verdicts) + len(b.Links)
 }

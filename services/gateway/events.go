@@ -144,13 +144,27 @@ func submit[T any](topic *wire.Topic[T], amend func(serve.Caller, *T)) func(*Gat
 	}
 }
 
-// sign puts the caller's name to a verdict. Another name that it bore is kept in the note, so that nobody can
-// speak as a colleague.
-func sign(caller serve.Caller, v *tender.Verdict) {
-	if v.DecidedBy != "" && v.DecidedBy != caller.Name {
-		v.Note = strings.TrimSpace(fmt.Sprintf("%s (entered as decided by %s)", v.Note, v.DecidedBy))
+// submitLinks is submit, but a link that names no market is of every market, unless the address names one.
+func (g *Gateway) submitLinks(r *request) ([]byte, error) {
+	if strings.TrimSpace(r.options.Get("market")) == "" {
+		r.market = ""
 	}
-	v.DecidedBy = caller.Name
+	return submit(wire.Links, func(caller serve.Caller, l *tender.Link) {
+		l.DecidedBy, l.Note = signed(caller, l.DecidedBy, l.Note)
+	})(g, r)
+}
+
+// signed gives the caller's name in place of any other, which is kept in the note, so that nobody can speak as a colleague.
+func signed(caller serve.Caller, name, note string) (signedName, signedNote string) {
+	if name != "" && name != caller.Name {
+		note = strings.TrimSpace(fmt.Sprintf("%s (entered as decided by %s)", note, name))
+	}
+	return caller.Name, note
+}
+
+// sign puts the caller's name, and the time, to a verdict.
+func sign(caller serve.Caller, v *tender.Verdict) {
+	v.DecidedBy, v.Note = signed(caller, v.DecidedBy, v.Note)
 	if v.DecidedAt.IsZero() {
 		v.DecidedAt = time.Now().UTC()
 	}

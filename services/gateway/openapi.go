@@ -22,7 +22,7 @@ var openAPI = sync.OnceValues(func() ([]byte, error) {
 		return nil, err
 	}
 	models := document["components"].(object)["schemas"].(object)
-	inputs := []wire.Spec{wire.Openings.Spec, wire.Notices.Spec, wire.Awards.Spec, wire.Companies.Spec, wire.Verdicts.Spec}
+	inputs := []wire.Spec{wire.Openings.Spec, wire.Notices.Spec, wire.Awards.Spec, wire.Companies.Spec, wire.Verdicts.Spec, wire.Links.Spec}
 	for i, topic := range append(inputs, wire.Scores.Spec, wire.Recommendations.Spec) {
 		var avro object
 		source, err := schemas.Files.ReadFile(topic.Schema)

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/bidscreen/bidscreen/internal/read"
+	"github.com/bidscreen/bidscreen/pkg/tender"
+)
+
+// linking holds the option of every command that needs to know who a firm is.
+type linking struct {
+	Files []string `name:"links" sep:"none" placeholder:"FILE" help:"A table of bidder_id, other_id and relation: same, distinct, owner, director, address or contact. May be repeated."`
+}
+
+// read returns the links that came with the data, and then those of the option's files, which so can correct them.
+func (l *linking) read(given ...tender.Link) (*tender.Links, error) {
+	return readLinks(read.Files(l.Files...), given)
+}
+
+// readLinks uses none of the options for reading, since those describe the bids' files.
+func readLinks(sources []read.Source, given []tender.Link) (*tender.Links, error) {
+	listed, err := read.ReadLinks(sources, read.Options{})
+	if err != nil {
+		return nil, fmt.Errorf("--links: %w", err)
+	}
+	links := new(tender.Links)
+	for _, link := range given {
+		link.Source = "" // no later release will come, and without it a fact that many repeat is held once
+		links.Add(link)
+	}
+	for _, link := range listed {
+		links.Add(link)
+	}
+	return links, nil
+}
