@@ -31,7 +31,7 @@ func (r *reading) options(t *terminal) read.Options {
 
 // bidFiles are the arguments of a command that reads bids.
 type bidFiles struct {
-	Files   []string `arg:"" name:"file" help:"CSV, TSV, xlsx, JSON or OCDS, gzipped or not; - is standard input. A later file revises an earlier one."`
+	Files   []string `arg:"" name:"file" help:"CSV, TSV, xlsx, Parquet, JSON or OCDS, gzipped or not; - is standard input. A later file revises an earlier one."`
 	Reading reading  `embed:""`
 }
 
@@ -48,7 +48,7 @@ func (r *reading) bids(t *terminal, sources []read.Source, labels bool) (*read.B
 
 // printing holds the options of every command that prints results.
 type printing struct {
-	Format tables.Format `enum:"table,csv,jsonl" default:"table" help:"table is short and for people; csv and jsonl hold every row at full precision."`
+	Format tables.Format `enum:"table,csv,jsonl,parquet" default:"table" help:"table is short and for people; the others hold every row at full precision."`
 	Rows   int           `default:"20" placeholder:"N" help:"How many rows a table shows."`
 }
 

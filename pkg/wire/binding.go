@@ -37,6 +37,8 @@ type shape struct {
 	fields []field
 	// sparse is true of an opening and a bid, whose JSON leaves out the added fields that say nothing, so that a case's hash holds.
 	sparse bool
+	// restate, if not nil, rewrites what a producer has put in another way into the schema's own fields.
+	restate func(object map[string]any)
 }
 
 type field struct {

@@ -14,6 +14,8 @@ type Options struct {
 	Sheet     string
 	Decimal   string // spelling.Point or spelling.Comma
 	DateOrder string // one of spelling.DateOrders
+	// Wide says that the table has a column, or a few, for each bidder.
+	Wide bool
 	// Progress is called now and then, with the number of rows read so far.
 	Progress func(rows int)
 }
