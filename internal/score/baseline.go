@@ -39,13 +39,12 @@ type baselineFigures struct {
 	TypicalGap    float32 // the least that the median gap above the lowest bid can be, in groups of four, over the mean gap
 }
 
-// BaselineBuilder gathers a market's tenders, in any order and in under 5 MB. The zero value is ready. It is not for
-// concurrent use.
+// BaselineBuilder gathers a market's tenders, in any order, in about 200 bytes each and under 5 MB in all. The zero
+// value is ready. It is not for concurrent use.
 type BaselineBuilder struct {
-	tenders     int64
-	predictors  [screens.Count]histogram
-	spread, gap histogram
-	prices      price.Survey
+	tenders int64
+	tally   tally
+	prices  price.Survey
 }
 
 // Add counts a tender, unless it is not assessable. Add each tender once, in its latest revision.
@@ -55,36 +54,41 @@ func (b *BaselineBuilder) Add(r *tender.Features) {
 	}
 	p := &r.Predictors
 	b.tenders++
-	for i := range screens.MeanBids { // amounts of money are left out: they would depend on the currency
-		b.predictors[i].add(p[i])
+	var row tallyRow
+	for i := range screens.MeanBids {
+		row[i] = binOf(p[i])
 	}
-	b.predictors[screens.NbrBids].add(p[screens.NbrBids])
+	for i := screens.MeanBids; i < len(row); i++ { // amounts of money are left out: they would depend on the currency
+		row[i] = noBin
+	}
+	row[screens.NbrBids] = binOf(p[screens.NbrBids])
 	observed := price.Observe(&r.Opening)
 	b.prices.Add(price.Ticket(r.Key), observed)
-	switch {
-	case !showsPattern(r, price.Norms(nil).Judge(observed)):
-		return
-	case p[screens.NbrBids] == 3:
-		b.gap.add(p[screens.RDNOR])
-	default:
-		b.gap.add(p[screens.Mean4RDNOR])
+	if showsPattern(r, price.Norms(nil).Judge(observed)) {
+		row[spreadColumn] = binOf(spreadOf(p))
+		row[gapColumn] = binOf(p[screens.Mean4RDNOR])
+		if p[screens.NbrBids] == 3 {
+			row[gapColumn] = binOf(p[screens.RDNOR])
+		}
 	}
-	b.spread.add(spreadOf(p))
+	b.tally.add(&row)
 }
 
 // Baseline describes the tenders added so far. More may be added afterwards.
 func (b *BaselineBuilder) Baseline() *Baseline {
+	spreads := b.tally.ranking(spreadColumn)
+	gaps := b.tally.ranking(gapColumn)
 	// The rank of a median has a deviation of half the root of the count. Three of them rule out chance.
-	belowMedian := max(0.5-1.5/math.Sqrt(float64(b.gap.total)), 0)
+	belowMedian := max(0.5-1.5/math.Sqrt(float64(gaps.total)), 0)
 	f := baselineFigures{
 		Tenders:       b.tenders,
-		Compared:      int64(b.spread.total),
-		WideSpread:    b.spread.quantile(0.95),
-		TypicalSpread: b.spread.quantile(0.5),
-		TypicalGap:    b.gap.quantile(belowMedian),
+		Compared:      int64(spreads.total),
+		WideSpread:    spreads.quantile(0.95),
+		TypicalSpread: spreads.quantile(0.5),
+		TypicalGap:    gaps.quantile(belowMedian),
 	}
-	for i := range b.predictors {
-		f.Medians[i] = b.predictors[i].quantile(0.5)
+	for i := range f.Medians {
+		f.Medians[i] = b.tally.ranking(i).quantile(0.5)
 	}
 	return &Baseline{f, b.prices.Norms()}
 }

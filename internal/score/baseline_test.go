@@ -3,6 +3,7 @@ package score_test
 import (
 	"bytes"
 	"math"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -23,7 +24,28 @@ func stored(t *testing.T, b *score.Baseline) []byte {
 }
 
 func TestBaselineMediansAreThoseOfSorting(t *testing.T) {
-	m := withCartels(t, "a", 1)
+	large := simulated(t, simulate.Config{Market: "a", Seed: 1, Tenders: 2500})
+	checkMedians(t, large[:200]) // so few are kept in a list, and not in histograms
+	checkMedians(t, large)
+}
+
+func TestSmallMarketsTakeLittleMemory(t *testing.T) {
+	const markets, tenders, mostBytesEach = 200, 5, 8000
+	records := simulated(t, simulate.Config{Seed: 1, Tenders: markets * tenders}).records()
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	builders := make([]score.BaselineBuilder, markets)
+	for i, r := range records {
+		builders[i%markets].Add(r)
+	}
+	runtime.ReadMemStats(&after)
+	if each := (after.TotalAlloc - before.TotalAlloc) / markets; each > mostBytesEach {
+		t.Errorf("a market of %d tenders took %d bytes", tenders, each)
+	}
+}
+
+func checkMedians(t *testing.T, m market) {
+	t.Helper()
 	baseline := m.baselines()("a")
 	for predictor := range screens.Count {
 		var values []float64
