@@ -13,7 +13,7 @@ import (
 type auditCommand struct {
 	Market string        `default:"default" placeholder:"NAME" help:"The market to draw from (default: default)."`
 	Size   int           `default:"100" help:"How many tenders. A larger sample includes a smaller one."`
-	Format tables.Format `enum:"table,csv,jsonl" default:"csv" help:"csv, jsonl or table."`
+	Format tables.Format `enum:"table,csv,jsonl,parquet" default:"csv" help:"One of ${enum}."`
 	Kafka  connecting    `embed:""`
 }
 

@@ -14,7 +14,7 @@ type evaluateFirms struct {
 	Protocol []firms.Protocol `enum:"strict,paper,ex-post" default:"strict,paper" placeholder:"NAME" help:"The protocols to run (default: strict,paper)."`
 	Runs     int              `default:"20" placeholder:"N" help:"Random splits to average over (default: 20)."`
 	Seed     uint64           `placeholder:"N" help:"The seed. The same data and seed give the same figures."`
-	Format   tables.Format    `enum:"table,csv,jsonl" default:"table" help:"table is for people; csv and jsonl hold every figure at full precision."`
+	Format   tables.Format    `enum:"table,csv,jsonl,parquet" default:"table" help:"table is for people; the others hold every figure at full precision."`
 }
 
 func (*evaluateFirms) Help() string {

@@ -13,7 +13,7 @@ type evaluateScoreboard struct {
 	Input    bidFiles      `embed:""`
 	LeaveOut bool          `help:"Score each market with a starter fitted on the others, in place of the shipped one."`
 	Budget   float64       `default:"${budget}" placeholder:"SHARE" help:"The starter's false-alarm budget (default: ${budget})."`
-	Format   tables.Format `enum:"table,csv,jsonl" default:"table" help:"table is for people; csv and jsonl hold every figure at full precision."`
+	Format   tables.Format `enum:"table,csv,jsonl,parquet" default:"table" help:"table is for people; the others hold every figure at full precision."`
 }
 
 func (*evaluateScoreboard) Help() string {

@@ -24,7 +24,7 @@ type evaluateTenders struct {
 	Budget     float64          `default:"${budget}" placeholder:"SHARE" help:"The starter's false-alarm budget (default: ${budget})."`
 	Seed       uint64           `placeholder:"N" help:"The seed. The same data and seed give the same figures."`
 	Plots      string           `placeholder:"DIR" help:"Write ROC and importance plots there, as PNG."`
-	Format     tables.Format    `enum:"table,csv,jsonl" default:"table" help:"table is for people; csv and jsonl hold every figure at full precision."`
+	Format     tables.Format    `enum:"table,csv,jsonl,parquet" default:"table" help:"table is for people; the others hold every figure at full precision."`
 }
 
 func (*evaluateTenders) Help() string {

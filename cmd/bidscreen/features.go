@@ -12,7 +12,7 @@ type featuresCommand struct {
 }
 
 func (*featuresCommand) Help() string {
-	return `A table shows the main screens of the tenders whose bids lie closest. csv and jsonl hold all 81 predictors of every tender; one that is undefined is empty or null.
+	return `A table shows the main screens of the tenders whose bids lie closest. The other formats hold all 81 predictors of every tender; one that is undefined is empty or null.
 
 Examples:
 

@@ -19,6 +19,7 @@ Examples:
 
   bidscreen screen bids.csv
   bidscreen screen 2023.xlsx 2024.xlsx --column amount=Importe --format csv > scores.csv
+  bidscreen screen bids.parquet --format parquet > scores.parquet
   bidscreen screen bids.csv --model roads.model --budget 0.02`
 }
 

@@ -23,6 +23,7 @@ const (
 	Delimited Format = "csv"
 	Workbook  Format = "xlsx"
 	JSON      Format = "json"
+	Parquet   Format = "parquet"
 )
 
 const (
@@ -30,7 +31,7 @@ const (
 	headBytes   = 256 << 10
 )
 
-// Stream is an input, decompressed and, unless it is a workbook, decoded to UTF-8. Invalid UTF-8 passes
+// Stream is an input, decompressed and, unless it is a workbook or Parquet, decoded to UTF-8. Invalid UTF-8 passes
 // unchanged, so that a reader can name the cell that has it.
 type Stream struct {
 	io.Reader
@@ -41,6 +42,9 @@ type Stream struct {
 	// Head is the start of the text, to tell its layout by. Reading gives it again.
 	Head []byte
 }
+
+// parquetStart is the format's mark and the first byte of a page or of the footer, which no text has.
+const parquetStart = "PAR1\x15"
 
 var jsonStart = regexp.MustCompile(`^\s*(\{|\[\s*[\[\]{])`)
 
@@ -72,10 +76,13 @@ func (s *Stream) open(r io.Reader, encoding string) error {
 	switch {
 	case err != nil:
 		return err
-	case string(magic) == "PK\x03\x04":
+	case string(magic) == parquetStart:
+		s.Reader, s.Format = in, Parquet
+		return nil
+	case bytes.HasPrefix(magic, []byte("PK\x03\x04")):
 		s.Reader, s.Format = in, Workbook
 		return nil
-	case string(magic) == "\xd0\xcf\x11\xe0":
+	case bytes.HasPrefix(magic, []byte("\xd0\xcf\x11\xe0")):
 		return errors.New("this is an old .xls workbook, or one with a password; save it as xlsx or CSV, without a password")
 	}
 	text := transform.NewReader(in, unicode.BOMOverride(decoder))
@@ -100,7 +107,7 @@ func (s *Stream) buffer(r io.Reader) (in io.Reader, magic []byte, err error) {
 	meter := NewMeter(r, "the size of the input")
 	meter.Allow(s.MaxBytes)
 	buffered := bufio.NewReaderSize(meter, bufferBytes)
-	magic, err = buffered.Peek(4)
+	magic, err = buffered.Peek(len(parquetStart))
 	if errors.Is(err, io.EOF) {
 		err = nil
 	}

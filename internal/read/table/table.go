@@ -64,6 +64,8 @@ func Read(in *input.Stream, schema *Schema, o Options) (*Table, error) {
 	switch in.Format {
 	case input.Workbook:
 		read = readWorkbook
+	case input.Parquet:
+		read = readParquet
 	case input.JSON:
 		read, t.unit = readJSON, "record"
 	}

@@ -1,5 +1,5 @@
 // Package listing prints what the commands list: tenders with their scores or predictors, firms, groups, the audit
-// sample and recommendations. Each list is a short table for people, or every row as CSV or JSON Lines.
+// sample and recommendations. Each list is a short table for people, or every row as CSV, JSON Lines or Parquet.
 package listing
 
 import (

@@ -24,15 +24,20 @@ func Screen(ctx context.Context, out Output, run *score.Run, m *score.Model, bud
 		return screenTable(ctx, out, run, m, budget)
 	}
 	layout := tables.NewLayout(out.Format,
-		"tender_id", "status", "score", "priority", "reasons", "market", "lot_id", "subgroup", "notes", "threshold", "calibrated", "model")
+		"tender_id", "status", "score", "priority", "reasons", "market", "lot_id", "subgroup", "notes", "threshold", "calibrated", "model",
+		"date", "buyer", "title", "winner", "amount", "estimate", "bids", "currency", "winner_id", "winner_stated")
 	rates := flagRates{}
 	err := layout.Write(out.W, func(w io.Writer) error {
 		var buf []byte
-		return market.Prioritize(ctx, run, m, budget, func(_ int, s *tender.Score, r history.Priority) error {
+		var opening tender.Opening // a score has its whole opening only where it is flagged
+		return market.Prioritize(ctx, run, m, budget, func(i int, s *tender.Score, r history.Priority) error {
 			rates.add(s)
 			row := layout.Row(buf[:0])
-			buf = row.Text(s.TenderID).Text(string(s.Status)).Number(s.Score).Number(r.Value).List(s.Reasons).Text(s.Market).Text(s.LotID).
-				List(s.SubgroupBidders()).List(s.Notes).Number(s.Threshold).Bool(s.Calibrated).Text(s.Model).End()
+			row.Text(s.TenderID).Text(string(s.Status)).Number(s.Score).Number(r.Value).List(s.Reasons).Text(s.Market).Text(s.LotID).
+				List(s.SubgroupBidders()).List(s.Notes).Number(s.Threshold).Bool(s.Calibrated).Text(s.Model)
+			run.Tenders.Opening(i, &opening)
+			addFacts(&row, &opening)
+			buf = row.End()
 			_, err := w.Write(buf)
 			return err
 		})

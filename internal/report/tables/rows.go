@@ -19,18 +19,21 @@ const (
 	Table Format = "table"
 	CSV   Format = "csv"
 	JSONL Format = "jsonl"
+	// Parquet must be written to a ParquetWriter.
+	Parquet Format = "parquet"
 )
 
-// Layout is the columns of CSV or JSON Lines.
+// Layout is the columns of CSV, JSON Lines or Parquet.
 type Layout struct {
 	json     bool
+	parquet  bool
 	columns  []string
 	prefixes []string // what goes before each value
 }
 
-// NewLayout returns a layout that writes JSON Lines for JSONL, and otherwise CSV.
+// NewLayout returns a layout that writes JSON Lines for JSONL, what a ParquetWriter takes for Parquet, and otherwise CSV.
 func NewLayout(format Format, columns ...string) *Layout {
-	l := &Layout{json: format == JSONL, columns: columns, prefixes: make([]string, len(columns))}
+	l := &Layout{json: format == JSONL || format == Parquet, parquet: format == Parquet, columns: columns, prefixes: make([]string, len(columns))}
 	for i, name := range columns {
 		if i > 0 {
 			l.prefixes[i] = ","
@@ -46,6 +49,9 @@ func NewLayout(format Format, columns ...string) *Layout {
 
 // Header returns what goes before the first row.
 func (l *Layout) Header() []byte {
+	if l.parquet {
+		return append(appendArray(nil, l.columns), '\n')
+	}
 	if l.json {
 		return nil
 	}
@@ -125,15 +131,19 @@ func (r *Row) List(items []string) *Row {
 		return r.Text(strings.Join(items, " | "))
 	}
 	r.next()
-	r.buf = append(r.buf, '[')
+	r.buf = appendArray(r.buf, items)
+	return r
+}
+
+func appendArray(buf []byte, items []string) []byte {
+	buf = append(buf, '[')
 	for i, item := range items {
 		if i > 0 {
-			r.buf = append(r.buf, ',')
+			buf = append(buf, ',')
 		}
-		r.buf = appendQuoted(r.buf, item)
+		buf = appendQuoted(buf, item)
 	}
-	r.buf = append(r.buf, ']')
-	return r
+	return append(buf, ']')
 }
 
 // End finishes the row and returns the extended buffer.

@@ -1,16 +1,20 @@
 package tables
 
 import (
-	"fmt"
 	"io"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/clipperhouse/displaywidth"
 
 	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-// Sheet is a table for people. Each row may have lines of prose beneath it.
+// columnGap is the spaces between columns.
+const columnGap = 2
+
+// Sheet is a table for people. Each row may have lines of prose beneath it. Cells are measured as a terminal shows
+// them: a Chinese character or an emoji takes two places, and a combining accent none.
 type Sheet struct {
 	rows    [][]string
 	details [][]string
@@ -47,7 +51,7 @@ func (s *Sheet) Print(w io.Writer) error {
 	for _, row := range s.rows[1:] {
 		for i, cell := range row {
 			if cell != "" {
-				widths[i] = max(widths[i], utf8.RuneCountInString(cell), utf8.RuneCountInString(s.rows[0][i]))
+				widths[i] = max(widths[i], displaywidth.String(cell), displaywidth.String(s.rows[0][i]))
 			}
 		}
 	}
@@ -56,7 +60,8 @@ func (s *Sheet) Print(w io.Writer) error {
 		var line strings.Builder
 		for i, cell := range row {
 			if widths[i] > 0 {
-				fmt.Fprintf(&line, "%-*s  ", widths[i], cell)
+				line.WriteString(cell)
+				line.WriteString(strings.Repeat(" ", widths[i]-displaywidth.String(cell)+columnGap))
 			}
 		}
 		out.WriteString(strings.TrimRight(line.String(), " ") + "\n")
