@@ -15,6 +15,8 @@ const keepAbove = 10
 // Run works on one set of tenders.
 type Run struct {
 	Tenders Tenders
+	// Links say who the bidders are and what they share. They may be nil. No score depends on them, but a market's history does.
+	Links *tender.Links
 	// Progress, if set, is told how many tenders a step has done.
 	Progress func(step string, done, total int)
 
