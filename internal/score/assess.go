@@ -194,11 +194,13 @@ func decide(a *tender.Assessment, score, threshold float64) (flagged bool) {
 	return a.Status == tender.Flagged
 }
 
+const starterRules = ", and the starter knows only lowest-price sealed bids; "
+
 // declined is the reason for a tender that neither the starter nor a forest can score.
 func declined(r *tender.Features, why note) string {
 	remedy := "a model trained on this market's verdicts can assess it"
 	if why != 0 {
 		remedy = strings.TrimSuffix(why.texts()[0], toStarter)
 	}
-	return fmt.Sprintf("the award rule is %q, and the starter knows only lowest-price sealed bids; %s", r.AwardRule, remedy)
+	return fmt.Sprintf("the award rule is %q%s%s", r.AwardRule, starterRules, remedy)
 }

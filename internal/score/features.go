@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/bidscreen/bidscreen/pkg/screens"
 	"github.com/bidscreen/bidscreen/pkg/tender"
@@ -16,7 +15,6 @@ import (
 type Extractor struct {
 	calculator screens.Calculator
 	amounts    []float64
-	bidders    []string
 }
 
 // Extract fills r from a normalized opening, whose bids it shares. Position is the opening's place in its
@@ -45,6 +43,9 @@ func (e *Extractor) Screen(o *tender.Opening, r *tender.Features) {
 	}
 	if len(e.amounts) == 1 {
 		r.Obstacle = "only one bid: there is nothing to compare it with"
+		if slices.ContainsFunc(o.Bids, func(b tender.Bid) bool { return b.SetAside == tender.Alternative }) {
+			r.Obstacle = "only one bidder: its several offers are not rivals"
+		}
 		return
 	}
 	r.Sampled = len(e.amounts) > screens.MaxExactBids
@@ -54,7 +55,6 @@ func (e *Extractor) Screen(o *tender.Opening, r *tender.Features) {
 // collect gathers the amounts that count, or says why they cannot be screened.
 func (e *Extractor) collect(o *tender.Opening) (obstacle string) {
 	e.amounts = e.amounts[:0]
-	e.bidders = e.bidders[:0]
 	if o.Standing == tender.Cancelled {
 		return "the tender was cancelled"
 	}
@@ -73,9 +73,9 @@ func (e *Extractor) collect(o *tender.Opening) (obstacle string) {
 		}
 		currency = own
 		e.amounts = append(e.amounts, b.Amount)
-		if b.BidderID != "" {
-			e.bidders = append(e.bidders, b.BidderID)
-		}
+	}
+	if reason := o.Incomparable(); reason != "" {
+		return reason
 	}
 	switch n := len(e.amounts); {
 	case n == 0:
@@ -90,7 +90,7 @@ func amountFault(b *tender.Bid) string {
 	if b.Fault != "" {
 		return "a bid could not be read: " + b.Fault
 	}
-	if tender.Positive(b.Amount) {
+	if tender.Positive(b.Amount) || b.Basis == tender.Percent {
 		return ""
 	}
 	whose := "a bid"
@@ -107,18 +107,31 @@ func (e *Extractor) notes(o *tender.Opening) (notes []string) {
 	if len(e.amounts) > screens.MaxExactBids {
 		notes = append(notes, fmt.Sprintf("subgroups were drawn from %d of the %d bids, evenly spaced by rank", screens.MaxExactBids, len(e.amounts)))
 	}
-	if left := len(o.Bids) - len(e.amounts); left > 0 {
-		notes = append(notes, fmt.Sprintf("left out as withdrawn or only invited: %d of %d bids", left, len(o.Bids)))
+	if len(o.Bids) == len(e.amounts) {
+		return notes
 	}
-	slices.Sort(e.bidders)
-	var repeated []string
-	for i := 1; i < len(e.bidders); i++ {
-		if e.bidders[i] == e.bidders[i-1] {
-			repeated = append(repeated, e.bidders[i])
+	for _, cause := range omissions {
+		left := 0
+		for i := range o.Bids {
+			if b := &o.Bids[i]; !b.Counts() && b.SetAside == cause.setAside {
+				left++
+			}
+		}
+		if left > 0 {
+			notes = append(notes, fmt.Sprintf("left out as %s: %d of %d bids", cause.words, left, len(o.Bids)))
 		}
 	}
-	if len(repeated) > 0 {
-		notes = append(notes, "more than one bid from bidder "+strings.Join(slices.Compact(repeated), ", ")+": all of them count")
-	}
 	return notes
+}
+
+// omissions are the reasons why a bid is not screened.
+var omissions = [...]struct {
+	setAside tender.SetAside
+	words    string
+}{
+	{"", "withdrawn or only invited"},
+	{tender.LaterRound, "made in a later round"},
+	{tender.Alternative, "further offers of a bidder, of which one is screened"},
+	{tender.Unpriced, "disqualified with no price"},
+	{tender.Placeholder, "placeholders, such as 1 or 99999999, and no prices"},
 }

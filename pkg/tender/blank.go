@@ -2,6 +2,9 @@ package tender
 
 // Blank reports whether a text is empty, or is one of the ways of saying that a value is missing.
 func Blank(text string) bool {
+	if text == "NaN" || text == "nan" || text == "NaT" { // in other cases these are names
+		return true
+	}
 	var lower [len("undefined")]byte
 	if len(text) > len(lower) {
 		return false
@@ -13,7 +16,7 @@ func Blank(text string) bool {
 		}
 	}
 	switch string(lower[:len(text)]) {
-	case "", "-", "--", "–", "—", "?", ".", "na", "n/a", "n.a.", "#n/a", "<na>", `\n`, "nan", "nat", "null", "none", "nil", "tbd", "unknown", "undefined":
+	case "", "-", "--", "–", "—", "?", ".", "na", "n/a", "n.a.", "#n/a", "<na>", `\n`, "null", "none", "nil", "tbd", "unknown", "undefined":
 		return true
 	}
 	return false

@@ -22,6 +22,17 @@ func NewDate(year int, month time.Month, day int) Date {
 // Known reports whether d names a day.
 func (d Date) Known() bool { return d != 0 }
 
+// The days on which a tender can have been opened.
+var firstLikelyDay, lastLikelyDay = NewDate(1900, time.January, 1), NewDate(2100, time.December, 31)
+
+// Unlikely says why d cannot be the day of a tender, as in the year 2566 of the Buddhist calendar. It is empty where it can.
+func (d Date) Unlikely() (cause string) {
+	if !d.Known() || d >= firstLikelyDay && d <= lastLikelyDay {
+		return ""
+	}
+	return fmt.Sprintf("%v is not a date from 1900 to 2100; is its year of another calendar?", d)
+}
+
 // Time is the start of the day in UTC.
 func (d Date) Time() time.Time { return time.Unix((int64(d)-unixEpochDay)*secondsPerDay, 0).UTC() }
 

@@ -24,11 +24,11 @@ type Seat struct {
 	Allies []int
 }
 
-// Set reads a normalized opening. A tender that was cancelled, or has an unreadable bid or several currencies, leaves
-// the field empty.
+// Set reads a normalized opening. A tender that was cancelled, or has an unreadable bid, several currencies or
+// amounts that cannot be compared, leaves the field empty.
 func (f *Lineup) Set(o *Opening) {
 	f.Amounts, f.Seats = f.Amounts[:0], f.Seats[:0]
-	if o.Standing == Cancelled {
+	if o.Standing == Cancelled || o.Incomparable() != "" {
 		return
 	}
 	if f.taken == nil || len(f.taken) > 64 { // clearing a map costs as much as it has ever held

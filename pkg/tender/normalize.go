@@ -39,9 +39,61 @@ func (o *Opening) Normalize() (err error) {
 			return fmt.Errorf("bids[%d].%w", i, err)
 		}
 	}
+	o.dropUnlikelyDate()
 	o.liftCurrency()
-	slices.SortFunc(o.Bids, compareBids)
+	o.sortBids()
+	if o.plain() {
+		o.setAside()
+	} else {
+		o.findBids()
+	}
 	return nil
+}
+
+// dropUnlikelyDate treats such a date as an unreadable one, since it would misplace the tender in its market's history.
+func (o *Opening) dropUnlikelyDate() {
+	cause := o.Date.Unlikely()
+	if cause == "" {
+		return
+	}
+	o.Date = 0
+	for i := range o.Bids {
+		o.Bids[i].Fault = cmp.Or(o.Bids[i].Fault, cause)
+	}
+}
+
+// findBids makes the rows of an opening into bids, of which one counts for each bidder.
+func (o *Opening) findBids() {
+	o.dropSharedIDs()
+	o.sortBids()
+	o.joinRows()
+	o.sortBids()
+	o.dropNonBids()
+	o.setAside()
+	o.setAlternativesAside()
+	o.limitItems()
+	o.sortBids()
+}
+
+// sortBids sorts a few bids by insertion, since the library's sort copies both bids for each comparison.
+func (o *Opening) sortBids() {
+	const few = 12
+	bids := o.Bids
+	if len(bids) > few {
+		slices.SortFunc(bids, func(a, b Bid) int { return compareBids(&a, &b) })
+		return
+	}
+	for i := 1; i < len(bids); i++ {
+		place := i
+		for place > 0 && compareBids(&bids[i], &bids[place-1]) < 0 {
+			place--
+		}
+		if place < i {
+			b := bids[i]
+			copy(bids[place+1:], bids[place:i])
+			bids[place] = b
+		}
+	}
 }
 
 // normalize lets a name stand in for a missing id, and makes sure that "n/a" and its like never become a firm.
@@ -51,11 +103,44 @@ func (b *Bid) normalize() (err error) {
 		return err
 	}
 	b.BidderID, b.BidderName, b.Fault = known(b.BidderID), known(b.BidderName), spelling.Tidy(b.Fault)
+	b.BidderID = b.firmOnly(b.BidderID)
+	b.BidderName = b.firmOnly(b.BidderName)
+	b.nameAsID()
+	b.Members = consortium(b.Members)
+	b.SetAside = ""
+	if b.detailed() {
+		b.normalizeDetails()
+	}
+	return bounded("bidder_id", b.BidderID)
+}
+
+// firmOnly empties a text that names no one firm. A spreadsheet's error is a fault too, since it hides who bid.
+func (b *Bid) firmOnly(text string) string {
+	switch RoleOf(text) {
+	case RoleError:
+		b.Fault = cmp.Or(b.Fault, fmt.Sprintf("its bidder is %q, a spreadsheet's error", text))
+		return ""
+	case RoleAnonymous:
+		return ""
+	default:
+		return text
+	}
+}
+
+func (b *Bid) nameAsID() {
 	if b.BidderID == "" && len(b.BidderName) <= MaxIDBytes {
 		b.BidderID = b.BidderName
 	}
-	b.Members = consortium(b.Members)
-	return bounded("bidder_id", b.BidderID)
+}
+
+func (b *Bid) normalizeDetails() {
+	b.Round = max(b.Round, 0)
+	b.Variant = known(b.Variant)
+	if mainVariants[spelling.Fold(b.Variant)] {
+		b.Variant = ""
+	}
+	b.Basis = bases[spelling.Fold(string(b.Basis))]
+	b.normalizeItems()
 }
 
 // consortium sorts the distinct ids. A single value is no consortium, and may be a count.
@@ -148,7 +233,7 @@ func awardRule(s string) string {
 	return strings.Join(words, "-")
 }
 
-func compareBids(a, b Bid) int {
+func compareBids(a, b *Bid) int {
 	if c := cmp.Compare(a.Amount, b.Amount); c != 0 {
 		return c
 	}
@@ -156,5 +241,7 @@ func compareBids(a, b Bid) int {
 		cmp.Compare(bit(b.Winner), bit(a.Winner)),
 		strings.Compare(a.BidderID, b.BidderID), strings.Compare(a.BidderName, b.BidderName),
 		cmp.Compare(a.Status, b.Status), strings.Compare(a.Currency, b.Currency),
-		slices.Compare(a.Members, b.Members), strings.Compare(a.Fault, b.Fault))
+		slices.Compare(a.Members, b.Members), strings.Compare(a.Fault, b.Fault),
+		cmp.Compare(a.Round, b.Round), strings.Compare(a.Variant, b.Variant), cmp.Compare(a.Basis, b.Basis),
+		slices.CompareFunc(a.Items, b.Items, compareItems))
 }

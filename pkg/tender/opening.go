@@ -75,7 +75,7 @@ func Positive(x float64) bool { return x > 0 && x <= math.MaxFloat64 }
 func (o *Opening) Stake() float64 {
 	stake := math.NaN()
 	for i := range o.Bids {
-		if b := &o.Bids[i]; b.Counts() && Positive(b.Amount) && b.Currency == "" {
+		if b := &o.Bids[i]; b.Counts() && Positive(b.Amount) && b.Currency == "" && b.Basis != Percent {
 			if b.Winner {
 				return b.Amount
 			}

@@ -1,6 +1,12 @@
 package tender
 
-import "github.com/bidscreen/bidscreen/internal/read/spelling"
+import (
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/bidscreen/bidscreen/internal/read/spelling"
+)
 
 // Standing says whether a tender still stands.
 type Standing string
@@ -32,15 +38,59 @@ var bidStatuses = spelling.Vocabulary(map[BidStatus]string{
 		"lost successful complete completed closed calificada valida valido aceptada admitida adjudicada gultig valide",
 	BidPending: "pending submitted received open opened intime intreatment underevaluation underreview pendiente presentada",
 	BidDisqualified: "disqualified notqualified unqualified rejected excluded invalid invalidprequalification unsuccessful ineligible " +
-		"irregular late nonresponsive noncompliant descalificada rechazada desclassificada ausgeschlossen ungultig esclusa rejetee",
-	BidWithdrawn: "withdrawn retracted deleted draft cancelled canceled retirada retirado desistida cancelada zuruckgezogen retiree ritirata",
-	BidInvited:   "invited nobid declined invitada invitado eingeladen",
+		"irregular late nonresponsive noncompliant descalificada rechazada desclassificada ausgeschlossen ungultig esclusa rejetee " +
+		"void notresponsive nonresponsible 無効 失格 无效 废标 무효 부적격",
+	BidWithdrawn: "withdrawn retracted deleted draft cancelled canceled retirada retirado desistida cancelada zuruckgezogen retiree ritirata " +
+		"withdrew bidwithdrawn 辞退 入札辞退 取下 弃标 포기",
+	BidInvited:   "invited nobid declined invitada invitado eingeladen " +
+		"nb dnb didnotbid nobidreceived nobidsubmitted nooffer noquote noresponse notsubmitted sinoferta nooferta keinangebot pasdoffre " +
+		"不参 不参加 不着 欠席 未入札 未投标 불참",
 })
 
 // ParseBidStatus reads what became of a bid, in the words of OCDS or of a publisher.
 func ParseBidStatus(text string) (status BidStatus, ok bool) {
 	status, ok = bidStatuses[spelling.Fold(text)]
 	return status, ok
+}
+
+// StatusInAmount reads a word, such as "No bid" or "Withdrawn", that stands in the place of an amount and says why there is none.
+func StatusInAmount(text string) (status BidStatus, ok bool) {
+	status, _ = ParseBidStatus(text)
+	return status, status == BidInvited || status == BidWithdrawn || status == BidDisqualified
+}
+
+// ParsePercent reads an amount such as "12.5%". A single mark in it is the decimal one.
+func ParsePercent(text string) (percent float64, ok bool) {
+	number, found := strings.CutSuffix(strings.TrimSpace(text), "%")
+	percent, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(number), ",", ".", 1), 64)
+	return percent, found && err == nil
+}
+
+var bases = spelling.Vocabulary(map[Basis]string{
+	WithVAT:    "withvat gross brutto inclvat includingvat vatincluded ttc coniva 税込",
+	WithoutVAT: "withoutvat net netto exclvat excludingvat vatexcluded ht siniva 税抜",
+	Percent:    "percent percentage discount",
+})
+
+var mainVariants = spelling.Vocabulary(map[bool]string{true: "base basebid main principal hauptangebot no false 0"})
+
+var rounds = spelling.Vocabulary(map[int]string{
+	1: "first initial original primera erste",
+	2: "second final bafo bestandfinal rebid segunda zweite",
+	3: "third tercera dritte",
+})
+
+// ParseRound reads a round of bidding, such as "2", "Round 2" or "final".
+func ParseRound(text string) (round int, ok bool) {
+	folded := spelling.Fold(spelling.NumberAsText(text))
+	if round, ok := rounds[strings.TrimSuffix(strings.TrimSuffix(folded, "round"), "offer")]; ok {
+		return round, true
+	}
+	round, err := strconv.Atoi(strings.TrimFunc(folded, unicode.IsLetter))
+	if err != nil || strings.HasPrefix(text, "-") {
+		return 0, false
+	}
+	return round, true
 }
 
 var standings = spelling.Vocabulary(map[Standing]string{

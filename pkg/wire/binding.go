@@ -190,6 +190,9 @@ func recordShape(fields []any, goType reflect.Type) (*shape, error) {
 		}
 	}
 	s := &shape{kind: record, sparse: goType == reflect.TypeFor[tender.Opening]() || goType == reflect.TypeFor[tender.Bid]()}
+	if goType == reflect.TypeFor[tender.Bid]() {
+		s.restate = restateBid
+	}
 	for _, f := range fields {
 		declared := f.(map[string]any)
 		name := declared["name"].(string)

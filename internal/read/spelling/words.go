@@ -60,3 +60,13 @@ func Truth(text string) (truth, ok bool) {
 
 // NumberAsText is the text of a number that stands for an id or a name: programs that hold ids as floats write 7 as 7.0.
 func NumberAsText(number string) string { return strings.TrimSuffix(number, ".0") }
+
+// ErrorValue reports whether a text is what a spreadsheet shows for a broken formula. #N/A is not: it says that a value is missing.
+func ErrorValue(text string) bool {
+	switch text {
+	case "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!",
+		"#BEZUG!", "#WERT!", "#¡REF!", "#¡VALOR!", "#VALEUR!":
+		return true
+	}
+	return false
+}
