@@ -61,6 +61,8 @@ type Options struct {
 	Encoding  string
 	Decimal   string // point or comma
 	DateOrder string // dmy, mdy or ymd
+	// Shape says what the rows of a bids table are, where the table leaves that in doubt.
+	Shape Shape
 	// MaxBytes bounds each source, after decompression. The default is input.DefaultMaxBytes; a server should
 	// set a lower one. Passing a limit gives an error that wraps an *input.LimitError.
 	MaxBytes int64
@@ -193,15 +195,19 @@ func (r *reading) readReleases(in *input.Stream, market string, file *File) (err
 }
 
 func (r *reading) readTable(in *input.Stream, market string, file *File) error {
-	t, err := table.Read(in, r.schema, table.Options{Columns: r.Columns, Sheet: r.Sheet, Decimal: r.Decimal, DateOrder: r.DateOrder, Progress: r.progress})
+	t, err := table.Read(in, r.schema, table.Options{
+		Columns: r.Columns, Sheet: r.Sheet, Decimal: r.Decimal, DateOrder: r.DateOrder, Progress: r.progress,
+		Wide: r.Shape == ShapeWide && r.schema.Nested == bidsSchema.Nested,
+	})
 	if err != nil {
 		return err
 	}
-	file.Layout, file.Rows = t.Layout, t.Len()
 	if err := checkMarkets(t); err != nil {
 		return err
 	}
 	position := r.position
 	r.position += int64(t.Events()) + 1
-	return r.takeTable(t, market, position)
+	err = r.takeTable(t, market, position)
+	file.Layout, file.Rows = t.Layout, t.Len() // taking the table adds to its layout
+	return err
 }
