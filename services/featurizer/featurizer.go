@@ -1,4 +1,7 @@
 // Package featurizer is the stateless service that turns tenders.opened into features.
+//
+// Large tenders are computed beside the others, so that they delay no other tender's flag. Features may therefore be
+// written out of order, which their versions make harmless.
 package featurizer
 
 import (
@@ -13,29 +16,56 @@ import (
 // Name is the service's name, and that of its consumer group.
 const Name = "featurizer"
 
+// A tender's cost grows with the fourth power of its bids: mostQuickBids take about a millisecond, and 200 up to a second.
+const mostQuickBids = 40
+
 // Run serves until ctx ends.
 func Run(ctx context.Context, bus *kafka.Bus) error {
 	return kafka.Service[tender.Opening]{
 		Name:  Name,
 		Input: wire.Openings,
-		Batch: 1, // one tender of 200 bids can take a second
-		Open:  open,
+		Batch: 1, // a call may wait for a large tender
+		Open: func(context.Context, int) (kafka.Handler[tender.Opening], error) {
+			w := new(worker)
+			return kafka.Handler[tender.Opening]{Handle: w.handle, Settle: w.settle, Settled: w.large.first, Release: w.release}, nil
+		},
 	}.Run(ctx, bus)
 }
 
-func open(context.Context, int) (kafka.Handler[tender.Opening], error) {
-	var extractor score.Extractor
-	var record tender.Features
-	return kafka.Handler[tender.Opening]{
-		Handle: func(ctx context.Context, openings []kafka.Event[tender.Opening], out *kafka.Outbox) error {
-			for i := range openings {
-				e := &openings[i]
-				extractor.Extract(&e.Value, e.Record.Position, &record)
-				if err := out.Derive(ctx, e.Record, wire.Features, &record); err != nil {
-					return err
-				}
-			}
-			return nil
-		},
-	}, nil
+// worker serves one partition.
+type worker struct {
+	extractor score.Extractor
+	record    tender.Features
+	large     backlog
+}
+
+func (w *worker) handle(ctx context.Context, openings []kafka.Event[tender.Opening], out *kafka.Outbox) error {
+	for i := range openings {
+		e := &openings[i]
+		if len(e.Value.Bids) > mostQuickBids {
+			w.large.add(*e)
+			continue
+		}
+		w.extractor.Extract(&e.Value, e.Record.Position, &w.record)
+		if err := out.Derive(ctx, e.Record, wire.Features, &w.record); err != nil {
+			return err
+		}
+	}
+	for w.large.full() {
+		w.large.wait()
+		if err := w.large.advance(ctx, out); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *worker) settle(ctx context.Context, _ bool, out *kafka.Outbox) (settled bool, err error) {
+	err = w.large.advance(ctx, out)
+	return w.large.empty(), err
+}
+
+func (w *worker) release() (intact bool) {
+	w.large.wait()
+	return true
 }
