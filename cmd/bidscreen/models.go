@@ -45,7 +45,7 @@ func (c *modelsCommand) with(ctx context.Context, t *terminal, use func(*registr
 }
 
 type listModels struct {
-	Format tables.Format `enum:"table,csv,jsonl" default:"table" help:"table, csv or jsonl."`
+	Format tables.Format `enum:"table,csv,jsonl,parquet" default:"table" help:"One of ${enum}."`
 }
 
 func (c *listModels) Run(ctx context.Context, t *terminal, parent *modelsCommand) error {
