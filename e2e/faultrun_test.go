@@ -18,8 +18,6 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
-	"github.com/bidscreen/bidscreen/internal/kafka/registry"
-	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/simulate"
 	"github.com/bidscreen/bidscreen/pkg/tender"
@@ -89,26 +87,19 @@ var theLoad = sync.OnceValue(func() (l load) {
 	return l
 })
 
-// begin starts each service as a process of its own, with the models and the baseline pinned: they are
-// published first, and the trainer is left nothing to do by itself.
+// begin starts each service as a process of its own, with a recommender that is trained first and then stays.
 func (s *site) begin() *faultRun {
 	o := &faultRun{site: s, random: rand.New(rand.NewPCG(8, 8)), services: map[string]*process{}, addresses: map[string]string{}}
 	for _, name := range workers {
 		o.start(name)
 	}
 	l := theLoad()
-	ctx := s.t.Context()
 	bus := s.bus()
 	o.send = func(ctx context.Context, openings []tender.Opening) error {
 		return bus.Send(ctx, wire.Openings, openings...)
 	}
 	kafkatest.Send(s.t, bus, wire.Awards, l.awards...)
 	s.do("retrain")
-	survey := score.Run{Tenders: score.Openings(l.openings[:1000])}
-	testenv.Must(s.t, survey.Survey(ctx, nil))
-	testenv.Must(s.t, registry.New(bus).SetBaseline(ctx, "m", survey.BaselineOf("m"), len(l.openings), true))
-	o.services["trainer"].kill() // it reads baselines at start
-	o.start("trainer")
 	return o
 }
 
@@ -141,15 +132,24 @@ type outputs map[string]string
 
 func (o *faultRun) outputs() outputs {
 	got := outputs{}
-	// Every revision's score counts, with its version.
-	collect(o, got, wire.Scores, func(s *tender.Score) (key, version string) {
-		return s.Key.String() + s.Version.String(), s.Version.String()
-	})
+	// Every revision must have been scored, before the trainer is asked to make up for anything.
+	testenv.Must(o.t, o.bus().Replay(o.t.Context(), wire.Scores, func(e *kafka.Event[tender.Score]) error {
+		e.Value.Version.Activation = 0
+		got["revision "+e.Value.Key.String()+" "+e.Value.Version.String()] = string(wire.Openings.AppendJSON(nil, &e.Value.Opening))
+		return nil
+	}))
 	// A notice has no revision, so one that the publisher sent again is answered at its later offset.
 	collect(o, got, wire.Recommendations, func(r *tender.Recommendation) (key, version string) {
 		version = r.Version.String()
 		r.Version = tender.Version{Activation: r.Version.Activation}
 		return r.Key.String(), version
+	})
+	// Which baselines there were depends on timing, and with them the activations and the drift of scores.
+	o.do("retrain", "--rescore")
+	collect(o, got, wire.Scores, func(s *tender.Score) (key, version string) {
+		version = s.Version.String()
+		s.Version.Activation = 0
+		return s.Key.String(), version
 	})
 	// How many passes came before the last depends on timing, and so do these versions and what was withdrawn.
 	collect(o, got, wire.Flags, func(f *tender.Flag) (key, version string) {

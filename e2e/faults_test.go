@@ -98,63 +98,35 @@ func TestFaultsChangeNoOutput(t *testing.T) {
 	})
 }
 
-func TestATrainerKilledWhileRescoringFinishesTheJob(t *testing.T) {
+func TestATrainerKilledWhileRescoringFinishesTheJobUnasked(t *testing.T) {
 	testenv.Slow(t, "runs the services for long")
-	const tenders = 12_000 // enough that the trainer writes their features in several parts
+	const tenders = 12_000 // enough that scoring them takes a while
 	s := newSite(t)
 	s.run("featurizer", "scorer", "markets")
 	file := s.simulated("bids.csv", "--tenders", fmt.Sprint(tenders))
 	s.do("publish", file)
 	s.drain()
-	// The trainer can finish before the signal comes.
-	for attempt := 1; s.killTrainerOnceItRescores() >= tenders; attempt++ {
-		if attempt == 5 {
-			t.Fatal("no kill landed before the rescoring had ended")
-		}
-	}
+	s.killTrainerOnceItHasABaseline()
+	t.Logf("%d scores were replaced before the kill", len(kafkatest.All(t, s.bus(), wire.Scores))-tenders)
 	s.run("trainer")
-	testenv.Must(t, s.bus().Await(t.Context(), "trainer", wire.Retrainings.Spec, nil))
-	s.drain()
-
-	// Each rescoring has an activation of its own, which its features name.
-	sent := map[int64]int{}
-	for _, f := range kafkatest.All(t, s.bus(), wire.Features) {
-		if f.Version.Activation > 0 {
-			sent[f.Version.Activation]++
-		}
-	}
-	t.Logf("of %d tenders, the rescorings sent, by activation: %v", tenders, sent)
-	if slices.Min(slices.Collect(maps.Values(sent))) >= tenders {
-		t.Error("no rescoring was cut short")
-	}
-	if last := slices.Max(slices.Collect(maps.Keys(sent))); sent[last] != tenders {
-		t.Error("the last rescoring is not whole")
-	}
-	s.sameAsScreen("simulated", file)
+	s.awaitLikeScreen("simulated", file)
 }
 
-// killTrainerOnceItRescores asks a new trainer for a rescoring, and kills it as soon as it has written any features.
-// It returns how many it wrote.
-func (s *site) killTrainerOnceItRescores() int64 {
+// killTrainerOnceItHasABaseline starts a trainer, and kills it as soon as it has written anything to the models topic.
+func (s *site) killTrainerOnceItHasABaseline() {
 	bus := s.bus()
-	features := func() (count int64) {
-		ends, err := bus.Ends(s.t.Context(), wire.Features.Spec)
-		testenv.Must(s.t, err)
-		for _, end := range ends {
-			count += end
-		}
-		return count
-	}
-	before := features()
-	kafkatest.Send(s.t, bus, wire.Retrainings, wire.Retraining{ID: "a request", Rescore: true})
 	trainer := s.run("trainer")
-	for deadline := time.Now().Add(kafkatest.Timeout); features() == before; time.Sleep(time.Millisecond) {
+	for deadline := time.Now().Add(kafkatest.Timeout); ; time.Sleep(time.Millisecond) {
+		ends, err := bus.Ends(s.t.Context(), wire.Models.Spec)
+		testenv.Must(s.t, err)
+		if ends[0] > 0 {
+			trainer.kill()
+			return
+		}
 		if time.Now().After(deadline) {
-			s.t.Fatal("the trainer never began to rescore")
+			s.t.Fatal("the trainer never stored a baseline")
 		}
 	}
-	trainer.kill()
-	return features() - before
 }
 
 func TestARunOfHugeTendersCostsNoMembership(t *testing.T) {

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -115,26 +116,35 @@ func withLabels(bids string, labels []string) string {
 	return strings.Join(lines, "\n")
 }
 
-func TestTheTrainerWorksByItselfOnDoublingAndOnSchedule(t *testing.T) {
+// awaitLikeScreen waits, asking for nothing, until a market's flags and statuses are those that screen gives on a file,
+// and its scores lie within 0.01.
+func (s *site) awaitLikeScreen(market string, screen ...string) {
+	s.t.Helper()
+	want := latest(s.rows(append([]string{"screen", "--format", "jsonl", "--market", market}, screen...)...), market)
+	kafkatest.Eventually(s.t, "the stream is like the file", func() bool {
+		scores, flags := latest(s.tail("scores"), market), latest(s.tail("flags"), market)
+		for id, w := range want {
+			got, _ := scores[id]["score"].(float64)
+			wanted, _ := w["score"].(float64)
+			if scores[id]["status"] != w["status"] || math.Abs(got-wanted) > 0.01 || (flags[id]["status"] == "flagged") != (w["status"] == "flagged") {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+func TestTheTrainerRescoresByItselfAndKeepsItsSchedule(t *testing.T) {
 	s := newSite(t)
 	s.run("--retrain-every", "3s", "--budget", "0.2")
 	file := s.simulated("bids.csv", "--tenders", "400")
 	s.do("publish", file)
-	steps := map[string]bool{}
-	kafkatest.Eventually(t, "history is scored again and the schedule has come round", func() bool {
-		for _, r := range kafkatest.All(t, s.bus(), wire.Retrainings) {
-			for _, o := range r.Outcomes {
-				steps[o.Step], steps[r.Cause] = true, true
-			}
-		}
-		return steps["rescore"] && steps["the schedule"]
+	s.awaitLikeScreen("simulated", file, "--budget", "0.2")
+	kafkatest.Eventually(t, "the schedule has come round", func() bool {
+		return slices.ContainsFunc(kafkatest.All(t, s.bus(), wire.Retrainings), func(r wire.Retraining) bool {
+			return r.Done && r.Cause == "the schedule"
+		})
 	})
-	s.drain()
-	for id, score := range latest(s.tail("scores"), "simulated") {
-		if strings.HasSuffix(score.text("version"), "-000000000001") || strings.HasSuffix(score.text("version"), "-000000000000") {
-			t.Fatalf("tender %s was last scored before the market had a baseline", id)
-		}
-	}
 	s.do("retrain", "--rescore")
 	s.sameAsScreen("simulated", file, "--budget", "0.2")
 }

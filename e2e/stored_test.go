@@ -15,6 +15,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/internal/testenv"
+	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 	"github.com/bidscreen/bidscreen/schemas"
 )
@@ -112,7 +113,7 @@ func TestStoredDataOpensWhole(t *testing.T) {
 		s.holdsEveryEventOf(sample)
 
 		// The services go on where they were, with the stored models and the stored OCDS release.
-		features := len(s.tail("features"))
+		features := s.featuresOfOpenings()
 		s.run("featurizer", "scorer", "markets", "recommender", "trainer", "--retrain-every", "0")
 		for path, body := range map[string]string{
 			"/v1/ocds?market=ocds":          ocdsBids(2, "tenderUpdate", 4),
@@ -125,7 +126,7 @@ func TestStoredDataOpensWhole(t *testing.T) {
 		}
 		s.drain()
 		testenv.Must(t, s.bus().Await(t.Context(), "recommender", wire.Notices.Spec, nil))
-		if added := len(s.tail("features")) - features; added != 2 {
+		if added := s.featuresOfOpenings() - features; added != 2 {
 			t.Errorf("two openings added %d features", added)
 		}
 		for _, merged := range latest(s.tail("scores"), "ocds") {
@@ -149,6 +150,21 @@ func TestStoredDataOpensWhole(t *testing.T) {
 		if firm := s.rows("firms", "bids.csv", "--cnn", "cnn.model", "--format", "jsonl")[0]; firm.text("model") == "" || !strings.Contains(s.do("models"), firm.text("model")) {
 			t.Errorf("the stored CNN is %q, which the topics lack", firm.text("model"))
 		}
+	})
+}
+
+// featuresOfOpenings counts the featurizer's records, which unlike the trainer's name no activation.
+func (s *site) featuresOfOpenings() int {
+	return len(slices.DeleteFunc(kafkatest.All(s.t, s.bus(), wire.Features), func(r tender.Features) bool { return r.Version.Activation > 0 }))
+}
+
+func TestStoredScoresAreBroughtUpToDateUnasked(t *testing.T) {
+	forEachSample(t, func(t *testing.T, sample fs.FS) {
+		s := newStoredSite(t)
+		testenv.Must(t, os.CopyFS(s.dir, sample))
+		s.run("featurizer", "scorer", "markets", "trainer", "--retrain-every", "0")
+		file := s.write("opened.jsonl", s.do("tail", "tenders.opened", "--until-end"))
+		s.awaitLikeScreen("simulated", file, "--model", "screen.model")
 	})
 }
 

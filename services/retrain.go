@@ -23,6 +23,11 @@ func Retrain(ctx context.Context, bus *kafka.Bus, only []string, rescore bool, m
 	if err := bus.Await(ctx, featurizer.Name, wire.Openings.Spec, waitingFor(featurizer.Name)); err != nil {
 		return nil, err
 	}
+	if rescore { // or the trainer would do the scorer's work again
+		if err := bus.Await(ctx, scorer.Name, wire.Features.Spec, waitingFor(scorer.Name)); err != nil {
+			return nil, err
+		}
+	}
 	outcomes, err := trainer.Retrain(ctx, bus, only, rescore, waitingFor(trainer.Name))
 	if err == nil && slices.ContainsFunc(outcomes, func(o wire.Outcome) bool { return o.Step == recommend.Kind }) {
 		err = recommender.Await(ctx, bus, waitingFor(recommender.Name))
@@ -30,8 +35,23 @@ func Retrain(ctx context.Context, bus *kafka.Bus, only []string, rescore bool, m
 	if err != nil || !rescore {
 		return outcomes, err
 	}
-	if err := bus.Await(ctx, scorer.Name, wire.Features.Spec, waitingFor(scorer.Name)); err != nil {
-		return outcomes, err
-	}
 	return outcomes, bus.Await(ctx, markets.Name, wire.Scores.Spec, waitingFor(markets.Name+" service"))
+}
+
+// Settle returns once all that was published so far has its final scores, flags and profiles, under the models now in
+// use. It causes nothing that would not soon happen anyway, and trains nothing.
+func Settle(ctx context.Context, bus *kafka.Bus) error {
+	if err := bus.Await(ctx, featurizer.Name, wire.Openings.Spec, nil); err != nil {
+		return err
+	}
+	// The first look may replace the features of another release, whose scores the second then examines.
+	for range 2 {
+		if err := bus.Await(ctx, scorer.Name, wire.Features.Spec, nil); err != nil {
+			return err
+		}
+		if err := trainer.Look(ctx, bus); err != nil {
+			return err
+		}
+	}
+	return bus.Await(ctx, markets.Name, wire.Scores.Spec, nil)
 }

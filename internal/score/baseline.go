@@ -1,6 +1,7 @@
 package score
 
 import (
+	"bytes"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -127,6 +128,20 @@ func (b *Baseline) usable() *Baseline {
 
 // compares reports whether the market has enough tenders of three bids or more to be a yardstick.
 func (b *Baseline) compares() bool { return b != nil && b.figures.Compared >= MinBaselineTenders }
+
+// Equal reports whether two baselines say the same. Nil equals only nil.
+func (b *Baseline) Equal(other *Baseline) bool {
+	if b == nil || other == nil {
+		return b == other
+	}
+	// The stored forms are compared, since figures may be NaN.
+	ours, ourErr := b.MarshalBinary()
+	theirs, theirErr := other.MarshalBinary()
+	return ourErr == nil && theirErr == nil && bytes.Equal(ours, theirs)
+}
+
+// Interchangeable reports whether two baselines give every tender the same result.
+func (b *Baseline) Interchangeable(other *Baseline) bool { return b.usable().Equal(other.usable()) }
 
 // MarshalBinary returns the baseline in a versioned and checksummed form.
 func (b *Baseline) MarshalBinary() ([]byte, error) {

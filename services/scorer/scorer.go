@@ -91,7 +91,7 @@ func (s service) score(ctx context.Context, market string, events []*event, out 
 		records[i] = &e.Value
 	}
 	scores := scorer.Append(nil, records...)
-	arrived := make([]tender.Assessment, 0, len(events)) // those not sent again by the trainer
+	arrived := make([]tender.Assessment, 0, len(events)) // those not replaced by the trainer
 	for i, e := range events {
 		wanted := e.Value.Version.Activation
 		if wanted > scorer.Activation {

@@ -17,19 +17,18 @@ type cnnInput struct {
 }
 
 // gatherFirms is given the latest revision of each of the market's tenders.
-func (t *trainer) gatherFirms(in *cnnInput, r *tender.Features) {
+func (w *work) gatherFirms(r *tender.Features) {
+	in := &w.firms
 	if !slices.ContainsFunc(r.Bids, func(b tender.Bid) bool { return b.BidderID != "" || len(b.Members) > 0 }) {
 		return
 	}
 	if !in.hasVerdicts {
 		in.hasVerdicts = true
-		for v := range t.history.findings.All() {
-			if v.Market == r.Market {
-				in.history.AddVerdict(v)
-			}
+		for v := range w.findings.All() {
+			in.history.AddVerdict(v)
 		}
 	}
-	v, _ := t.history.findings.OnTender(r.Key)
+	v, _ := w.findings.OnTender(r.Key)
 	in.history.Add(&r.Opening, v.Label)
 }
 

@@ -5,126 +5,109 @@ import (
 	"time"
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/tender"
-	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
-// history is an index of the topics: where each tender's latest features lie, and the verdicts that hold.
-// The features themselves stay on Kafka.
+// history is one market as it stands on the topics: each tender's latest features and score, and the verdicts that hold.
 type history struct {
-	bus                *kafka.Bus
-	features, verdicts kafka.Cursor
-	tenders            map[string]latest // by record key
-	findings           tender.Findings
-	awards             awardHistory
-	markets            map[string]*marketProgress
+	*marketProgress
+	read position
+	used time.Time
+
+	tenders  []*heldTender
+	byKey    map[string]*heldTender
+	findings tender.Findings
+	// builder has been given every tender. It is nil after a revision, since it cannot take one back.
+	builder *score.BaselineBuilder
+	// changedLabels holds the subjects whose verdict or bids have changed since the last training, and whether each is a firm.
+	changedLabels map[string]bool
+	// agreedUnder is the setting under which the scores were found right. It is nil after any change.
+	agreedUnder *setting
 }
 
-type latest struct {
-	version    tender.Version
-	market     *marketProgress
-	offset     int64
-	partition  int32
-	assessable bool
+type heldTender struct {
+	version  tender.Version // of its features
+	features packed
+	standing result // its latest on the scores topic
+	scored   bool
 }
 
-// marketProgress counts what has happened in a market since the trainer last worked on it.
-type marketProgress struct {
-	name       string
-	tenders    int
-	assessable int
-	labelled   int // tenders with features and a verdict, at the last training
-	relabelled int // changes to those since
-	stale      bool
-	// The first change not yet worked on, the last change, and the last training.
-	since, changed, trained time.Time
+func newHistory(m *marketProgress) *history {
+	return &history{marketProgress: m, byKey: map[string]*heldTender{}, builder: new(score.BaselineBuilder), changedLabels: map[string]bool{}}
 }
 
-func (m *marketProgress) touch(now time.Time) {
-	if !m.stale {
-		m.stale, m.since = true, now
-	}
-	m.changed = now
-}
-
-func newHistory(bus *kafka.Bus) *history {
-	return &history{
-		bus:      bus,
-		features: kafka.Cursor{Bus: bus, Topic: wire.Features.Spec}, verdicts: kafka.Cursor{Bus: bus, Topic: wire.Verdicts.Spec},
-		tenders: map[string]latest{}, markets: map[string]*marketProgress{},
+func (h *history) addVerdict(e *kafka.Event[tender.Verdict]) {
+	if h.findings.Add(e.Value, e.Record.Time) && e.Record.Offset >= offsetIn(h.trainedTo.verdicts, e.Record.Partition) {
+		h.changedLabels[e.Value.Subject()] = e.Value.OnFirm()
 	}
 }
 
-func (h *history) market(name string) *marketProgress {
-	if h.markets[name] == nil {
-		h.markets[name] = &marketProgress{name: name, trained: time.Now()}
-	}
-	return h.markets[name]
-}
-
-func (h *history) catchUp(ctx context.Context) error {
-	if err := h.features.CatchUp(ctx, h.bus.Decoded(ctx, wire.Features, h.addFeatures)); err != nil {
-		return err
-	}
-	if err := h.verdicts.CatchUp(ctx, h.bus.Decoded(ctx, wire.Verdicts, h.addVerdict)); err != nil {
-		return err
-	}
-	return h.awards.catchUp(ctx, h)
-}
-
-func (h *history) addFeatures(e *kafka.Event[tender.Features]) error {
+func (h *history) addFeatures(ctx context.Context, p *packer, e *kafka.Event[tender.Features]) error {
 	r, key := &e.Value, e.Value.Key.String()
-	version := r.Version
-	version.Activation = 0 // a record sent again is no new revision
-	before, known := h.tenders[key]
-	if known && version.Compare(before.version) <= 0 {
+	held, known := h.byKey[key]
+	if known && r.Version.Compare(held.version) <= 0 {
 		return nil
 	}
-	m := h.market(r.Market)
-	h.tenders[key] = latest{version, m, e.Record.Offset, int32(e.Record.Partition), r.Assessable()}
-	if known && version.Content == before.version.Content {
-		return nil
+	features, err := p.pack(ctx, r)
+	if err != nil {
+		return err
 	}
 	if !known {
-		m.tenders++
+		held = new(heldTender)
+		h.byKey[key] = held
+		h.tenders = append(h.tenders, held)
 	}
-	if before.assessable {
-		m.assessable--
-	}
-	if r.Assessable() {
-		m.assessable++
-	}
-	if _, ok := h.findings.OnTender(r.Key); ok {
-		m.relabelled++
-	}
-	m.touch(time.Now())
-	return nil
-}
-
-func (h *history) addVerdict(e *kafka.Event[tender.Verdict]) error {
-	v := &e.Value
-	if !h.findings.Add(*v, e.Record.Time) {
+	held.version = r.Version
+	h.agreedUnder = nil
+	if known && features.digest == held.features.digest {
 		return nil
 	}
-	m := h.market(v.Market)
-	if _, known := h.tenders[v.Key.String()]; known || v.OnFirm() {
-		m.relabelled++
+	held.features = features
+	if known {
+		h.builder = nil
 	}
-	m.touch(time.Now())
+	if h.builder != nil {
+		h.builder.Add(r)
+	}
+	if _, labelled := h.findings.OnTender(r.Key); labelled && e.Record.Offset >= offsetIn(h.trainedTo.features, e.Record.Partition) {
+		h.changedLabels[key] = false
+	}
 	return nil
 }
 
-// replay calls each for the latest revision of every tender in the given markets. It decodes no other.
-func (h *history) replay(ctx context.Context, in map[*marketProgress]*work, each func(*work, *kafka.Event[tender.Features]) error) error {
-	var current *work
-	decode := h.bus.Decoded(ctx, wire.Features, func(e *kafka.Event[tender.Features]) error { return each(current, e) })
-	from := kafka.Cursor{Bus: h.bus, Topic: wire.Features.Spec}
-	return from.ReadTo(ctx, h.features.Next, func(r kafka.Record) error {
-		l := h.tenders[string(r.Key)]
-		current = in[l.market]
-		if current == nil || l.offset != r.Offset || int(l.partition) != r.Partition {
-			return nil
+func (h *history) addScore(s *tender.Score) {
+	held := h.byKey[s.Key.String()]
+	if held == nil || held.scored && s.Version.Compare(held.standing.version) <= 0 {
+		return
+	}
+	held.standing = resultOf(s)
+	held.scored = true
+	h.agreedUnder = nil
+}
+
+// countRelabelled leaves out the verdicts that still wait for their tenders.
+func (h *history) countRelabelled() (count int) {
+	for subject, onFirm := range h.changedLabels {
+		if onFirm || h.byKey[subject] != nil {
+			count++
 		}
-		return decode(r)
-	})
+	}
+	return count
+}
+
+// baseline is that of the tenders as they now stand.
+func (h *history) baseline(ctx context.Context) (*score.Baseline, error) {
+	if h.builder != nil {
+		return h.builder.Baseline(), nil
+	}
+	builder := new(score.BaselineBuilder)
+	if err := eachFeatures(ctx, h.tenders, func(_ *heldTender, r *tender.Features) error {
+		builder.Add(r)
+		return nil
+	}); err != nil {
+		return nil, err
+	}
+	h.builder = builder
+	return builder.Baseline(), nil
 }

@@ -16,25 +16,23 @@ import (
 // their history was still being published, without repeating every old list at every training.
 const freshNotices = 24 * time.Hour
 
-// answerAgain has the recommender answer a market's notices once more: all of them on request and under the
-// market's first model, and otherwise the fresh and open ones when a model has just been trained. It counts
-// activations, and not promotions, so that a crash between the two steps loses nothing.
-func (t *trainer) answerAgain(ctx context.Context, w *work, in *recommenderInput, fresh *recommend.Model, outcomes []wire.Outcome) ([]wire.Outcome, error) {
+// answerAgain has the recommender answer a market's notices once more: all of them on request, under the market's first
+// model and after one that named losers, and otherwise the fresh and open ones when a model has just been trained. It
+// counts activations, and not promotions, so that a crash between the two steps loses nothing.
+func (t *trainer) answerAgain(ctx context.Context, w *work, fresh *recommend.Model, outcomes []wire.Outcome) ([]wire.Outcome, error) {
 	activation := t.models.Current(recommend.Kind, w.name).Number
-	first := true
-	for _, change := range t.models.History() {
-		first = first && (change.Kind != recommend.Kind || change.Market != w.name || change.Number == activation)
-	}
-	if !w.reanswer && (fresh == nil || activation == in.answeredUnder) {
+	if !w.request.Rescore && (fresh == nil || activation == w.recommender.answeredUnder) {
 		return outcomes, nil
 	}
-	all := w.reanswer || first
+	previous, hadOne := t.models.Find(t.models.Previous(recommend.Kind, w.name))
+	all := w.request.Rescore || !hadOne || namesLosers(&previous)
+	// Notices that came during the training were answered by the model before.
+	if err := t.catchUpNotices(ctx); err != nil {
+		return nil, err
+	}
 	out := t.bus.NewOutbox(Name)
 	sent := 0
-	if err := t.bus.Replay(ctx, wire.Notices, func(e *kafka.Event[tender.Notice]) error {
-		if e.Value.Market != w.name {
-			return nil
-		}
+	if err := t.topics.notices.read(ctx, from([]*history{w.history}, theStart), func(_ string, e *kafka.Event[tender.Notice]) error {
 		if !all && (time.Since(e.Record.Time) > freshNotices || fresh.Awarded(e.Value.Key)) {
 			return nil
 		}
@@ -44,7 +42,7 @@ func (t *trainer) answerAgain(ctx context.Context, w *work, in *recommenderInput
 	}); err != nil {
 		return nil, err
 	}
-	in.answeredUnder = activation
+	w.recommender.answeredUnder = activation
 	if sent > 0 {
 		outcomes = append(outcomes, wire.Outcome{Market: w.name, Step: "notices", Summary: fmt.Sprintf("sent %s to be answered again", wording.Plural(sent, "notice"))})
 	}

@@ -7,70 +7,99 @@ import (
 	"time"
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
-	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
 const (
-	lookEvery = 250 * time.Millisecond
-	// Work that is due waits for a lull, so that one upload causes one retraining, but not for ever.
-	lull        = time.Second
-	longestWait = 30 * time.Second
+	planEvery = 250 * time.Millisecond
 	// Verdicts cause a retraining before the schedule does once this many, and a tenth of all, are new.
 	newVerdicts = 20
 	// marketsPerRequest lets the names fit in an event.
 	marketsPerRequest = 400
 )
 
-// plan looks at what has arrived, and requests the work that is due.
+// The causes of the trainer's own requests.
+const (
+	verdictsCause = "new verdicts"
+	awardsCause   = "new awards"
+	scheduleCause = "the schedule"
+)
+
+// asked reports whether a request is somebody else's.
+func asked(request *wire.Retraining) bool {
+	return !slices.Contains([]string{verdictsCause, awardsCause, scheduleCause}, request.Cause)
+}
+
+// plan looks at the markets that have changed, and requests the training that is due.
 func (t *trainer) plan(ctx context.Context, caughtUp bool, out *kafka.Outbox) (bool, error) {
-	if !caughtUp || time.Since(t.lastLook) < lookEvery {
+	if !caughtUp || time.Since(t.planned) < planEvery {
 		return true, nil
 	}
-	if err := t.history.catchUp(ctx); err != nil {
+	if err := t.catchUp(ctx); err != nil {
 		return false, err
 	}
-	t.lastLook = time.Now()
+	// Time passes during the work, but what arrives meanwhile is not known, so only the time of catching up shows a lull.
+	now := time.Now()
+	if err := t.lookAtChanged(ctx, now); err != nil {
+		return false, err
+	}
+	t.forgetUnused(now)
+	t.planned = time.Now()
+	return true, t.requestTraining(ctx, now, out)
+}
+
+// lookAtChanged takes the smallest markets first, as they delay the others least.
+func (t *trainer) lookAtChanged(ctx context.Context, now time.Time) error {
+	var due []*marketProgress
+	for _, m := range t.markets {
+		if m.unseen.ripe(now) && !now.Before(m.nextLook) {
+			due = append(due, m)
+		}
+	}
+	slices.SortFunc(due, func(a, b *marketProgress) int { return t.size(a) - t.size(b) })
+	return t.withHistories(ctx, due, func(batch []*history) error {
+		for _, h := range batch {
+			if err := t.look(ctx, h, false); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (t *trainer) requestTraining(ctx context.Context, now time.Time, out *kafka.Outbox) error {
 	due := map[string][]string{}
-	for name, m := range t.history.markets {
-		if cause := t.due(m, t.lastLook); cause != "" {
+	for name, m := range t.markets {
+		if cause := t.due(m, now); cause != "" {
 			due[cause] = append(due[cause], name)
 		}
 	}
 	for cause, markets := range due {
 		for some := range slices.Chunk(markets, marketsPerRequest) {
 			request := newRequest(cause, some)
-			request.Train = cause != doubledCause
+			request.Train = true
 			if err := out.Put(ctx, wire.Retrainings, request); err != nil {
-				return false, err
+				return err
 			}
 		}
 	}
-	return true, nil
+	return nil
 }
 
-const doubledCause = "the market has doubled"
-
-// due says why a market needs work now, if it does.
+// due says why a market needs training now, if it does.
 func (t *trainer) due(m *marketProgress, now time.Time) string {
+	ripe := m.untrained.ripe(now)
 	switch {
-	case !m.stale && m.relabelled == 0, now.Sub(m.changed) < lull && now.Sub(m.since) < longestWait:
+	case t.Every == 0:
 		return ""
-	case t.Every > 0 && m.relabelled >= max(newVerdicts, m.labelled/10):
-		return "new verdicts"
-	case t.Every > 0 && t.history.awards.due(m):
-		return "new awards"
-	case t.Every > 0 && now.Sub(m.trained) >= t.Every:
-		return "the schedule"
-	case t.doubled(m):
-		return doubledCause
+	case ripe && m.relabelled >= max(newVerdicts, m.labelled/10):
+		return verdictsCause
+	case ripe && m.recommender.grown(t.arrivals(m)), m.recommender.owed(now):
+		return awardsCause
+	case ripe && now.Sub(m.trained) >= t.Every:
+		return scheduleCause
 	}
 	return ""
-}
-
-// doubled reports whether half of a market's tenders have come since its history was last scored.
-func (t *trainer) doubled(m *marketProgress) bool {
-	return m.assessable >= max(score.MinBaselineTenders, 2*t.models.Baseline(m.name).RescoredAt)
 }
 
 func newRequest(cause string, markets []string) *wire.Retraining {

@@ -3,6 +3,7 @@ package trainer
 import (
 	"cmp"
 	"context"
+	"strings"
 	"time"
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
@@ -12,18 +13,21 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
-// awardHistory follows the awards and the companies, and the notices for the names of their markets.
-type awardHistory struct {
-	awards, companies, notices kafka.Cursor
-	markets                    map[*marketProgress]*recommenderInput
-}
+const (
+	// A recommender holds its whole history, and nothing stored is deleted. So each must serve one round of the schedule,
+	// of an hour at most, for each bytesPerRound of its size. That comes to 700 MB a year.
+	bytesPerRound = 80_000
+	longestRound  = time.Hour
+	// leastGrowth is the share by which a new file must be larger to be stored sooner.
+	leastGrowth = 0.05
+)
 
-// recommenderInput is what a market's recommender is trained on. No score, flag or verdict is among it.
-type recommenderInput struct {
-	history       recommend.History
-	now, trained  arrivals
-	model         string // the last that was trained
-	answeredUnder int64  // the activation for which notices were last sent again
+// recommenderProgress is what the trainer knows of a market's last recommender.
+type recommenderProgress struct {
+	trainedOn     arrivals // zero until this trainer has trained one
+	model         string
+	answeredUnder int64     // the activation for which notices were last sent again
+	putOffUntil   time.Time // zero unless a model is owed
 }
 
 // arrivals counts events, and sums the hashes of the latest openings.
@@ -32,97 +36,102 @@ type arrivals struct {
 	openings          uint64
 }
 
-// catchUp reads what has arrived, and touches the markets that it changes.
-func (a *awardHistory) catchUp(ctx context.Context, h *history) error {
-	if a.markets == nil {
-		*a = awardHistory{
-			kafka.Cursor{Bus: h.bus, Topic: wire.Awards.Spec}, kafka.Cursor{Bus: h.bus, Topic: wire.Companies.Spec},
-			kafka.Cursor{Bus: h.bus, Topic: wire.Notices.Spec}, map[*marketProgress]*recommenderInput{},
-		}
-	}
-	touch := func(name string) *recommenderInput {
-		m := h.market(name)
-		m.touch(time.Now())
-		if a.markets[m] == nil {
-			a.markets[m] = &recommenderInput{}
-		}
-		return a.markets[m]
-	}
-	if err := a.awards.CatchUp(ctx, h.bus.Decoded(ctx, wire.Awards, func(e *kafka.Event[tender.Award]) error {
-		in := touch(e.Value.Market)
-		in.history.AddAward(&e.Value)
-		in.now.awards++
-		return nil
-	})); err != nil {
-		return err
-	}
-	if err := a.notices.CatchUp(ctx, h.bus.Decoded(ctx, wire.Notices, func(e *kafka.Event[tender.Notice]) error {
-		h.market(e.Value.Market)
-		return nil
-	})); err != nil {
-		return err
-	}
-	return a.companies.CatchUp(ctx, h.bus.Decoded(ctx, wire.Companies, func(e *kafka.Event[tender.Company]) error {
-		in := touch(e.Value.Market)
-		in.history.AddCompany(&e.Value)
-		in.now.companies++
-		return nil
-	}))
+// arrivals leaves out the openings.
+func (t *trainer) arrivals(m *marketProgress) arrivals {
+	return arrivals{awards: t.topics.awards.records(m.name), companies: t.topics.companies.records(m.name)}
 }
 
-// due reports whether a market's recommender should be trained before the schedule comes round: once its awards
-// or its register have grown by a tenth.
-func (a *awardHistory) due(m *marketProgress) bool {
-	in := a.markets[m]
-	return in != nil && in.now.awards > 0 && (10*in.now.awards > 11*in.trained.awards || 10*in.now.companies > 11*in.trained.companies)
+// grown reports whether the awards or the register have grown by a tenth.
+func (p *recommenderProgress) grown(now arrivals) bool {
+	return now.awards > 0 && (10*now.awards > 11*p.trainedOn.awards || 10*now.companies > 11*p.trainedOn.companies)
+}
+
+func (p *recommenderProgress) owed(now time.Time) bool {
+	return !p.putOffUntil.IsZero() && !now.Before(p.putOffUntil)
+}
+
+// replaceable is the time from which a stored recommender may be replaced, however little has changed.
+func replaceable(stored *registry.Stored, every time.Duration) time.Time {
+	return stored.At.Add(time.Duration(float64(stored.Bytes) / bytesPerRound * float64(min(every, longestRound))))
+}
+
+// namesLosers knows a recommender of an earlier release, whose answers say who lost a tender, by its card.
+func namesLosers(stored *registry.Stored) bool {
+	_, counts, _ := strings.CutLast(stored.Card, `": `)
+	return strings.Contains(counts, "other bid")
+}
+
+// gatherAwards reads what recommenders are trained on, but for the openings. No score, flag or verdict is among it.
+func (t *trainer) gatherAwards(ctx context.Context, batch []*history, works map[string]*work) error {
+	if err := t.topics.awards.read(ctx, from(batch, theStart), func(market string, e *kafka.Event[tender.Award]) error {
+		works[market].awards.AddAward(&e.Value)
+		return nil
+	}); err != nil {
+		return err
+	}
+	return t.topics.companies.read(ctx, from(batch, theStart), func(market string, e *kafka.Event[tender.Company]) error {
+		works[market].awards.AddCompany(&e.Value)
+		return nil
+	})
 }
 
 // trainRecommender trains nothing in a market with no awards. There is no gate: a recommender holds its history,
 // so the one before knows less.
 func (t *trainer) trainRecommender(ctx context.Context, w *work) ([]wire.Outcome, error) {
-	in := t.history.awards.markets[w.marketProgress]
-	if in == nil || in.now.awards == 0 {
-		pinned := cmp.Or(t.models.Current(recommend.Kind, w.name).Model, t.models.Current(recommend.Kind, registry.AllMarkets).Model)
-		if pinned == "" || !w.reanswer {
-			return nil, nil
-		}
-		outcome := wire.Outcome{Market: w.name, Step: recommend.Kind, Model: pinned, Summary: "there are no awards, so the recommender in use stays"}
-		return t.answerAgain(ctx, w, &recommenderInput{}, nil, []wire.Outcome{outcome})
+	now, progress := t.arrivals(w.marketProgress), &w.recommender
+	if now.awards == 0 {
+		return t.keepPinned(ctx, w)
 	}
-	if err := t.gatherBidders(ctx, w, in); err != nil {
-		return nil, err
+	for _, held := range w.tenders {
+		now.openings += held.version.Content
 	}
-	outcomes := []wire.Outcome{{Market: w.name, Step: recommend.Kind, Model: in.model, Summary: "the recommender is unchanged"}}
-	var fresh *recommend.Model
-	if current := t.models.Current(recommend.Kind, w.name); in.now != in.trained || current.Model != in.model && !current.Pinned() {
-		var err error
-		in.trained = in.now
-		fresh, err = recommend.Train(ctx, &in.history, recommend.Options{})
+	owed := !progress.putOffUntil.IsZero()
+	progress.putOffUntil = time.Time{}
+	current := t.models.Current(recommend.Kind, w.name)
+	if !owed && now == progress.trainedOn && (current.Model == progress.model || current.Pinned()) {
+		return t.answerAgain(ctx, w, nil, w.recommenderOutcome(progress.model, "the recommender is unchanged"))
+	}
+	last, _ := t.models.Newest(recommend.Kind, w.name)
+	early := !asked(w.request) && !namesLosers(&last) && time.Now().Before(replaceable(&last, t.Every))
+	if early && !progress.grown(now) {
+		return t.putOff(w, &last), nil
+	}
+
+	progress.trainedOn = now
+	fresh, err := recommend.Train(ctx, &w.awards, recommend.Options{})
+	if err != nil {
+		return w.recommenderOutcome(progress.model, "training the recommender failed, and the one in use stays: "+err.Error()), ctx.Err()
+	}
+	progress.model = fresh.ID()
+	outcomes := w.recommenderOutcome(fresh.ID(), "the recommender is unchanged")
+	switch {
+	case fresh.ID() == current.Model:
+	// The counts grow also where awards are sent again, or where the trainer has just started.
+	case early && fresh.ID() != last.Model && float64(len(fresh.Bytes())) < (1+leastGrowth)*float64(last.Bytes):
+		outcomes = t.putOff(w, &last)
+	default:
+		outcomes, err = t.promote(ctx, w.name, registry.RecommenderFile(fresh), "trained a recommender on "+fresh.Card())
 		if err != nil {
-			outcomes[0].Summary = "training the recommender failed, and the one in use stays: " + err.Error()
-			return outcomes, ctx.Err()
-		}
-		in.model = fresh.ID()
-		outcomes[0].Model = in.model
-		if in.model != current.Model {
-			outcomes, err = t.promote(ctx, w.name, registry.RecommenderFile(fresh), "trained a recommender on "+fresh.Card())
-			if err != nil {
-				return nil, err
-			}
+			return nil, err
 		}
 	}
-	return t.answerAgain(ctx, w, in, fresh, outcomes)
+	return t.answerAgain(ctx, w, fresh, outcomes)
 }
 
-// gatherBidders takes only the opening out of each record of features, as those are known to be the latest.
-func (t *trainer) gatherBidders(ctx context.Context, w *work, in *recommenderInput) error {
-	in.now.openings = 0
-	if w.tenders == 0 {
-		return nil
+func (t *trainer) putOff(w *work, last *registry.Stored) []wire.Outcome {
+	w.recommender.putOffUntil = replaceable(last, t.Every)
+	return w.recommenderOutcome(last.Model, "little is new, so the next recommender is due at "+w.recommender.putOffUntil.UTC().Format(time.RFC3339))
+}
+
+// keepPinned has notices answered again, on request, by a recommender that was trained elsewhere.
+func (t *trainer) keepPinned(ctx context.Context, w *work) ([]wire.Outcome, error) {
+	pinned := cmp.Or(t.models.Current(recommend.Kind, w.name).Model, t.models.Current(recommend.Kind, registry.AllMarkets).Model)
+	if pinned == "" || !w.request.Rescore {
+		return nil, nil
 	}
-	return t.history.replay(ctx, map[*marketProgress]*work{w.marketProgress: w}, func(_ *work, e *kafka.Event[tender.Features]) error {
-		in.history.AddOpening(&e.Value.Opening)
-		in.now.openings += e.Value.Version.Content
-		return nil
-	})
+	return t.answerAgain(ctx, w, nil, w.recommenderOutcome(pinned, "there are no awards, so the recommender in use stays"))
+}
+
+func (w *work) recommenderOutcome(model, summary string) []wire.Outcome {
+	return []wire.Outcome{{Market: w.name, Step: recommend.Kind, Model: model, Summary: summary}}
 }

@@ -13,6 +13,16 @@ import (
 func Retrain(ctx context.Context, bus *kafka.Bus, markets []string, rescore bool, waiting func(int64)) ([]wire.Outcome, error) {
 	request := newRequest("a request", markets)
 	request.Train, request.Rescore = true, rescore
+	return ask(ctx, bus, request, waiting)
+}
+
+// Look has the running trainer look at all markets now, as it soon would unasked, and waits until it has.
+func Look(ctx context.Context, bus *kafka.Bus) error {
+	_, err := ask(ctx, bus, newRequest("a look", nil), nil)
+	return err
+}
+
+func ask(ctx context.Context, bus *kafka.Bus, request *wire.Retraining, waiting func(int64)) ([]wire.Outcome, error) {
 	offset, err := bus.Append(ctx, wire.Retrainings, request)
 	if err != nil {
 		return nil, err

@@ -4,123 +4,129 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"time"
 
-	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/kafka/registry"
 	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/internal/wording"
+	"github.com/bidscreen/bidscreen/pkg/recommend"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
 // work is one market's part in one request.
 type work struct {
-	*marketProgress
-	rescore  bool
-	reanswer bool // the notices
-	baseline score.BaselineBuilder
+	*history
+	request  *wire.Retraining
 	examples []score.Example
 	firms    cnnInput
-	sent     int
+	awards   recommend.History
 }
 
-// retrain answers a request: baselines first, then models, then the rescoring that uses both.
-func (t *trainer) retrain(ctx context.Context, request *wire.Retraining, out *kafka.Outbox) (outcomes []wire.Outcome, err error) {
-	if err := t.history.catchUp(ctx); err != nil {
-		return nil, err
-	}
-	if err := t.models.Sync(ctx); err != nil {
+// retrain answers a request.
+func (t *trainer) retrain(ctx context.Context, request *wire.Retraining) (outcomes []wire.Outcome, err error) {
+	if err := t.catchUp(ctx); err != nil {
 		return nil, err
 	}
 	names := request.Markets
 	if len(names) == 0 {
-		names = slices.Collect(maps.Keys(t.history.markets))
+		names = slices.Collect(maps.Keys(t.markets))
 	}
-	var ordered []*work
-	all := map[*marketProgress]*work{}
+	var markets []*marketProgress
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		m, known := t.history.markets[name]
-		if !known {
+		if m, known := t.markets[name]; known {
+			markets = append(markets, m)
+		} else {
 			outcomes = append(outcomes, wire.Outcome{Market: name, Step: "baseline", Summary: "nothing of this market has been published"})
-			continue
 		}
-		all[m] = &work{marketProgress: m, rescore: request.Rescore && m.tenders > 0 || t.doubled(m), reanswer: request.Rescore}
-		ordered = append(ordered, all[m])
 	}
-	if err := t.history.replay(ctx, all, func(w *work, e *kafka.Event[tender.Features]) error {
-		t.gather(w, &e.Value, request.Train)
-		return nil
-	}); err != nil {
-		return nil, err
+	err = t.withHistories(ctx, markets, func(batch []*history) error {
+		some, err := t.retrainBatch(ctx, request, batch)
+		outcomes = append(outcomes, some...)
+		return err
+	})
+	return outcomes, err
+}
+
+func (t *trainer) retrainBatch(ctx context.Context, request *wire.Retraining, batch []*history) (outcomes []wire.Outcome, err error) {
+	works := map[string]*work{}
+	for _, h := range batch {
+		works[h.name] = &work{history: h, request: request}
 	}
-	for _, w := range ordered {
-		learned, err := t.learn(ctx, w, request.Train)
-		if err != nil {
+	steps := []step{t.rescoreHistory}
+	if request.Train {
+		steps = []step{t.publishBaseline, t.gather, t.challengeScreen, t.challengeCNN, t.trainRecommender, t.finishTraining, t.rescoreHistory}
+		if err := t.gatherAwards(ctx, batch, works); err != nil {
 			return nil, err
 		}
-		outcomes = append(outcomes, learned...)
 	}
-	maps.DeleteFunc(all, func(_ *marketProgress, w *work) bool { return !w.rescore })
-	if err := t.rescore(ctx, all, out); err != nil {
-		return nil, err
-	}
-	for _, w := range ordered {
-		if w.rescore {
-			outcomes = append(outcomes, wire.Outcome{Market: w.name, Step: "rescore", Summary: fmt.Sprintf("%d tenders were sent to be scored again", w.sent)})
+	for _, h := range batch {
+		for _, step := range steps {
+			outcome, err := step(ctx, works[h.name])
+			if err != nil {
+				return nil, err
+			}
+			outcomes = append(outcomes, outcome...)
 		}
+		delete(works, h.name)
 	}
 	return outcomes, nil
 }
 
-func (t *trainer) gather(w *work, r *tender.Features, train bool) {
-	w.baseline.Add(r)
-	if train {
-		t.gatherTenders(w, r)
-		t.gatherFirms(&w.firms, r)
-	}
-}
+// step is a part of a market's retraining. One that has nothing to work on has no outcome.
+type step func(context.Context, *work) ([]wire.Outcome, error)
 
-// learn takes a market through its steps. A step that has nothing to work on has no outcome.
-func (t *trainer) learn(ctx context.Context, w *work, train bool) (outcomes []wire.Outcome, err error) {
-	steps := []func(context.Context, *work) ([]wire.Outcome, error){t.publishBaseline}
-	if train {
-		steps = append(steps, t.challengeScreen, t.challengeCNN, t.trainRecommender)
-	}
-	for _, step := range steps {
-		outcome, err := step(ctx, w)
-		if err != nil {
-			return nil, err
-		}
-		outcomes = append(outcomes, outcome...)
-	}
-	w.since = time.Now()
-	if train {
-		w.stale = false
-		w.labelled, w.relabelled = len(w.examples), 0
-		w.trained = w.since
-	}
-	w.baseline = score.BaselineBuilder{}
-	w.examples = nil
-	w.firms = cnnInput{}
-	return outcomes, nil
-}
-
+// publishBaseline works only when asked. Otherwise a look stores the baseline if that matters.
 func (t *trainer) publishBaseline(ctx context.Context, w *work) ([]wire.Outcome, error) {
-	if w.tenders == 0 {
+	if len(w.tenders) == 0 || !asked(w.request) {
 		return nil, nil
 	}
-	baseline := w.baseline.Baseline()
-	summary := fmt.Sprintf("the baseline of %d assessable tenders is unchanged", w.assessable)
-	// A rescoring needs a new activation even where the baseline is the same, for its scores to outrank the last.
-	if w.rescore || !reflect.DeepEqual(baseline, t.models.Baseline(w.name).Baseline) {
-		if err := t.models.SetBaseline(ctx, w.name, baseline, w.assessable, w.rescore); err != nil {
-			return nil, err
-		}
-		summary = fmt.Sprintf("published the baseline of %d assessable tenders", w.assessable)
+	baseline, err := w.baseline(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return []wire.Outcome{{Market: w.name, Step: "baseline", Summary: summary}}, nil
+	if !baseline.Equal(t.models.Baseline(w.name).Baseline) {
+		err = t.models.SetBaseline(ctx, w.name, baseline, w.request.Rescore)
+	}
+	summary := fmt.Sprintf("the baseline of %s is in use", wording.Plural(baseline.Tenders(), "assessable tender"))
+	return []wire.Outcome{{Market: w.name, Step: "baseline", Summary: summary}}, err
+}
+
+// gather takes from the tenders what each kind of model learns from.
+func (t *trainer) gather(ctx context.Context, w *work) ([]wire.Outcome, error) {
+	hasAwards := t.topics.awards.records(w.name) > 0
+	if !hasAwards && t.topics.verdicts.records(w.name) == 0 {
+		return nil, nil
+	}
+	return nil, eachFeatures(ctx, w.tenders, func(_ *heldTender, r *tender.Features) error {
+		w.gatherTender(r)
+		w.gatherFirms(r)
+		if hasAwards {
+			w.awards.AddOpening(&r.Opening)
+		}
+		return nil
+	})
+}
+
+func (t *trainer) finishTraining(_ context.Context, w *work) ([]wire.Outcome, error) {
+	w.untrained = changes{}
+	w.trained = time.Now()
+	w.trainedTo = w.read
+	w.labelled = len(w.examples)
+	w.relabelled = 0
+	clear(w.changedLabels)
+	*w = work{history: w.history, request: w.request}
+	return nil, nil
+}
+
+func (t *trainer) rescoreHistory(ctx context.Context, w *work) ([]wire.Outcome, error) {
+	err := t.look(ctx, w.history, w.request.Rescore)
+	if len(w.tenders) == 0 || !w.request.Rescore {
+		return nil, err
+	}
+	summary := fmt.Sprintf("the scores of %s are up to date", wording.Plural(len(w.tenders), "tender"))
+	return []wire.Outcome{{Market: w.name, Step: "rescore", Summary: summary}}, err
 }
 
 // promote puts a candidate that has passed its gate to use, unless the market is pinned.
@@ -130,31 +136,4 @@ func (t *trainer) promote(ctx context.Context, market string, candidate registry
 		why = candidate.Name + " passed the gate and is stored, but the market is pinned to another model"
 	}
 	return []wire.Outcome{{Market: market, Step: candidate.Kind, Model: candidate.Name, Promoted: promoted, Summary: why}}, err
-}
-
-// rescore writes each tender's latest features again, naming the activation that a scorer must hold.
-func (t *trainer) rescore(ctx context.Context, markets map[*marketProgress]*work, out *kafka.Outbox) error {
-	if len(markets) == 0 {
-		return nil
-	}
-	// Features that came during the training may have been scored before its activations.
-	if err := t.history.catchUp(ctx); err != nil {
-		return err
-	}
-	activations := map[*work]int64{}
-	for _, w := range markets {
-		scoring, err := t.models.Scorer(ctx, w.name)
-		if err != nil {
-			return err
-		}
-		activations[w] = scoring.Activation
-	}
-	if err := t.history.replay(ctx, markets, func(w *work, e *kafka.Event[tender.Features]) error {
-		w.sent++
-		e.Value.Version.Activation = activations[w]
-		return out.Derive(ctx, e.Record, wire.Features, &e.Value)
-	}); err != nil {
-		return err
-	}
-	return out.Flush(ctx) // before the report, so that whoever waits for it finds them
 }

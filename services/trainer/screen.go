@@ -9,20 +9,19 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
-// gatherTenders keeps a tender that a verdict has decided. One that nobody reviewed teaches nothing.
-func (t *trainer) gatherTenders(w *work, r *tender.Features) {
-	if v, ok := t.history.findings.OnTender(r.Key); ok && v.Label != tender.Inconclusive && r.Assessable() {
-		record := *r
-		w.examples = append(w.examples, score.Example{Record: &record, Collusive: v.Label == tender.Collusive, Audited: v.Selection == tender.SelectedByAudit})
+// gatherTender keeps a tender that a verdict has decided. One that nobody reviewed teaches nothing.
+func (w *work) gatherTender(r *tender.Features) {
+	if v, ok := w.findings.OnTender(r.Key); ok && v.Label != tender.Inconclusive && r.Assessable() {
+		w.examples = append(w.examples, score.Example{Record: r, Collusive: v.Label == tender.Collusive, Audited: v.Selection == tender.SelectedByAudit})
 	}
 }
 
 // challengeScreen trains a forest on the market's own verdicts, and promotes it if it passes the gate.
 func (t *trainer) challengeScreen(ctx context.Context, w *work) ([]wire.Outcome, error) {
-	if w.tenders == 0 {
+	if len(w.tenders) == 0 {
 		return nil, nil
 	}
-	now, err := t.models.Scorer(ctx, w.name)
+	now, err := t.rightScorer(ctx, w.history)
 	if err != nil {
 		return nil, err
 	}

@@ -1,8 +1,11 @@
-// Package trainer is the service that learns from history. It replays features and verdicts, and writes
-// each market's baseline and models to the models topic. It has history scored again by writing features.
+// Package trainer is the service that learns from history. It writes each market's baseline and models to the models
+// topic, and keeps the scores of history equal to those of a file.
 //
-// All its work comes as requests on the retraining topic, its own included, and is answered there. That
-// topic has one partition, so one trainer is active, and work cut short by a crash is done again.
+// For the scores it needs no request and keeps no record. Whenever a market or its model has changed, it looks at the
+// market: it works out what should stand on the scores topic, and writes what differs.
+//
+// Training comes as requests on the retraining topic, its own included, and is answered there. That topic has one
+// partition, so one trainer is active, and training cut short by a crash is done again.
 package trainer
 
 import (
@@ -15,6 +18,7 @@ import (
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/kafka/registry"
 	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
@@ -45,6 +49,7 @@ func Run(ctx context.Context, bus *kafka.Bus, c Config) error {
 	services.Go(func() error { return rejectMalformed(ctx, bus, wire.Verdicts) })
 	services.Go(func() error { return rejectMalformed(ctx, bus, wire.Awards) })
 	services.Go(func() error { return rejectMalformed(ctx, bus, wire.Companies) })
+	services.Go(func() error { return rejectMalformed(ctx, bus, wire.Links) })
 	return services.Wait()
 }
 
@@ -59,15 +64,34 @@ func rejectMalformed[T any](ctx context.Context, bus *kafka.Bus, topic *wire.Top
 
 type trainer struct {
 	Config
-	bus      *kafka.Bus
-	log      *zap.Logger
-	models   *registry.Registry
-	history  *history
-	lastLook time.Time
+	bus     *kafka.Bus
+	log     *zap.Logger
+	models  *registry.Registry
+	topics  topics
+	markets map[string]*marketProgress
+
+	histories map[string]*history // of some markets
+	largest   int                 // the most tenders that a history has had
+	packer    packer
+
+	started bool // it has caught up once
+	planned time.Time
 }
 
 func newTrainer(bus *kafka.Bus, c Config) *trainer {
-	return &trainer{Config: c, bus: bus, log: bus.Log.Named(Name), models: registry.New(bus), history: newHistory(bus)}
+	return &trainer{
+		Config: c, bus: bus, log: bus.Log.Named(Name), models: registry.New(bus), topics: newTopics(bus),
+		markets: map[string]*marketProgress{}, histories: map[string]*history{},
+	}
+}
+
+// passOverMalformed logs the error of a tender that no event can hold, since it must not stop the work on all others.
+func (t *trainer) passOverMalformed(err error, k tender.Key) error {
+	if wire.IsMalformed(err) {
+		t.log.Error("cannot bring a tender up to date", zap.Stringer("tender", k), zap.Error(err))
+		return nil
+	}
+	return err
 }
 
 func (t *trainer) start(ctx context.Context) error {
@@ -83,7 +107,7 @@ func (t *trainer) handle(ctx context.Context, requests []kafka.Event[wire.Retrai
 		if report.Done {
 			continue
 		}
-		report.Outcomes, err = t.retrain(ctx, &report, out)
+		report.Outcomes, err = t.retrain(ctx, &report)
 		if err != nil {
 			return err
 		}

@@ -70,14 +70,18 @@ func Describe(market string) string {
 	return fmt.Sprintf("market %q", market)
 }
 
-// SetBaseline publishes the baseline of a market that has so many assessable tenders. Rescored says that
-// its history is about to be scored again.
-func (r *Registry) SetBaseline(ctx context.Context, market string, b *score.Baseline, tenders int, rescored bool) error {
+// SetBaseline publishes a market's baseline. Rescored tells the topic's readers that some of its history is about to be
+// scored again.
+func (r *Registry) SetBaseline(ctx context.Context, market string, b *score.Baseline, rescored bool) error {
 	data, err := b.MarshalBinary()
 	if err != nil {
 		return err
 	}
-	return r.write(ctx, wire.ModelEvent{Market: market, Baseline: &wire.Baseline{Tenders: tenders, Rescored: rescored, Data: data}})
+	baseline := wire.Baseline{Tenders: b.Tenders(), Rescored: rescored, Data: data}
+	if err := r.write(ctx, wire.ModelEvent{Market: market, Baseline: &baseline}); err != nil {
+		return err
+	}
+	return r.summarizeIfDue(ctx)
 }
 
 // SetBudget changes the false-alarm budget of every market, if it differs.

@@ -18,16 +18,20 @@ var ErrDamaged = errors.New("the stored model is damaged or incomplete")
 
 func checksum(file []byte) string { return fmt.Sprintf("%x", sha256.Sum256(file)) }
 
-// Publish stores a model, unless it is stored already. The manifest goes last, so a worker never learns of
-// a half-sent model.
+// Publish stores a model, unless it is stored already.
 func (r *Registry) Publish(ctx context.Context, market string, f File) error {
 	if err := r.Sync(ctx); err != nil {
 		return err
 	}
-	manifest := wire.Manifest{Kind: f.Kind, Model: f.Name, SHA256: checksum(f.Bytes), Bytes: len(f.Bytes), Card: f.Card}
-	if stored, ok := r.Find(f.Name); ok && stored.SHA256 == manifest.SHA256 {
+	if stored, ok := r.Find(f.Name); ok && stored.SHA256 == checksum(f.Bytes) {
 		return nil
 	}
+	return r.store(ctx, market, f)
+}
+
+// store writes the manifest last, so that a worker never learns of a half-sent file.
+func (r *Registry) store(ctx context.Context, market string, f File) error {
+	manifest := wire.Manifest{Kind: f.Kind, Model: f.Name, SHA256: checksum(f.Bytes), Bytes: len(f.Bytes), Card: f.Card}
 	for piece := range slices.Chunk(f.Bytes, chunkBytes) {
 		offset, err := r.bus.Append(ctx, wire.ModelChunks, &wire.ModelChunk{Model: f.Name, Index: len(manifest.Chunks), Data: piece})
 		if err != nil {
@@ -44,6 +48,10 @@ func (r *Registry) Fetch(ctx context.Context, name string) ([]byte, error) {
 	if !ok {
 		return nil, fmt.Errorf("%w: %s has no manifest", ErrDamaged, name)
 	}
+	return r.fetch(ctx, &stored.Manifest)
+}
+
+func (r *Registry) fetch(ctx context.Context, stored *wire.Manifest) ([]byte, error) {
 	ends, err := r.bus.Ends(ctx, wire.ModelChunks.Spec)
 	if err != nil {
 		return nil, err
@@ -60,7 +68,7 @@ func (r *Registry) Fetch(ctx context.Context, name string) ([]byte, error) {
 		}
 	}
 	if checksum(file) != stored.SHA256 {
-		return nil, fmt.Errorf("%w: the chunks of %s give %d of %d bytes, and another checksum", ErrDamaged, name, len(file), stored.Bytes)
+		return nil, fmt.Errorf("%w: the chunks of %s give %d of %d bytes, and another checksum", ErrDamaged, stored.Model, len(file), stored.Bytes)
 	}
 	return file, nil
 }

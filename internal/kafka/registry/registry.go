@@ -38,8 +38,6 @@ func (c Change) Pinned() bool { return c.Cause == wire.Pin || c.Cause == wire.Ro
 type MarketBaseline struct {
 	*score.Baseline
 	Number int64
-	// RescoredAt is how many tenders the market had when its history was last scored again.
-	RescoredAt int
 }
 
 type slot struct{ kind, market string }
@@ -56,6 +54,7 @@ type Registry struct {
 	baselines    map[string]MarketBaseline
 	budget       float64
 	budgetNumber int64
+	inForce      inForce
 }
 
 // New returns a view that is empty until Sync.
@@ -76,12 +75,27 @@ func (r *Registry) Sync(ctx context.Context) error {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.cursor.ReadTo(ctx, ends, r.bus.Decoded(ctx, wire.Models, func(e *kafka.Event[wire.ModelEvent]) error {
-		if err := r.apply(&e.Value, e.Record.Offset+1); err != nil {
-			r.bus.Log.Error("passing over an event on the models topic", zap.Int64("offset", e.Record.Offset), zap.Error(err))
+	if r.cursor.Next == nil {
+		if err := r.startFromSummary(ctx, ends[0]); err != nil {
+			return err
 		}
+	}
+	return r.cursor.ReadTo(ctx, ends, r.bus.Decoded(ctx, wire.Models, func(e *kafka.Event[wire.ModelEvent]) error {
+		r.take(numbered{e.Record.Offset + 1, e.Value})
 		return nil
 	}))
+}
+
+func (r *Registry) take(e numbered) {
+	if isSummary(&e.Event) {
+		r.inForce.replacedBytes = 0
+		return
+	}
+	if err := r.apply(&e.Event, e.Number); err != nil {
+		r.bus.Log.Error("passing over an event on the models topic", zap.Int64("offset", e.Number-1), zap.Error(err))
+		return
+	}
+	r.inForce.add(e)
 }
 
 func (r *Registry) apply(e *wire.ModelEvent, number int64) error {
@@ -99,11 +113,7 @@ func (r *Registry) apply(e *wire.ModelEvent, number int64) error {
 		if err != nil {
 			return err
 		}
-		rescoredAt := r.baselines[e.Market].RescoredAt
-		if e.Baseline.Rescored {
-			rescoredAt = e.Baseline.Tenders
-		}
-		r.baselines[e.Market] = MarketBaseline{baseline, number, rescoredAt}
+		r.baselines[e.Market] = MarketBaseline{baseline, number}
 	case e.Budget != nil:
 		if err := score.CheckBudget(*e.Budget); err != nil {
 			return err
@@ -129,9 +139,20 @@ func (r *Registry) Models() []Stored {
 
 // Find returns the latest manifest of a model.
 func (r *Registry) Find(name string) (Stored, bool) {
-	for _, s := range slices.Backward(r.Models()) {
-		if s.Model == name {
-			return s, true
+	return r.newest(func(s *Stored) bool { return s.Model == name })
+}
+
+// Newest returns the model of a kind that was last published for a market, whether or not it is in use.
+func (r *Registry) Newest(kind, market string) (Stored, bool) {
+	return r.newest(func(s *Stored) bool { return s.Kind == kind && s.Market == market })
+}
+
+func (r *Registry) newest(wanted func(*Stored) bool) (Stored, bool) {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	for i := range slices.Backward(r.stored) {
+		if wanted(&r.stored[i]) {
+			return r.stored[i], true
 		}
 	}
 	return Stored{}, false
@@ -155,6 +176,14 @@ func (r *Registry) Current(kind, market string) Change {
 	return last(r.changes[slot{kind, market}])
 }
 
+// Previous names the model of a kind that a market had before the one in use. It is empty where it had none.
+func (r *Registry) Previous(kind, market string) string {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	models := stack(r.changes[slot{kind, market}])
+	return top(models[:max(len(models)-1, 0)])
+}
+
 // Baseline returns a market's latest baseline.
 func (r *Registry) Baseline(market string) MarketBaseline {
 	r.mu.RLock()
@@ -169,15 +198,27 @@ func (r *Registry) Budget() float64 {
 	return r.budget
 }
 
+// Activation numbers the last change to what a market is scored with.
+func (r *Registry) Activation(market string) int64 {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return r.activation(market)
+}
+
+func (r *Registry) activation(market string) int64 {
+	own, general := last(r.changes[slot{Screen, market}]), last(r.changes[slot{Screen, AllMarkets}])
+	return max(own.Number, general.Number, r.baselines[market].Number, r.budgetNumber)
+}
+
 // Scorer returns what a market is scored with now.
 func (r *Registry) Scorer(ctx context.Context, market string) (score.Scorer, error) {
 	r.mu.RLock()
 	baseline := r.baselines[market]
-	choices, number := r.choices(Screen, market)
+	choices, _ := r.choices(Screen, market)
 	s := score.Scorer{
 		BaselineOf: func(string) *score.Baseline { return baseline.Baseline },
 		Budget:     r.budget,
-		Activation: max(number, baseline.Number, r.budgetNumber),
+		Activation: r.activation(market),
 	}
 	r.mu.RUnlock()
 	var err error
