@@ -146,13 +146,13 @@ func (t *Topic[T]) datum(ctx context.Context, c *Codec, value []byte) (datum any
 				return nil, err
 			}
 		}
-		return w.decode(value[singleObjectHeader:])
+		return w.event(value[singleObjectHeader:])
 	case len(value) >= confluentHeader && value[0] == 0:
 		w, err := c.writerByID(ctx, int(binary.BigEndian.Uint32(value[1:])))
 		if err != nil {
 			return nil, err
 		}
-		return w.decode(value[confluentHeader:])
+		return w.event(value[confluentHeader:])
 	}
 	return jsonDatum(value)
 }

@@ -35,6 +35,9 @@ func (s *shape) fill(v reflect.Value, datum any) error {
 		v = v.Elem()
 	}
 	datum = s.unwrap(datum)
+	if s.kind != record {
+		datum = s.unmark(datum)
+	}
 	switch s.kind {
 	case text, spelled:
 		return s.fillText(v, datum)
@@ -106,6 +109,9 @@ func (s *shape) fillRecord(v reflect.Value, datum any) error {
 	if !ok {
 		return mismatch(datum, "an object")
 	}
+	if s.restate != nil {
+		s.restate(object)
+	}
 	for i := range s.fields {
 		f := &s.fields[i]
 		value := object[f.name]
@@ -163,6 +169,8 @@ func (s *shape) fillText(v reflect.Value, datum any) error {
 		value = spelling.NumberAsText(string(d))
 	case int32, int64:
 		value = fmt.Sprint(d)
+	case *big.Rat:
+		value = decimalAsText(d)
 	case time.Time: // a logical date or timestamp
 		value = d.UTC().Format(time.RFC3339Nano)
 	default:
@@ -205,6 +213,10 @@ func asWhole(datum any) (int64, error) {
 	switch d := datum.(type) {
 	case int64:
 		return d, nil
+	case *big.Rat:
+		if d.IsInt() && d.Num().IsInt64() {
+			return d.Num().Int64(), nil
+		}
 	case json.Number, string:
 		if n, err := strconv.ParseInt(reflect.ValueOf(d).String(), 10, 64); err == nil {
 			return n, nil
