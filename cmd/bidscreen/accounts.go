@@ -61,7 +61,7 @@ func (c *removeAccount) Run(t *terminal) error {
 }
 
 type listAccounts struct {
-	Format tables.Format `enum:"table,csv,jsonl" default:"table" help:"One of ${enum}."`
+	Format tables.Format `enum:"table,csv,jsonl,parquet" default:"table" help:"One of ${enum}."`
 	File   accountsFile  `embed:""`
 }
 

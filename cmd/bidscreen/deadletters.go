@@ -17,7 +17,7 @@ type deadLettersCommand struct {
 	Replay bool          `help:"Send the events to their topics again, if they can now be read."`
 	Topic  string        `placeholder:"NAME" help:"Only those from this topic."`
 	Reason string        `placeholder:"TEXT" help:"Only those whose reason holds this text."`
-	Format tables.Format `enum:"table,csv,jsonl" default:"table" help:"table, csv or jsonl."`
+	Format tables.Format `enum:"table,csv,jsonl,parquet" default:"table" help:"One of ${enum}."`
 	Kafka  connecting    `embed:""`
 }
 

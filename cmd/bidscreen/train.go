@@ -116,8 +116,11 @@ func (c *trainCommand) trainCNN(ctx context.Context, t *terminal, bids *read.Bid
 	return m.Bytes(), m.Card().String(), nil
 }
 
-// save writes a file whole, or leaves what was there.
+// save writes a model's file whole, or leaves what was there.
 func save(t *terminal, path string, content []byte) error {
+	if holdsData(path) {
+		return fmt.Errorf("%s holds data, which a model would replace; give --out another name", path)
+	}
 	if err := maybe.WriteFile(path, content, 0o644); err != nil {
 		return fmt.Errorf("writing %s: %w", path, err)
 	}

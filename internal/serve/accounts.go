@@ -98,6 +98,8 @@ func ReadAccounts(path string) ([]Account, error) {
 	switch {
 	case err != nil:
 		err = fmt.Errorf("not an accounts file: %w", err)
+	case file.Version == accountsVersion && !listsAccounts(text):
+		err = errors.New("not an accounts file: it has no list of accounts")
 	case file.Version != accountsVersion:
 		err = fmt.Errorf("its version is %d, and this release reads accounts files of version %d", file.Version, accountsVersion)
 	default:
@@ -107,6 +109,12 @@ func ReadAccounts(path string) ([]Account, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return file.Accounts, nil
+}
+
+// listsAccounts tells an accounts file from other JSON that has a version, which a change would overwrite.
+func listsAccounts(text []byte) bool {
+	var fields map[string]json.RawMessage
+	return json.Unmarshal(text, &fields) == nil && (fields["accounts"] != nil || len(fields) == 1)
 }
 
 // AddAccount adds an account to a file, which it creates if need be, and returns the account's new secret.

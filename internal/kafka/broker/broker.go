@@ -5,6 +5,7 @@
 package broker
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -24,6 +25,10 @@ type Config struct {
 	// topics in memory.
 	Dir string
 	Log *zap.Logger
+	// Derived, if set, tells the topics whose lost records can be made again, and how.
+	Derived func(topic string) (Derivation, bool)
+	// Salvage gives up the damaged records of other topics too, where Start would fail with a DamageError.
+	Salvage bool
 }
 
 // Broker is a running embedded broker.
@@ -32,7 +37,7 @@ type Broker struct {
 	lock    *flock.Flock
 }
 
-// Start opens the data folder and listens.
+// Start checks and opens the data folder, and listens.
 func Start(c Config) (*Broker, error) {
 	address, err := net.ResolveTCPAddr("tcp", c.Listen)
 	if err != nil {
@@ -47,16 +52,18 @@ func Start(c Config) (*Broker, error) {
 		// Once any topic sets a retention, kfake applies the broker's to all others.
 		kfake.BrokerConfigs(map[string]string{"log.retention.ms": "-1", "offsets.retention.minutes": "52560000"}),
 	}
-	if c.Log != nil {
-		options = append(options, kfake.WithLogger(logger{c.Log.Sugar()}))
-	}
+	c.Log = cmp.Or(c.Log, zap.NewNop())
+	options = append(options, kfake.WithLogger(logger{c.Log.Sugar()}))
 	b := &Broker{}
 	if c.Dir != "" {
 		b.lock, err = lockFolder(c.Dir)
 		if err != nil {
 			return nil, err
 		}
-		options = append(options, kfake.DataDir(filepath.Join(c.Dir, "kafka")), kfake.SyncWrites())
+		if err := checkFolder(c); err != nil {
+			return nil, errors.Join(fmt.Errorf("data folder %s: %w", c.Dir, err), b.unlock())
+		}
+		options = append(options, kfake.DataDir(filepath.Join(c.Dir, storeFolder)), kfake.SyncWrites())
 	}
 	b.cluster, err = kfake.NewCluster(options...)
 	if err != nil {
@@ -67,7 +74,7 @@ func Start(c Config) (*Broker, error) {
 
 // lockFolder makes the folder private, as flags are confidential, and keeps a second broker out of it.
 func lockFolder(dir string) (*flock.Flock, error) {
-	if err := os.MkdirAll(filepath.Join(dir, "kafka"), 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Join(dir, storeFolder), 0o700); err != nil {
 		return nil, err
 	}
 	lock := flock.New(filepath.Join(dir, "lock"))
