@@ -89,23 +89,38 @@ func TestHeavyRequestsAreBoundedAndLeaveRoomForLightOnes(t *testing.T) {
 	t.Parallel()
 	c := newClient(t, kafkatest.Bus(t), Limits{Heavy: 1, Kafka: kafkatest.Timeout}, serve.Config{})
 	large := first + strings.Repeat(" ", 2*lightBytes)
-	body, feed := io.Pipe()
-	held := make(chan answer)
-	go func() { held <- c.call(http.MethodPost, "/v1/openings", body) }()
-	_, err := io.WriteString(feed, large) // it returns once the gateway has read it all
-	testenv.Must(t, err)
+	working := &request{}
+	testenv.Must(t, c.gateway.countAsHeavy(working))
 
 	many := `{"tender_id": "t", "bids": [` + strings.Repeat(`{"amount": 1},`, lightBids) + `{"amount": 2}]}`
 	if a, b := c.post("/v1/openings", large), c.post("/v1/screen", many); a.status != 429 || b.status != 429 {
 		t.Errorf("got %d and %d", a.status, b.status)
 	}
 	c.must("/v1/openings", first)
-	feed.Close()
-	if got := <-held; got.status != 200 {
-		t.Errorf("got %v", got)
-	}
+	c.gateway.heavy.Release(1)
 	c.must("/v1/openings", large)
 	c.must("/v1/screen", many)
+}
+
+func TestStalledUploadsKeepNoOtherOut(t *testing.T) {
+	c, _ := openClient(t)
+	large := first + strings.Repeat(" ", 2*lightBytes)
+	held := make(chan answer)
+	var feeds []io.Closer
+	for range 8 {
+		body, feed := io.Pipe()
+		go func() { held <- c.call(http.MethodPost, "/v1/openings", body) }()
+		_, err := io.WriteString(feed, large) // it returns once the gateway has read it all
+		testenv.Must(t, err)
+		feeds = append(feeds, feed)
+	}
+	c.must("/v1/openings", large)
+	for _, feed := range feeds {
+		feed.Close()
+		if got := <-held; got.status != 200 {
+			t.Errorf("an upload that went on got %v", got)
+		}
+	}
 }
 
 func TestAPlatformNeverSeesAScoreNorGivesAVerdict(t *testing.T) {

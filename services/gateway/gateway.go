@@ -37,6 +37,7 @@ var routes = map[string]route{
 	"/v1/companies":    {http.MethodPost, serve.Platform, []string{"market"}, submit(wire.Companies, nil)},
 	"/v1/ocds":         {http.MethodPost, serve.Platform, []string{"market", "decimal", "companies"}, (*Gateway).submitOCDS},
 	"/v1/verdicts":     {http.MethodPost, serve.Investigator, []string{"market"}, submit(wire.Verdicts, sign)},
+	"/v1/links":        {http.MethodPost, serve.Investigator, []string{"market"}, (*Gateway).submitLinks},
 	"/v1/screen":       {http.MethodPost, serve.Investigator, []string{"market"}, (*Gateway).screen},
 	"/v1/recommend":    {http.MethodPost, serve.Platform, []string{"market", "top"}, (*Gateway).recommend},
 	"/v1/openapi.json": {http.MethodGet, serve.Platform, nil, func(*Gateway, *request) ([]byte, error) { return openAPI() }},
@@ -57,6 +58,7 @@ type Gateway struct {
 	bus             *kafka.Bus
 	limits          Limits
 	requests, heavy *semaphore.Weighted
+	intake          *serve.Intake
 	models          *registry.Registry
 	advisor         *recommender.Advisor
 	journal         *journal
@@ -68,6 +70,7 @@ func New(bus *kafka.Bus, l Limits) *Gateway {
 	l = Limits{cmp.Or(l.BodyBytes, 16<<20), cmp.Or(l.Requests, 256), cmp.Or(l.Heavy, 4), cmp.Or(l.Kafka, 10*time.Second)}
 	g := &Gateway{
 		bus: bus, limits: l, requests: semaphore.NewWeighted(l.Requests), heavy: semaphore.NewWeighted(l.Heavy),
+		intake: serve.NewIntake(l.BodyBytes, bodiesInHand),
 		models: registry.New(bus), advisor: recommender.NewAdvisor(bus), journal: newJournal(bus), mux: http.NewServeMux(),
 	}
 	for path, to := range routes {

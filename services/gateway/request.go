@@ -16,6 +16,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/bidscreen/bidscreen/internal/read/input"
+	"github.com/bidscreen/bidscreen/internal/serve"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -23,6 +24,8 @@ import (
 const (
 	// lightBytes is the most that a body may hold before its request counts as heavy.
 	lightBytes = 256 << 10
+	// bodiesInHand is how many bodies of the largest size there is room for while they arrive.
+	bodiesInHand = 16
 	// bodyName is what messages call the input.
 	bodyName    = "the body"
 	maxProblems = 20
@@ -82,7 +85,7 @@ type request struct {
 
 func (g *Gateway) serve(w http.ResponseWriter, r *http.Request, to route) {
 	status := http.StatusOK
-	answer, err := g.answer(r, to)
+	answer, err := g.answer(w, r, to)
 	if err != nil {
 		no, ok := errors.AsType[*refusal](err)
 		if !ok { // its text may name brokers, which is not for callers
@@ -104,7 +107,7 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request, to route) {
 	_, _ = w.Write(append(slices.Clip(answer), '\n'))
 }
 
-func (g *Gateway) answer(from *http.Request, to route) ([]byte, error) {
+func (g *Gateway) answer(w http.ResponseWriter, from *http.Request, to route) ([]byte, error) {
 	if from.Method != to.method {
 		return nil, refuse(http.StatusMethodNotAllowed, "%s takes only %s", from.URL.Path, to.method)
 	}
@@ -120,7 +123,7 @@ func (g *Gateway) answer(from *http.Request, to route) ([]byte, error) {
 	}()
 	err := r.readOptions(to.options)
 	if err == nil && to.method == http.MethodPost {
-		err = g.readBody(r)
+		err = g.readBody(w, r)
 	}
 	if err != nil {
 		return nil, err
@@ -162,14 +165,26 @@ func (r *request) readOptions(known []string) (err error) {
 }
 
 // readBody tells gzip by the content, so a .gz file may be sent with or without Content-Encoding.
-func (g *Gateway) readBody(r *request) error {
+func (g *Gateway) readBody(w http.ResponseWriter, r *request) error {
 	if coding := r.Header.Get("Content-Encoding"); !slices.Contains([]string{"", "identity", "gzip", "x-gzip"}, strings.ToLower(coding)) {
 		return refuse(http.StatusUnsupportedMediaType, "the Content-Encoding %s is not read; gzip is", input.Quote(coding))
 	}
 	if r.ContentLength > g.limits.BodyBytes {
 		return badInput(&input.LimitError{What: "the size of " + bodyName, Limit: g.limits.BodyBytes, Unit: "bytes"})
 	}
-	in, err := input.Open(bodyName, r.Body, "", g.limits.BodyBytes)
+	sent, err := g.intake.Receive(w, r.Request)
+	if errors.Is(err, serve.ErrNoRoom) {
+		return errBusy
+	} else if err != nil {
+		return badInput(input.At(bodyName, "", 0, err))
+	}
+	defer sent.Close()
+	return g.expand(r, sent)
+}
+
+// expand reads a body that has arrived whole, so that no slow caller keeps a place among the heavy requests.
+func (g *Gateway) expand(r *request, sent io.Reader) error {
+	in, err := input.Open(bodyName, sent, "", g.limits.BodyBytes)
 	if err != nil {
 		return badInput(err)
 	}
