@@ -2,6 +2,7 @@ package services
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -40,19 +41,24 @@ type Config struct {
 	// default port.
 	HTTP    serve.Config
 	Trainer trainer.Config
+	// Salvage lets the embedded broker give up damaged records that nothing can rebuild.
+	Salvage bool
+	// Advise, if set, adds the way out to the error of topics that are refused.
+	Advise func(error) error
 	// Beside, if set, runs with the services. It is told where the sites are served.
 	Beside func(ctx context.Context, bus *kafka.Bus, url string) error
 }
 
 type process struct {
 	Config
-	names  []string
-	bus    *kafka.Bus
-	router *serve.Router // nil where the process does not listen
-	url    string
+	names    []string
+	bus      *kafka.Bus
+	router   *serve.Router // nil where the process does not listen
+	url      string
+	embedded bool
 }
 
-// Run serves until ctx ends or a service fails.
+// Run serves until ctx ends or a service fails. Topics that are refused end the services, but not always the process.
 func Run(ctx context.Context, c Config) (err error) {
 	p := &process{Config: c}
 	p.names = slices.DeleteFunc(Names(), func(name string) bool { return len(c.Only) > 0 && !slices.Contains(c.Only, name) })
@@ -67,20 +73,48 @@ func Run(ctx context.Context, c Config) (err error) {
 		p.url = p.router.URL()
 	}
 	if len(c.Kafka.Brokers) == 0 {
-		embedded, err := broker.Start(broker.Config{Listen: c.BrokerAddress, Dir: c.DataDir, Log: c.Kafka.Log})
+		embedded, err := broker.Start(broker.Config{Listen: c.BrokerAddress, Dir: c.DataDir, Log: c.Kafka.Log, Derived: p.derivation, Salvage: c.Salvage})
 		if err != nil {
 			return err
 		}
 		defer embedded.Close()
+		p.embedded = true
 		c.Kafka.Brokers = []string{embedded.Address()}
 	}
 	p.bus = kafka.New(c.Kafka)
 	defer p.bus.Close()
 	started := p.bus.Monitor.Await("the topics and services are being prepared")
 	if p.router == nil {
-		return p.work(ctx, started)
+		return p.guardedWork(ctx, started)
 	}
-	return p.router.During(ctx, p.bus.Monitor, func(ctx context.Context) error { return p.work(ctx, started) })
+	return p.router.During(ctx, p.bus.Monitor, func(ctx context.Context) error { return p.guardedWork(ctx, started) })
+}
+
+// guardedWork works until the topics are refused. The process then stays if it has a use: its probe says why it is not
+// ready, and its broker serves the export.
+func (p *process) guardedWork(ctx context.Context, started func()) error {
+	err := p.bus.Guard(ctx, func(ctx context.Context) error { return p.work(ctx, started) })
+	if !errors.As(err, new(*kafka.LayoutError)) || p.router == nil && !p.embedded {
+		return err
+	}
+	if p.Advise != nil {
+		err = p.Advise(err)
+	}
+	p.bus.Monitor.Halt(err.Error())
+	if p.router != nil {
+		p.router.Unmount()
+	}
+	p.bus.Log.Error(err.Error(), p.addresses()...)
+	<-ctx.Done()
+	return nil
+}
+
+func (p *process) addresses() []zap.Field {
+	facts := []zap.Field{zap.String("brokers", strings.Join(p.bus.Brokers, ","))}
+	if p.router != nil {
+		facts = append(facts, zap.String("http", p.router.Address()))
+	}
+	return facts
 }
 
 func (p *process) work(ctx context.Context, started func()) error {
@@ -96,11 +130,7 @@ func (p *process) work(ctx context.Context, started func()) error {
 		running.Go(func() error { return p.Beside(ctx, p.bus, p.url) })
 	}
 	started()
-	facts := []zap.Field{zap.Strings("services", p.names), zap.String("brokers", strings.Join(p.bus.Brokers, ","))}
-	if p.router != nil {
-		facts = append(facts, zap.String("http", p.router.Address()))
-	}
-	p.bus.Log.Info("running", facts...)
+	p.bus.Log.With(zap.Strings("services", p.names)).Info("running", p.addresses()...)
 	<-ctx.Done() // a site goes on serving when nothing runs beside it
 	return running.Wait()
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"strings"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"go.uber.org/zap/zapcore"
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/broker"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
@@ -25,7 +27,7 @@ type connecting struct {
 	Brokers        []string     `group:"Kafka" placeholder:"HOST:PORT" help:"Kafka's brokers (default: the embedded one, at ${local})."`
 	Prefix         string       `group:"Kafka" default:"bidscreen." help:"What topic and group names start with."`
 	Partitions     int          `group:"Kafka" default:"${partitions}" help:"The partitions of a new topic, and so the most workers of a service."`
-	Replicas       int          `group:"Kafka" placeholder:"N" help:"The replicas of a new topic (default: 3, or as many as there are brokers)."`
+	Replicas       int          `group:"Kafka" placeholder:"N" help:"The replicas of a new topic (default: 3, or as many as the cluster has brokers)."`
 	Output         wire.Framing `group:"Kafka" enum:"avro,json,confluent" default:"avro" help:"How scores, flags and the other outputs are written: ${enum}."`
 	SchemaRegistry string       `group:"Kafka" placeholder:"URL" help:"A Confluent schema registry. For its password, put user:password in BIDSCREEN_SCHEMA_REGISTRY_AUTH."`
 	WriterSchema   []string     `group:"Kafka" placeholder:"FILE" help:"Another Avro schema that producers write single objects with."`
@@ -59,7 +61,27 @@ func (c *connecting) with(t *terminal, use func(*kafka.Bus) error) error {
 	}
 	bus := kafka.New(config)
 	defer bus.Close()
-	return use(bus)
+	return withKafkaAdvice(use(bus))
+}
+
+// withKafkaAdvice adds the way out to the faults of a store. A probe shows some of them, so they are advised on here.
+func withKafkaAdvice(err error) error {
+	const copyOut = "copy the record into new topics: run `bidscreen export --out PATH`, then `bidscreen import PATH` with another --prefix or other --brokers, and start the services there"
+	if refusal, ok := errors.AsType[*kafka.LayoutError](err); ok && refusal.Setting {
+		return fmt.Errorf("%w. Set cleanup.policy to delete and restart. If records were removed already, %s", err, copyOut)
+	} else if ok {
+		return fmt.Errorf("%w. To mend this, %s", err, copyOut)
+	}
+	if few, ok := errors.AsType[*kafka.TooFewBrokersError](err); ok {
+		return fmt.Errorf("%w; start the others, or ask for fewer with --replicas", few)
+	}
+	if failure, ok := errors.AsType[*kafka.SchemaRegistryError](err); ok && (failure.Status == http.StatusUnauthorized || failure.Status == http.StatusForbidden) {
+		return fmt.Errorf("%w; put the registry's user:password in BIDSCREEN_SCHEMA_REGISTRY_AUTH", err)
+	}
+	if errors.As(err, new(*broker.DamageError)) {
+		return fmt.Errorf("%w. Restore the folder from a backup, or start once with --salvage to go on without those records, and publish them again", err)
+	}
+	return err
 }
 
 func (c *connecting) codec() (codec *wire.Codec, err error) {

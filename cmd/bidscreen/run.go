@@ -16,6 +16,7 @@ type runCommand struct {
 	Services     []string      `arg:"" optional:"" name:"service" help:"Any of ${services} (default: all)."`
 	KafkaListen  string        `group:"Embedded broker, used without --brokers" default:"${local}" placeholder:"HOST:PORT" help:"Where it listens; loopback only (default: ${local})."`
 	DataDir      string        `group:"Embedded broker, used without --brokers" default:"bidscreen-data" placeholder:"DIR" help:"Where it stores the topics (default: bidscreen-data)."`
+	Salvage      bool          `group:"Embedded broker, used without --brokers" env:"-" help:"Set damaged files aside and go on without their unreadable records, even those that nothing can rebuild."`
 	RetrainEvery time.Duration `group:"Trainer" default:"1h" help:"The schedule for markets that changed. 0 trains only on request."`
 	Budget       float64       `group:"Trainer" placeholder:"SHARE" help:"Change the share of competitive tenders that may be flagged (at first ${budget})."`
 	Growing      growing       `embed:"" group:"Trainer"`
@@ -54,8 +55,9 @@ func (c *runCommand) Run(ctx context.Context, t *terminal) error {
 		return err
 	}
 	config.BeforeLoad = collectSoonerIfLarge
-	return services.Run(ctx, services.Config{
+	return withKafkaAdvice(services.Run(ctx, services.Config{
 		Only: c.Services, Kafka: config, BrokerAddress: c.KafkaListen, DataDir: c.DataDir, Index: c.Index, HTTP: c.Serving.config(),
 		Trainer: trainer.Config{Every: c.RetrainEvery, Budget: c.Budget, Options: c.Growing.options()},
-	})
+		Salvage: c.Salvage, Advise: withKafkaAdvice,
+	}))
 }

@@ -7,11 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
 	"github.com/segmentio/kafka-go/sasl"
+	"github.com/twmb/franz-go/pkg/kgo"
 	"go.uber.org/zap"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/bidscreen/bidscreen/internal/serve"
 	"github.com/bidscreen/bidscreen/pkg/wire"
@@ -37,7 +40,7 @@ type Config struct {
 	TLS   *tls.Config
 	SASL  sasl.Mechanism
 	// Partitions and Replicas shape the topics that are created. Replicas defaults to 3, or to the number
-	// of brokers where there are fewer.
+	// of brokers where the cluster has fewer, up or down.
 	Partitions, Replicas int
 	// Patience is how long a failing request is retried. Zero is forever, which suits a service.
 	Patience time.Duration
@@ -52,6 +55,8 @@ type Bus struct {
 	Config
 	transport *kafkago.Transport
 	client    *kafkago.Client
+	inspector func() (*kgo.Client, error)
+	guard     guard
 }
 
 // New returns a Bus. It connects when first used.
@@ -63,13 +68,25 @@ func New(c Config) *Bus {
 		c.Monitor = serve.NewMonitor()
 	}
 	transport := &kafkago.Transport{ClientID: clientID, TLS: c.TLS, SASL: c.SASL, DialTimeout: dialTimeout, MetadataTTL: 3 * time.Second}
-	return &Bus{c, transport, &kafkago.Client{Addr: kafkago.TCP(c.Brokers...), Transport: transport, Timeout: requestTimeout}}
+	return &Bus{
+		Config: c, transport: transport,
+		client:    &kafkago.Client{Addr: kafkago.TCP(c.Brokers...), Transport: transport, Timeout: requestTimeout},
+		inspector: sync.OnceValues(func() (*kgo.Client, error) { return newInspector(c) }),
+		guard:     guard{adopting: semaphore.NewWeighted(1)},
+	}
 }
 
 // Close releases the connections.
-func (b *Bus) Close() { b.transport.CloseIdleConnections() }
+func (b *Bus) Close() {
+	b.transport.CloseIdleConnections()
+	if inspector, err := b.inspector(); err == nil {
+		inspector.Close()
+	}
+}
 
 func (b *Bus) named(name string) string { return b.Codec.Prefix + name }
+
+func (b *Bus) unnamed(name string) string { return strings.TrimPrefix(name, b.Codec.Prefix) }
 
 // UnreachableError means that a request still failed when Patience ran out.
 type UnreachableError struct {
@@ -84,8 +101,12 @@ func (e *UnreachableError) Error() string {
 
 func (e *UnreachableError) Unwrap() error { return e.Err }
 
-// retry repeats a request until it succeeds, fails for good, or Patience runs out.
+// retry repeats a request to Kafka until it succeeds, fails for good, or Patience runs out.
 func (b *Bus) retry(ctx context.Context, doing string, request func() error) error {
+	return b.retryAt(ctx, "Kafka", doing, request)
+}
+
+func (b *Bus) retryAt(ctx context.Context, server, doing string, request func() error) error {
 	var since, logged time.Time
 	for pause := 20 * time.Millisecond; ; pause = min(2*pause, time.Second) {
 		err := request()
@@ -104,7 +125,7 @@ func (b *Bus) retry(ctx context.Context, doing string, request func() error) err
 		b.Monitor.Retried()
 		if time.Since(since) > quietFailure && time.Since(logged) > warnEvery {
 			if logged.IsZero() {
-				defer b.Monitor.Await("a request to Kafka keeps failing")()
+				defer b.Monitor.Await("a request to " + server + " keeps failing")()
 			}
 			b.Log.Warn("still failing; retrying", zap.String("doing", doing), zap.Error(err))
 			logged = time.Now()
@@ -117,6 +138,9 @@ func (b *Bus) retry(ctx context.Context, doing string, request func() error) err
 
 // permanent reports the failures that only an operator can mend.
 func permanent(err error) bool {
+	if errors.As(err, new(*LayoutError)) || refusedByRegistry(err) {
+		return true
+	}
 	code, fromBroker := errors.AsType[kafkago.Error](err)
 	if !fromBroker {
 		return errors.As(err, new(*tls.CertificateVerificationError)) || errors.As(err, new(tls.RecordHeaderError))

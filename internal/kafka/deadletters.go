@@ -21,6 +21,8 @@ const positionHeader = "bidscreen-position"
 // lostError says that offsets were out of range.
 type lostError struct{ error }
 
+func (e lostError) Unwrap() error { return e.error }
+
 // Reject sends a record to dead-letters.
 func (o *Outbox) Reject(ctx context.Context, r Record, cause error) error {
 	const room = wire.MaxDeadLetterBytes / 4 // for key and value each, as JSON spells bytes in base64
@@ -97,7 +99,7 @@ func (b *Bus) resend(ctx context.Context, letter *wire.DeadLetter) error {
 	if _, err := topic.AppendAsJSON(ctx, b.Codec, nil, letter.Value); err != nil {
 		return err
 	}
-	if _, err := b.partitions(ctx, topic.Layout()); err != nil {
+	if _, err := b.writable(ctx, topic.Layout()); err != nil {
 		return err
 	}
 	_, err := b.produce(ctx, topic.Layout(), letter.Partition, []message{{

@@ -35,7 +35,10 @@ type page struct {
 	next    int64    // where to fetch from now, past control markers and aborted records
 	end     int64    // the end of the partition
 	gap     error    // says what was lost, where the offset was out of range
+	removed *int64   // the first offset that was passed and holds nothing, which only compaction brings about
 }
+
+var errPastTheEnd = errors.New("past the end")
 
 // fetchBytes bounds a fetch before decompression. A larger batch still comes whole.
 const fetchBytes = 512 << 10
@@ -74,9 +77,12 @@ func (b *Bus) fetch(ctx context.Context, topic wire.Spec, partition int, offset 
 		return err
 	})
 	if err == nil && outOfRange {
-		return b.reportGap(ctx, topic, partition, offset)
+		p, err = b.reportGap(ctx, topic, partition, offset)
 	}
-	return p, err
+	if err != nil {
+		return p, err
+	}
+	return p, b.checkPage(topic, partition, p)
 }
 
 // reportGap goes on from the oldest event that the partition still has, and says so.
@@ -86,12 +92,12 @@ func (b *Bus) reportGap(ctx context.Context, topic wire.Spec, partition int, off
 		return page{}, err
 	}
 	start := starts[partition]
-	gap := fmt.Sprintf("offsets %d to %d were deleted before they were read; going on from %d", offset, start-1, start)
+	gap := fmt.Errorf("offsets %d to %d were deleted before they were read; going on from %d", offset, start-1, start)
 	if offset >= start {
-		gap = fmt.Sprintf("offset %d is past the end, so the topic was cut short or made anew; going on from %d", offset, start)
+		gap = fmt.Errorf("offset %d is %w, so the topic was cut short or made anew; its oldest is %d", offset, errPastTheEnd, start)
 	}
-	b.Log.Error(gap, zap.String("topic", b.named(topic.Name)), zap.Int("partition", partition))
-	return page{next: start, end: start + 1, gap: lostError{errors.New(gap)}}, nil
+	b.Log.Error(gap.Error(), zap.String("topic", b.named(topic.Name)), zap.Int("partition", partition))
+	return page{next: start, end: start + 1, gap: lostError{gap}}, nil
 }
 
 // committedRecords unpacks the batches from a place on, leaving out markers and aborted transactions.
@@ -151,6 +157,9 @@ func (p *page) take(batch protocol.RecordReader, from Record, keep bool) error {
 		}
 		if r.Offset < from.Offset { // a fetch returns whole batches
 			continue
+		}
+		if r.Offset > p.next && p.removed == nil {
+			p.removed = new(p.next)
 		}
 		p.next = r.Offset + 1
 		if keep {

@@ -49,10 +49,7 @@ func (b *Bus) listOffsets(ctx context.Context, topic wire.Spec, edge int64) (Off
 
 // backlog counts the offsets below ends that a service has not committed.
 func (b *Bus) backlog(ctx context.Context, service string, topic wire.Spec, ends Offsets) (behind int64, err error) {
-	name, partitions := b.named(topic.Name), make([]int, len(ends))
-	for p := range partitions {
-		partitions[p] = p
-	}
+	name, partitions := b.named(topic.Name), partitionNumbers(len(ends))
 	err = b.retry(ctx, "asking how far "+service+" has read", func() error {
 		response, err := b.client.OffsetFetch(ctx, &kafkago.OffsetFetchRequest{GroupID: b.named(service), Topics: map[string][]int{name: partitions}})
 		if err != nil {

@@ -94,16 +94,13 @@ func (o *Outbox) Flush(ctx context.Context) error {
 
 // spread writes each message to the partition that Java's producer would pick for its key.
 func (b *Bus) spread(ctx context.Context, topic wire.Spec, messages []message) error {
-	n, err := b.partitions(ctx, topic)
+	n, err := b.writable(ctx, topic)
 	if err != nil {
 		return err
 	}
-	numbers, shares := make([]int, n), make([][]message, n)
-	for p := range numbers {
-		numbers[p] = p
-	}
+	numbers, shares := partitionNumbers(n), make([][]message, n)
 	for _, m := range messages {
-		p := kafkago.Murmur2Balancer{Consistent: true}.Balance(kafkago.Message{Key: m.key}, numbers...)
+		p := partitionOf(m.key, numbers)
 		shares[p] = append(shares[p], m)
 	}
 	writers, ctx := errgroup.WithContext(ctx)
@@ -120,6 +117,18 @@ func (b *Bus) spread(ctx context.Context, topic wire.Spec, messages []message) e
 		})
 	}
 	return writers.Wait()
+}
+
+func partitionNumbers(n int) []int {
+	numbers := make([]int, n)
+	for p := range numbers {
+		numbers[p] = p
+	}
+	return numbers
+}
+
+func partitionOf(key []byte, numbers []int) int {
+	return kafkago.Murmur2Balancer{Consistent: true}.Balance(kafkago.Message{Key: key}, numbers...)
 }
 
 // fitting counts the messages that go in the next batch.
@@ -172,14 +181,14 @@ func (b *Bus) Append[T any](ctx context.Context, topic *wire.Topic[T], event *T)
 	if err != nil {
 		return 0, err
 	}
-	if _, err := b.partitions(ctx, topic.Spec); err != nil {
+	if _, err := b.writable(ctx, topic.Spec); err != nil {
 		return 0, err
 	}
 	return b.produce(ctx, topic.Spec, 0, []message{{key: []byte(topic.Key(event)), value: value}})
 }
 
 func (b *Bus) encode[T any](ctx context.Context, topic *wire.Topic[T], buf []byte, event *T) (encoded []byte, err error) {
-	err = b.retry(ctx, "encoding an event", func() (err error) {
+	err = b.retryCoding(ctx, "encoding an event", func() (err error) {
 		encoded, err = topic.Encode(ctx, b.Codec, buf, event)
 		return err
 	})

@@ -133,5 +133,5 @@ func (b *Bus) Replay[T any](ctx context.Context, topic *wire.Topic[T], each func
 
 func (b *Bus) decode[T any](ctx context.Context, topic *wire.Topic[T], r Record, event *Event[T]) error {
 	event.Record = r
-	return b.retry(ctx, "decoding an event", func() error { return topic.Decode(ctx, b.Codec, r.Value, &event.Value) })
+	return b.retryCoding(ctx, "decoding an event", func() error { return topic.Decode(ctx, b.Codec, r.Value, &event.Value) })
 }

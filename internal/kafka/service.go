@@ -47,7 +47,7 @@ func (s Service[T]) Run(ctx context.Context, b *Bus) error {
 	joined := b.Monitor.Begin(s.Name, "has not joined its group")
 	defer joined()
 	// A member that joins before its topic exists may keep an empty assignment.
-	if _, err := b.partitions(ctx, s.Input.Spec); err != nil {
+	if _, err := b.writable(ctx, s.Input.Spec); err != nil {
 		return UnlessStopped(ctx, err)
 	}
 	group, err := kafkago.NewConsumerGroup(kafkago.ConsumerGroupConfig{
@@ -69,6 +69,9 @@ func (s Service[T]) Run(ctx context.Context, b *Bus) error {
 			generation, err = group.Next(serving)
 			return err
 		})
+		if err == nil { // new partitions bring a new generation
+			err = b.check(serving, b.recorded())
+		}
 		if err != nil {
 			fail(err)
 			break
@@ -105,7 +108,7 @@ func (s Service[T]) serve(ctx context.Context, fail context.CancelCauseFunc, b *
 		committed := max(0, share.Offset)
 		w := last[share.ID]
 		if w == nil || !w.resumable(committed) {
-			w = &worker[T]{Service: s, bus: b, partition: share.ID, next: committed, out: b.NewOutbox(s.Name)}
+			w = &worker[T]{Service: s, bus: b, partition: share.ID, next: committed, forgotten: share.Offset < 0, out: b.NewOutbox(s.Name)}
 		}
 		w.committed = committed
 		workers[share.ID] = w

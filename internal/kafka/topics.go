@@ -1,7 +1,6 @@
 package kafka
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,13 +13,13 @@ import (
 )
 
 // Prepare creates the topics that are missing, and warns of existing ones whose settings would lose events.
-// It fails where one that must be ordered has several partitions.
+// It fails where one that must be ordered has several partitions, and with a LayoutError where any was changed.
 func (b *Bus) Prepare(ctx context.Context, topics ...wire.Spec) error {
-	if _, err := b.ensure(ctx, topics...); err != nil {
+	if err := b.adopt(ctx, topics...); err != nil {
 		return err
 	}
 	for _, topic := range topics {
-		for _, risk := range b.risks(ctx, topic) {
+		for _, risk := range append(b.risks(ctx, topic), b.replicationRisks(ctx, topic)...) {
 			b.Log.Warn(risk, zap.String("topic", b.named(topic.Name)))
 		}
 	}
@@ -47,28 +46,44 @@ func (b *Bus) ensure(ctx context.Context, topics ...wire.Spec) (map[string]int, 
 		for _, found := range cluster.Topics {
 			counts[found.Name] = len(found.Partitions)
 		}
-		var missing []kafkago.TopicConfig
+		var missing []wire.Spec
 		for i, topic := range topics {
 			if counts[names[i]] == 0 {
-				missing = append(missing, b.topicConfig(topic, len(cluster.Brokers)))
+				missing = append(missing, topic)
 			}
 		}
-		return b.create(ctx, missing)
+		return b.create(ctx, missing, cluster.Brokers)
 	})
-	for i, topic := range topics {
-		if n := counts[names[i]]; topic.Ordered && n > 1 {
-			return nil, fmt.Errorf("topic %s must have one partition, as its order matters, but has %d", names[i], n)
-		}
-	}
 	return counts, err
 }
 
 // create returns an error even when it succeeds, so that its caller looks again at what exists.
-func (b *Bus) create(ctx context.Context, missing []kafkago.TopicConfig) error {
+func (b *Bus) create(ctx context.Context, missing []wire.Spec, brokers []kafkago.Broker) error {
 	if len(missing) == 0 {
 		return nil
 	}
-	response, err := b.client.CreateTopics(ctx, &kafkago.CreateTopicsRequest{Topics: missing})
+	if err := b.check(ctx, b.recorded()); err != nil { // one that was deleted is not made again
+		return err
+	}
+	most, least := b.replicaRange(ctx, brokers)
+	for replicas := most; replicas >= least; replicas-- {
+		err := b.createWith(ctx, missing, replicas)
+		if err == nil {
+			return fmt.Errorf("topic %s is being created", b.named(missing[0].Name))
+		}
+		if !errors.Is(err, kafkago.InvalidReplicationFactor) {
+			return err
+		}
+	}
+	return &TooFewBrokersError{b.named(missing[0].Name), least, len(brokers)}
+}
+
+func (b *Bus) createWith(ctx context.Context, topics []wire.Spec, replicas int) error {
+	request := &kafkago.CreateTopicsRequest{}
+	for _, topic := range topics {
+		request.Topics = append(request.Topics, b.topicConfig(topic, replicas))
+	}
+	response, err := b.client.CreateTopics(ctx, request)
 	if err != nil {
 		return err
 	}
@@ -77,14 +92,21 @@ func (b *Bus) create(ctx context.Context, missing []kafkago.TopicConfig) error {
 			return fmt.Errorf("creating topic %s: %w", name, err)
 		}
 	}
-	return fmt.Errorf("topic %s is being created", missing[0].Topic)
+	return nil
 }
 
-// batchOverhead is room for the keys and framing around the largest event.
-const batchOverhead = 150_000
+const (
+	// batchOverhead is room for the keys and framing around the largest event.
+	batchOverhead = 150_000
+	// managedMessageBytes is the largest max.message.bytes that managed brokers allow. Reject stays well below it.
+	managedMessageBytes = 8 << 20
+)
 
-func (b *Bus) topicConfig(topic wire.Spec, brokers int) kafkago.TopicConfig {
-	replicas := cmp.Or(b.Replicas, min(3, brokers))
+func messageBytes(topic wire.Spec) int {
+	return min(topic.MaxBytes()+batchOverhead, managedMessageBytes)
+}
+
+func (b *Bus) topicConfig(topic wire.Spec, replicas int) kafkago.TopicConfig {
 	config := kafkago.TopicConfig{
 		Topic: b.named(topic.Name), NumPartitions: b.Partitions, ReplicationFactor: replicas,
 		ConfigEntries: []kafkago.ConfigEntry{
@@ -92,7 +114,7 @@ func (b *Bus) topicConfig(topic wire.Spec, brokers int) kafkago.TopicConfig {
 			{ConfigName: "retention.ms", ConfigValue: "-1"},
 			{ConfigName: "retention.bytes", ConfigValue: "-1"},
 			{ConfigName: "min.insync.replicas", ConfigValue: strconv.Itoa(max(1, replicas-1))},
-			{ConfigName: "max.message.bytes", ConfigValue: strconv.Itoa(topic.MaxBytes() + batchOverhead)},
+			{ConfigName: "max.message.bytes", ConfigValue: strconv.Itoa(messageBytes(topic))},
 		},
 	}
 	if topic.Ordered {
@@ -103,33 +125,21 @@ func (b *Bus) topicConfig(topic wire.Spec, brokers int) kafkago.TopicConfig {
 
 // risks words the settings of a topic that would lose history or refuse events.
 func (b *Bus) risks(ctx context.Context, topic wire.Spec) (risks []string) {
-	response, err := b.client.DescribeConfigs(ctx, &kafkago.DescribeConfigsRequest{Resources: []kafkago.DescribeConfigRequestResource{{
-		ResourceType: kafkago.ResourceTypeTopic, ResourceName: b.named(topic.Name),
-		ConfigNames: []string{"retention.ms", "retention.bytes", "cleanup.policy", "max.message.bytes"},
-	}}})
+	name := b.named(topic.Name)
+	settings, err := b.settingsOf(ctx, kafkago.ResourceTypeTopic, []string{name}, "retention.ms", "retention.bytes", "max.message.bytes")
 	if err != nil {
 		return []string{"could not check that the topic keeps its history: " + err.Error()}
 	}
-	for _, resource := range response.Resources {
-		if resource.Error != nil {
-			risks = append(risks, "could not check that the topic keeps its history: "+resource.Error.Error())
-		}
-		for _, entry := range resource.ConfigEntries {
-			setting := entry.ConfigName + "=" + entry.ConfigValue
-			number, _ := strconv.Atoi(entry.ConfigValue)
-			switch entry.ConfigName {
-			case "retention.ms", "retention.bytes":
-				if number >= 0 {
-					risks = append(risks, setting+" will delete history that retraining and restarts need: set it to -1")
-				}
-			case "cleanup.policy":
-				if entry.ConfigValue != "delete" {
-					risks = append(risks, setting+" will delete history that retraining and restarts need: set it to delete")
-				}
-			case "max.message.bytes":
-				if number < topic.MaxBytes() {
-					risks = append(risks, fmt.Sprintf("%s may refuse events: set it to %d", setting, topic.MaxBytes()+batchOverhead))
-				}
+	for key, value := range settings[name] {
+		number, _ := strconv.Atoi(value)
+		switch key {
+		case "retention.ms", "retention.bytes":
+			if number >= 0 {
+				risks = append(risks, key+"="+value+" will delete history that retraining and restarts need: set it to -1")
+			}
+		case "max.message.bytes":
+			if number < topic.MaxBytes() {
+				risks = append(risks, fmt.Sprintf("%s=%s may refuse events: set it to %d", key, value, messageBytes(topic)))
 			}
 		}
 	}

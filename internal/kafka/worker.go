@@ -37,6 +37,10 @@ type worker[T any] struct {
 	done      int64 // all before it is handled, settled and written
 	committed int64
 	intact    bool // the handler is open, and was not stopped in the middle of a call
+
+	forgotten    bool // the group has no offset: it is new, or the offset has expired
+	bookmarked   int64
+	bookmarkedAt time.Time
 }
 
 func (w *worker[T]) resumable(committed int64) bool {
@@ -61,6 +65,8 @@ func (w *worker[T]) run(ctx context.Context, loaded func(), commit func(offset i
 	defer stopWriting()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(drainGrace, stopWriting) })()
 
+	defer w.saveBookmark(writing)
+
 	var p page
 	for lastCommit := time.Now(); ; {
 		idle, err := w.step(ctx, writing, &p)
@@ -76,10 +82,19 @@ func (w *worker[T]) run(ctx context.Context, loaded func(), commit func(offset i
 		if err != nil {
 			return err
 		}
+		if w.bookmarkDue(idle) {
+			w.saveBookmark(writing)
+		}
 	}
 }
 
 func (w *worker[T]) open(ctx context.Context) (err error) {
+	if w.forgotten {
+		if err := w.resumeAtBookmark(ctx); err != nil {
+			return err
+		}
+	}
+	w.bookmarkedAt = time.Now()
 	w.handler, err = w.Open(ctx, w.partition)
 	if err != nil {
 		return err

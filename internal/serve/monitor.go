@@ -26,6 +26,7 @@ type Monitor struct {
 	markets map[string]*trend
 	models  map[[2]string]string // by kind and market
 	pending map[string]int
+	halted  string
 }
 
 // NewMonitor returns a monitor with a registry of its own.

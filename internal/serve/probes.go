@@ -24,6 +24,13 @@ func (m *Monitor) Await(reason string) (done func()) {
 	})
 }
 
+// Halt marks the process as not ready for good. What it waited for before no longer matters.
+func (m *Monitor) Halt(reason string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.halted = reason
+}
+
 // Expect marks the process as not ready until the service calls Begin, which its goroutine may be slow to reach.
 func (m *Monitor) Expect(service string) { m.Await(service + notBegun) }
 
@@ -42,6 +49,9 @@ const notBegun = " has not begun"
 func (m *Monitor) Pending() []string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	if m.halted != "" {
+		return []string{m.halted}
+	}
 	return slices.Sorted(maps.Keys(m.pending))
 }
 

@@ -73,6 +73,15 @@ func (r *Router) toSites(w http.ResponseWriter, request *http.Request) {
 	Refuse(w, request, http.StatusServiceUnavailable, "the server is starting; /readyz says what it waits for")
 }
 
+// Unmount refuses every request to a site from now on.
+func (r *Router) Unmount() {
+	mux := http.NewServeMux()
+	mux.HandleFunc("/", func(w http.ResponseWriter, request *http.Request) {
+		Refuse(w, request, http.StatusServiceUnavailable, "the services have stopped; /readyz says why")
+	})
+	r.sites.Store(mux)
+}
+
 // Mount begins to serve the sites, each behind the guard.
 func (r *Router) Mount(monitor *Monitor, sites []Site) {
 	mux := http.NewServeMux()

@@ -18,6 +18,8 @@ import (
 // Timeout is how long a test waits before it calls something stuck. No test asserts on speed.
 const Timeout = 2 * time.Minute
 
+const pollEvery = 50 * time.Millisecond
+
 // External returns the brokers that BIDSCREEN_TEST_BROKERS names, if any.
 func External() []string {
 	return strings.FieldsFunc(os.Getenv("BIDSCREEN_TEST_BROKERS"), func(r rune) bool { return r == ',' })
@@ -89,7 +91,7 @@ func All[T any](tb testing.TB, bus *kafka.Bus, topic *wire.Topic[T]) (events []T
 // Eventually waits until holds is true.
 func Eventually(tb testing.TB, what string, holds func() bool) {
 	tb.Helper()
-	for deadline := time.Now().Add(Timeout); !holds(); time.Sleep(50 * time.Millisecond) {
+	for deadline := time.Now().Add(Timeout); !holds(); time.Sleep(pollEvery) {
 		if time.Now().After(deadline) {
 			tb.Fatalf("gave up waiting until %s", what)
 		}
