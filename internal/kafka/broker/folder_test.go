@@ -97,6 +97,7 @@ func served(t *testing.T, c Config) string {
 }
 
 func TestEveryFlippedBitOfASegmentIsFoundAndNothingIsChanged(t *testing.T) {
+	testenv.Slow(t, "checks the folder once for each bit")
 	t.Parallel()
 	killed, stopped := newSamples(t)
 	for _, s := range []sample{killed, stopped} {
