@@ -86,8 +86,8 @@ func TestALocalIDNeverMergesTwoFirms(t *testing.T) {
 		release("a", "", by(`{"identifier":{"scheme":"MD-IDNO","id":42}}`)):                                               "a: MD-IDNO-42=1",
 		release("a", registered("", "11"), by(`{"id":"11"}`)):                                                             "a: GB-COH-11=1",
 		release("a", registered("1", "11")) + release("a", "", by(`{"id":1}`)):                                            "a: GB-COH-11=1",
-		release("a", registered("1", "11")) + release("a", "", by(`{"id":1,"name":"Another"}`)):                           "a: Another=1",
-		release("a", registered("1", "11"), by(`{"id":1}`)) + release("a", registered("1", "22")):                         "a: GB-COH-11=1",
+		release("a", registered("1", "11")) + release("a", "", by(`{"id":1,"name":"Renamed"}`)):                           "a: GB-COH-11=1",
+		release("a", registered("1", "11"), by(`{"id":1}`)) + release("a", registered("1", "22")):                         "a: GB-COH-22=1",
 		release("a", `,"parties":[{"id":1,"name":"Redacted"},{"id":2,"name":"Redacted"}]`, by(`{"id":2}`)):                "a: a/2=1",
 		release("a", `,"parties":[{"id":1,"name":"A"},`+crowd+`{"id":2,"name":"B"}]`, by(`{"id":1}`)):                     "a: A=1",
 	} {

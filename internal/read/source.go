@@ -164,7 +164,11 @@ func (r *reading) readSource(s Source) error {
 		return err
 	}
 	file := File{Name: s.Name, Format: string(in.Format), Gzip: in.Gzip}
-	if in.Format == input.JSON && ocds.Recognize(in.Head) {
+	isOCDS, err := ocds.Recognize(in)
+	if err != nil {
+		return err
+	}
+	if isOCDS {
 		err = r.readReleases(in, market, &file)
 	} else {
 		err = r.readTable(in, market, &file)

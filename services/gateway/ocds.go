@@ -137,7 +137,30 @@ func (p *posting) revise(before, now []byte) (*releaseEvents, error) {
 			h.openings = append(h.openings, tender.Opening{Key: key, Standing: tender.Cancelled, Estimate: math.NaN()})
 		}
 	}
+	h.links = changedLinks(old.links, h.links)
 	return h, nil
+}
+
+// changedLinks gives the links that are new or corrected, and withdraws those that are gone. To send the others again
+// would undo a person's withdrawal.
+func changedLinks(before, now []tender.Link) (changed []tender.Link) {
+	held := map[string]tender.Link{}
+	for _, link := range before {
+		held[link.Subject()] = link
+	}
+	for _, link := range now {
+		if held[link.Subject()] != link {
+			changed = append(changed, link)
+		}
+		delete(held, link.Subject())
+	}
+	for _, link := range before {
+		if _, gone := held[link.Subject()]; gone {
+			link.Withdrawn, link.Detail = true, ""
+			changed = append(changed, link)
+		}
+	}
+	return changed
 }
 
 // pack encodes the events of some releases. Where a process began before the journal knew of it, an opening with no price or a
@@ -164,6 +187,9 @@ func (p *posting) pack(ctx context.Context, h *releaseEvents, all *histories) (*
 		return nil, err
 	}
 	if err := packAll(ctx, events, codec, wire.Awards, h.awards); err != nil {
+		return nil, err
+	}
+	if err := packAll(ctx, events, codec, wire.Links, h.links); err != nil {
 		return nil, err
 	}
 	return events, packAll(ctx, events, codec, wire.Companies, h.companies)

@@ -118,6 +118,7 @@ type releaseEvents struct {
 	notices   []tender.Notice
 	awards    []tender.Award
 	companies []tender.Company
+	links     []tender.Link
 	// flaws tells of the releases and bids that could not be read in full.
 	flaws *refusal
 }
@@ -145,6 +146,7 @@ func (r reader) read(text []byte) (*releaseEvents, error) {
 		h.openings = append(h.openings, p.Openings()...)
 		h.notices = append(h.notices, p.Notices()...)
 		h.awards = append(h.awards, p.Awards()...)
+		h.links = append(h.links, p.Links()...)
 	}
 	if r.companies && len(text) > 0 {
 		var err error

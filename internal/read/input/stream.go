@@ -99,6 +99,17 @@ func (s *Stream) open(r io.Reader, encoding string) error {
 	return nil
 }
 
+// GrowHead makes the head up to four times as long, and reports whether the text had more. Nothing must have been read.
+func (s *Stream) GrowHead() (grown bool, err error) {
+	if len(s.Head) < headBytes {
+		return false, nil
+	}
+	head, err := io.ReadAll(io.LimitReader(s.Reader, 4*int64(len(s.Head))))
+	grown = len(head) > len(s.Head)
+	s.Head, s.Reader = head, io.MultiReader(bytes.NewReader(head), s.Reader)
+	return grown, At(s.Name, "", 0, err)
+}
+
 // BufferBytes is a good size for a buffer of the stream: small for a small request, of which a server has many.
 func (s *Stream) BufferBytes() int { return min(max(len(s.Head), 512), 64<<10) }
 

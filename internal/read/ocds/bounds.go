@@ -18,7 +18,7 @@ func (p *Process) bidCounts() map[string]string {
 	counts := map[string]string{}
 	for _, s := range p.statistics.items {
 		if s.measure == "bids" {
-			counts[strings.Join(s.lots, lotJoin)] = s.value
+			counts[strings.Join(s.lots.ids(), lotJoin)] = s.value
 		}
 	}
 	return counts
@@ -29,10 +29,10 @@ func (p *Process) bidCounts() map[string]string {
 // floor would excuse close bids, so a limit holds only where the tender bears it out.
 func (p *Process) addBounds(o *tender.Opening, lots []string, counts map[string]string) {
 	l, price := p.lot(lots), acceptedPrice(o)
-	if floor := l.limit(l.least, o.Currency); tender.Positive(floor) && !(floor >= o.Estimate || floor > price) {
+	if floor := l.limit(l.least, o); tender.Positive(floor) && !(floor >= o.Estimate || floor > price) {
 		o.Floor = floor
 	}
-	if ceiling := l.limit(l.most, o.Currency); tender.Positive(ceiling) && !(ceiling < price) {
+	if ceiling := l.limit(l.most, o); tender.Positive(ceiling) && !(ceiling < price) {
 		o.Ceiling = ceiling
 	}
 	count := counts[o.LotID]
@@ -47,14 +47,20 @@ func (p *Process) addBounds(o *tender.Opening, lots []string, counts map[string]
 	}
 }
 
-// limit is the amount of one of the lot's bounds, or NaN where that is in another currency than the bids.
-func (l *lot) limit(m money, ofBids string) float64 {
+// limit is the amount of one of the lot's bounds, or NaN where that is in another currency than the bids, or differs in VAT.
+func (l *lot) limit(m money, o *tender.Opening) float64 {
 	amount, own, flaw := m.read()
 	_, estimated, _ := l.value.read()
-	if _, same := spelling.SameCurrency(cmp.Or(own, estimated), ofBids); !same || flaw != "" {
+	if _, same := spelling.SameCurrency(cmp.Or(own, estimated), o.Currency); !same || flaw != "" || differsInVAT(m, o) {
 		return math.NaN()
 	}
 	return amount
+}
+
+// differsInVAT reports whether an amount is stated with VAT and a bid without, or the other way round.
+func differsInVAT(m money, o *tender.Opening) bool {
+	basis := m.basis()
+	return basis != "" && slices.ContainsFunc(o.Bids, func(b tender.Bid) bool { return b.Counts() && b.Basis != "" && b.Basis != basis })
 }
 
 // acceptedPrice is the winning bid, or else the lowest valid one, or else NaN.

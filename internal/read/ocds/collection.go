@@ -1,56 +1,14 @@
 package ocds
 
 import (
-	"bytes"
 	"cmp"
 	"iter"
 	"strings"
-
-	"github.com/go-faster/jx"
 
 	"github.com/bidscreen/bidscreen/internal/read/input"
 	"github.com/bidscreen/bidscreen/internal/read/spelling"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
-
-// Recognize tells OCDS from other JSON by the first object in the head of a file.
-func Recognize(head []byte) bool {
-	w := input.NewWalker(&input.Stream{Reader: bytes.NewReader(head), Head: head})
-	var sure, ocid, nested, amount bool
-	var first func()
-	first = func() {
-		seen := false
-		w.Each(func() {
-			if seen {
-				w.Skip()
-				return
-			}
-			seen = true
-			w.Object(func(key []byte) {
-				kind := w.Next()
-				switch string(key) {
-				case "releases", "compiledRelease", "publishedDate", "initiationType", "parties", "publicationPolicy":
-					sure = true
-				case "ocid":
-					ocid = true
-				case "amount", "tender_id":
-					amount = true
-				case "tender", "planning", "bids", "buyer":
-					nested = nested || kind == jx.Object
-				case "tag", "awards", "contracts":
-					nested = nested || kind == jx.Array
-				}
-				if input.Wraps(key) && kind == jx.Array {
-					first()
-				} else {
-					w.Skip()
-				}
-			})
-		})
-	}
-	first()
-	return sure || !amount && nested && (ocid || w.Err() != nil) // the head may end before the ocid
-}
 
 // Source says where releases come from.
 type Source struct {
@@ -82,6 +40,8 @@ type Account struct {
 	Unpriced int `json:"bids_without_amount"`
 	// Tenderers counts the firms that are named as tenderers of a process that gives no bids.
 	Tenderers int `json:"tenderers_without_bids"`
+	// Interests counts the expressions of interest among the entries of bids. They are in no other count.
+	Interests int `json:"expressions_of_interest"`
 	// Statuses counts the kept bids by the publisher's status and its reading, such as "qualified = valid".
 	Statuses map[string]int `json:"statuses"`
 }

@@ -3,17 +3,21 @@ package ocds
 import (
 	"cmp"
 	"strings"
+
+	"github.com/bidscreen/bidscreen/internal/read/spelling"
 )
 
 // few is the length up to which a list is searched rather than indexed.
 const few = 32
 
-// directory finds the party that a reference means. Releases of one process should agree on their ids, but
-// not all do, so an id of an earlier release serves only where the name does not contradict it.
+// directory merges the parties by id, and finds the one that a reference means. Releases of one process should agree
+// on their ids, but some publishers number the parties anew in each. Merging those would give a bid to the wrong firm.
 type directory struct {
 	parties []party
-	index   map[string][]int // the places of the parties that have a text as any id or as name
+	index   map[string][]int // the places of the parties that have had a text as any id or as name
 	indexed int
+	// numberings counts how often each local id has passed to another firm. It is nearly always empty.
+	numberings map[string]int
 }
 
 var firstPlaces = func() (places [few]int) {
@@ -23,7 +27,7 @@ var firstPlaces = func() (places [few]int) {
 	return places
 }()
 
-// candidates gives the places, oldest first, among which are the latest parties with an id or a name.
+// candidates gives the places among which are the latest parties with an id or a name.
 func (d *directory) candidates(text string) []int {
 	if len(d.parties) <= few {
 		return firstPlaces[:len(d.parties)]
@@ -32,67 +36,160 @@ func (d *directory) candidates(text string) []int {
 		d.index = map[string][]int{}
 	}
 	for ; d.indexed < len(d.parties); d.indexed++ {
-		y := &d.parties[d.indexed]
-		for _, key := range [...]string{y.local, y.registered, y.global, y.name} {
-			if places := d.index[key]; key != "" && (places == nil || places[len(places)-1] != d.indexed) {
-				d.index[key] = append(places, d.indexed)
-			}
-		}
+		d.enter(d.indexed)
 	}
 	places := d.index[text]
 	return places[max(0, len(places)-few):]
 }
 
-func (d *directory) add(r *release) {
-	for i := range r.parties {
-		y := &r.parties[i]
-		y.release = r
-		if y.global == "" && y.local != "" {
-			if earlier := d.find(y.org, nil); earlier != nil {
-				y.global, y.name = earlier.global, cmp.Or(y.name, earlier.name)
-			}
+func (d *directory) enter(place int) {
+	y := &d.parties[place]
+	for _, key := range [...]string{y.local, y.registered, y.global, y.name} {
+		if places := d.index[key]; key != "" && (places == nil || places[len(places)-1] != place) {
+			d.index[key] = append(places, place)
 		}
-	}
-	if len(d.parties) == 0 {
-		d.parties = r.parties
-	} else {
-		d.parties = append(d.parties, r.parties...)
 	}
 }
 
-// fit says how well a party fits a reference that was made in release r: the higher the better, and 0 not at all.
-func (y *party) fit(o *org, r *release) int {
-	switch own := y.local == o.local; {
-	case o.name != "" && y.name == o.name && own && o.local != "":
-		return 3
+// add merges the parties of a release.
+func (d *directory) add(parties []party) {
+	if len(d.parties) == 0 {
+		for i := range parties {
+			parties[i].revise(&parties[i]) // clears its nulls
+		}
+		d.parties = parties
+		return
+	}
+	later := directory{parties: parties}
+	places := make([]int, len(parties))
+	for i := range parties { // all are placed before any changes, since two may swap their ids
+		places[i] = d.placeOf(&parties[i], &later)
+	}
+	for i, place := range places {
+		y := &parties[i]
+		d.number(&y.org)
+		if place < 0 {
+			y.revise(y)
+			d.parties = append(d.parties, *y)
+			continue
+		}
+		d.parties[place].revise(y)
+		if place < d.indexed {
+			d.enter(place)
+		}
+	}
+}
+
+// number notes which holder of its local id a reference means: the present one.
+func (d *directory) number(o *org) { o.numbering = d.numberings[o.local] }
+
+// holders finds the parties that have a local id, and gives the last.
+func (d *directory) holders(local string) (last, count int) {
+	last = -1
+	for _, place := range d.candidates(local) {
+		if y := &d.parties[place]; y.local == local && !y.displaced && place != last {
+			last = place
+			count++
+		}
+	}
+	return last, count
+}
+
+// placeOf gives the place of the party that one of a later release revises, or -1. Where its id is missing, or is
+// shared, the name must agree too.
+func (d *directory) placeOf(y *party, later *directory) int {
+	place, held := d.holders(y.local)
+	if _, stated := later.holders(y.local); y.local == "" || held > 1 || stated > 1 {
+		return d.placeByName(y)
+	}
+	if place < 0 || !d.passesOn(&d.parties[place], y, later) {
+		return place
+	}
+	if d.numberings == nil {
+		d.numberings = map[string]int{}
+	}
+	d.numberings[y.local]++
+	d.parties[place].displaced = true
+	return -1
+}
+
+func (d *directory) placeByName(y *party) int {
+	for _, place := range d.candidates(cmp.Or(y.name, y.registered, y.local)) {
+		held := &d.parties[place]
+		if held.local == y.local && held.name == y.name && !held.displaced && !contradict(held.registered, y.registered) {
+			return place
+		}
+	}
+	return -1
+}
+
+// passesOn reports whether a later party is another firm under a held one's id, and no correction of it: it has another
+// name, and either another identifier or, for want of those, one of the two names has moved between ids.
+func (d *directory) passesOn(held, y *party, later *directory) bool {
+	if !contradict(held.name, y.name) || inRegister(y.local) {
+		return false
+	}
+	if isStated(held.registered) && isStated(y.registered) {
+		return contradict(held.registered, y.registered)
+	}
+	return d.namesAnother(y.name, y.local) || later.namesAnother(held.name, y.local)
+}
+
+func isStated(text string) bool { return text != "" && text != null }
+
+func contradict(a, b string) bool {
+	return isStated(a) && isStated(b) && !strings.EqualFold(a, b) && spelling.Fold(a) != spelling.Fold(b)
+}
+
+// namesAnother reports whether a party has a name under another id than the given one.
+func (d *directory) namesAnother(name, local string) bool {
+	for _, place := range d.candidates(name) {
+		if y := &d.parties[place]; y.name == name && y.local != local {
+			return true
+		}
+	}
+	return false
+}
+
+// identify ends the merging.
+func (d *directory) identify() {
+	for i := range d.parties {
+		d.parties[i].identify()
+	}
+	d.index, d.indexed = nil, 0
+}
+
+// fit says how well a party fits a reference: the higher the better, and 0 not at all.
+func (y *party) fit(o *org) int {
+	own, named := y.local == o.local && y.numbering == o.numbering, o.name != "" && y.name == o.name
+	switch {
+	case o.local == "" && named:
+		return 1
 	case o.local == "":
-		if o.name != "" && y.name == o.name {
-			return 1
-		}
-	case own || y.registered == o.local || y.global == o.local:
-		if y.release != r && o.name != "" && !strings.EqualFold(y.name, o.name) {
-			return 0
-		}
-		if own {
-			return 2
-		}
+		return 0
+	case own && named:
+		return 3
+	case own:
+		return 2
+	case y.registered == o.local || y.global == o.local:
 		return 1
 	}
 	return 0
 }
 
-// rivals reports whether two parties are different firms of one release.
+// rivals reports whether two parties are different firms. A displaced one may be the other under its earlier id.
 func (y *party) rivals(other *party) bool {
-	return y.release == other.release && y.org != other.org && (y.global == "" || y.global != other.global)
+	alike := y.local == other.local && y.name == other.name && y.global == other.global
+	return !alike && !y.displaced && !other.displaced && (y.global == "" || y.global != other.global)
 }
 
 // find gives the latest party that fits a reference best, or nil if there is none, or if rivals fit alike.
-func (d *directory) find(o org, r *release) (found *party) {
+func (d *directory) find(o *org) (found *party) {
 	best, several := 0, false
 	for _, place := range d.candidates(cmp.Or(o.local, o.name)) {
 		y := &d.parties[place]
-		if fit := y.fit(&o, r); fit > 0 && fit >= best {
-			several = fit == best && (y.rivals(found) || several && y.release == found.release)
+		if fit := y.fit(o); fit > 0 && fit >= best {
+			several = fit == best && (several || y.rivals(found))
 			best, found = fit, y
 		}
 	}
@@ -102,11 +199,19 @@ func (d *directory) find(o org, r *release) (found *party) {
 	return found
 }
 
-// shared reports whether different firms of one release bear a name.
+// partyOf gives the party of a completed reference, or nil.
+func (d *directory) partyOf(o *org) *party {
+	if y := d.find(o); y != nil && y.global == o.global {
+		return y
+	}
+	return nil
+}
+
+// shared reports whether different firms bear a name.
 func (d *directory) shared(name string) bool {
 	var last *party
 	for _, place := range d.candidates(name) {
-		if y := &d.parties[place]; y.name == name {
+		if y := &d.parties[place]; y.name == name && !y.displaced {
 			if last != nil && y.rivals(last) {
 				return true
 			}
@@ -116,16 +221,10 @@ func (d *directory) shared(name string) bool {
 	return false
 }
 
-// complete fills in what references leave to the list of parties. Without a release, it only adds the global
-// ids that later releases have brought.
-func (d *directory) complete(orgs []org, r *release) {
-	for i := range orgs {
-		o := &orgs[i]
-		if r == nil && o.global != "" {
-			continue
-		}
-		if y := d.find(*o, r); y != nil && (o.global == "" || o.global == o.local || o.global == y.global) {
-			o.global, o.name = cmp.Or(y.global, o.global), cmp.Or(y.name, o.name)
-		}
+// complete fills in what a reference leaves to the list of parties.
+func (d *directory) complete(o *org) {
+	o.identify()
+	if y := d.find(o); y != nil && (o.global == "" || o.global == o.local || o.global == y.global) {
+		o.global, o.name = cmp.Or(y.global, o.global), cmp.Or(y.name, o.name)
 	}
 }

@@ -1,6 +1,6 @@
 package ocds
 
-// entry is a pointer to a lot, a bid, an award or a statistic.
+// entry is a pointer to something that merges by its id.
 type entry[T any] interface {
 	*T
 	key() string
@@ -11,6 +11,8 @@ func (l *lot) key() string       { return l.id }
 func (b *bid) key() string       { return b.id }
 func (a *award) key() string     { return a.id }
 func (s *statistic) key() string { return s.id }
+func (i *item) key() string      { return i.id }
+func (o *org) key() string       { return o.local }
 
 // list is a list that releases revise.
 type list[T any, E entry[T]] struct {
@@ -45,7 +47,7 @@ func (l *list[T, E]) find(id string) *T {
 }
 
 // revise merges by id. Where ids are missing or repeated that would lose entries, so the later list then
-// replaces the earlier.
+// replaces the earlier. A list that revises itself is only cleared of its nulls.
 func (l *list[T, E]) revise(items []T) {
 	if len(items) == 0 {
 		return

@@ -1,12 +1,25 @@
 package ocds
 
 import (
-	"cmp"
+	"iter"
 	"slices"
 	"time"
 
 	"github.com/bidscreen/bidscreen/internal/read/spelling"
 )
+
+// merged is what the releases of a process say together.
+type merged struct {
+	call       call
+	buyer      [2]org // the buyer and the procuring entity
+	directory  directory
+	lots       list[lot, *lot]
+	items      items
+	bids       list[bid, *bid]
+	auctioned  list[bid, *bid]
+	awards     list[award, *award]
+	statistics list[statistic, *statistic]
+}
 
 // Process is a contracting process as it stands after its last release.
 type Process struct {
@@ -17,13 +30,9 @@ type Process struct {
 	last       *release
 	ocid       string
 	begun      string // the date of the first release
-	call       call
-	buyer      [2]org // the buyer and the procuring entity
-	directory  directory
-	lots       list[lot, *lot]
-	bids       list[bid, *bid]
-	awards     list[award, *award]
-	statistics list[statistic, *statistic]
+	merged
+	itemized  bool // some bid lists items
+	isAuction bool // its bids are those of its auctions
 
 	// Room that one process leaves to the next.
 	wins    winners
@@ -31,8 +40,8 @@ type Process struct {
 	offers  map[string]int
 }
 
-// merge follows the standard: releases apply in the order of their dates, a later value replaces an earlier
-// one, null erases, and the entries of a list merge by id. Releases of one date apply in the order read.
+// merge follows the standard as ocdsmerge does: releases apply in the order of their dates, a later value replaces an
+// earlier one, null erases it, and the entries of a list merge by id. Releases of one date apply in the order read.
 func (p *Process) merge(c *Collection, ocid string, history []*release) {
 	if len(history) > 1 {
 		sortByDate(history)
@@ -41,16 +50,13 @@ func (p *Process) merge(c *Collection, ocid string, history []*release) {
 	for _, r := range history {
 		p.last, p.Position = r, max(p.Position, r.position)
 		if r.compiled { // it is the whole process
-			p.call, p.lots, p.bids, p.awards = call{}, list[lot, *lot]{}, list[bid, *bid]{}, list[award, *award]{}
-			p.statistics = list[statistic, *statistic]{}
+			p.merged = merged{}
 		}
 		p.apply(r)
-		c.Account.Revised += len(r.bids)
+		c.Account.Revised += len(r.bids) + len(r.auctioned)
 	}
+	p.settle()
 	c.Account.Revised -= len(p.bids.items)
-	if len(history) > 1 { // a later release may be the first to identify a firm
-		p.completeOrgs(p.call.tenderers, p.bids.items, p.awards.items, nil)
-	}
 }
 
 // emptied gives an empty map: the same one, unless it has grown so large that clearing it would take long.
@@ -76,97 +82,48 @@ func sortByDate(history []*release) {
 }
 
 func (p *Process) apply(r *release) {
-	p.directory.add(r)
-	p.completeOrgs(r.call.tenderers, r.bids, r.awards, r)
-	buyer := [...]org{r.buyer, r.call.entity}
-	p.directory.complete(buyer[:], r)
-	p.buyer = [...]org{cmp.Or(buyer[0], p.buyer[0]), cmp.Or(buyer[1], p.buyer[1])}
+	p.directory.add(r.parties)
+	if len(p.directory.numberings) > 0 {
+		for o := range references(r.call.tenderers.items, r.awards, r.bids, r.auctioned) {
+			p.directory.number(o)
+		}
+	}
+	for i, later := range [...]*org{&r.buyer, &r.call.entity} {
+		if later.stated() || later.contact != nil {
+			p.directory.number(later)
+			p.buyer[i].revise(later)
+		}
+	}
 	p.call.revise(&r.call)
 	p.lots.revise(r.lots)
+	p.items.revise(r.items)
 	p.bids.revise(r.bids)
+	p.auctioned.revise(r.auctioned)
 	p.awards.revise(r.awards)
 	p.statistics.revise(r.statistics)
 }
 
-func (p *Process) completeOrgs(tenderers []org, bids []bid, awards []award, r *release) {
-	p.directory.complete(tenderers, r)
-	for i := range bids {
-		p.directory.complete(bids[i].tenderers, r)
-	}
-	for i := range awards {
-		p.directory.complete(awards[i].suppliers, r)
-	}
-}
-
-func take(held *string, later string) {
-	if later == null {
-		*held = ""
-	} else if later != "" {
-		*held = later
-	}
-}
-
-func takeList[T any](held *[]T, later []T) {
-	if len(later) > 0 {
-		*held = later
+// references yields each naming of a tenderer or a supplier.
+func references(tenderers []org, awards []award, bids ...[]bid) iter.Seq[*org] {
+	return func(yield func(*org) bool) {
+		more := true
+		each := func(list []org) {
+			for i := 0; more && i < len(list); i++ {
+				more = yield(&list[i])
+			}
+		}
+		each(tenderers)
+		for _, list := range bids {
+			for i := range list {
+				each(list[i].tenderers.items)
+			}
+		}
+		for i := range awards {
+			each(awards[i].suppliers.items)
+		}
 	}
 }
 
-func (m *money) revise(later money) {
-	if later.amount != "" {
-		m.exact, m.from = later.exact, later.from
-	}
-	take(&m.amount, later.amount)
-	take(&m.currency, later.currency)
-}
-
-func (l *lot) revise(later *lot) {
-	l.id = later.id
-	take(&l.status, later.status)
-	take(&l.title, later.title)
-	take(&l.criteria, later.criteria)
-	take(&l.class, later.class)
-	take(&l.days, later.days)
-	take(&l.offers, later.offers)
-	l.value.revise(later.value)
-	l.least.revise(later.least)
-	l.most.revise(later.most)
-}
-
-func (s *statistic) revise(later *statistic) {
-	s.id = later.id
-	take(&s.measure, later.measure)
-	take(&s.value, later.value)
-	takeList(&s.lots, later.lots)
-}
-
-func (c *call) revise(later *call) {
-	c.lot.revise(&later.lot)
-	take(&c.method, later.method)
-	take(&c.methodDetails, later.methodDetails)
-	take(&c.category, later.category)
-	take(&c.published, later.published)
-	take(&c.start, later.start)
-	take(&c.end, later.end)
-	take(&c.opened, later.opened)
-	takeList(&c.tenderers, later.tenderers)
-}
-
-func (b *bid) revise(later *bid) {
-	b.id = later.id
-	take(&b.status, later.status)
-	take(&b.date, later.date)
-	b.value.revise(later.value)
-	takeList(&b.tenderers, later.tenderers)
-	takeList(&b.lots, later.lots)
-}
-
-func (a *award) revise(later *award) {
-	a.id = later.id
-	take(&a.status, later.status)
-	take(&a.date, later.date)
-	a.value.revise(later.value)
-	takeList(&a.suppliers, later.suppliers)
-	takeList(&a.lots, later.lots)
-	takeList(&a.bids, later.bids)
+func (p *Process) references() iter.Seq[*org] {
+	return references(p.call.tenderers.items, p.awards.items, p.bids.items)
 }

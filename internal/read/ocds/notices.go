@@ -34,9 +34,13 @@ func (p *Process) isWhole(lots []string) bool {
 }
 
 func (p *Process) buyerParty() party {
-	o := cmp.Or(p.buyer[0], p.buyer[1])
+	o := p.buyer[0]
+	if !o.stated() {
+		o = p.buyer[1]
+	}
 	buyer := party{org: o}
-	if y := p.directory.find(o, nil); y != nil {
+	buyer.contact = nil // only a party has a place
+	if y := p.directory.find(&o); y != nil {
 		buyer = *y
 	}
 	buyer.name = cmp.Or(buyer.name, o.name, o.global)
@@ -62,7 +66,7 @@ func number(text string) float64 {
 }
 
 func (y *party) place() tender.Place {
-	return tender.Place{Province: y.region, Municipality: y.locality, Latitude: math.NaN(), Longitude: math.NaN()}
+	return tender.Place{Province: y.contact.at(region), Municipality: y.contact.at(locality), Latitude: math.NaN(), Longitude: math.NaN()}
 }
 
 func (p *Process) notice(lots []string) tender.Notice {
@@ -70,13 +74,18 @@ func (p *Process) notice(lots []string) tender.Notice {
 	estimate, _, _ := l.value.read()
 	return tender.Notice{Key: p.key(lots), Date: day(p.call.published, p.call.start, p.begun), Buyer: buyer.name, Title: l.title,
 		Procedure: p.call.method, Type: p.call.category, Subtype: p.call.methodDetails, Category: l.class,
-		Region: buyer.region, Place: buyer.place(), Estimate: estimate, DurationDays: number(l.days)}
+		Region: buyer.contact.at(region), Place: buyer.place(), Estimate: estimate, DurationDays: number(l.days)}
+}
+
+// onlyPlanned reports whether nothing is known of the tender.
+func (c *call) onlyPlanned() bool {
+	return cmp.Or(c.id, c.status, c.title, c.criteria, c.class, c.days, c.value.amount, c.value.currency, c.method) == ""
 }
 
 // Notices gives a notice for each lot that is not cancelled. A process that is only planned has none.
 func (p *Process) Notices() (notices []tender.Notice) {
 	c := &p.call
-	if cancelled(c.status) || c.lot == (lot{bounds: c.bounds}) && c.method == "" && len(p.lots.items) == 0 {
+	if cancelled(c.status) || c.onlyPlanned() && len(p.lots.items) == 0 {
 		return nil
 	}
 	if !p.lots.named {
@@ -96,7 +105,7 @@ func (p *Process) Awards() (awards []tender.Award) {
 	offers, lent := map[string]float64{}, map[*bid]bool{}
 	for i := range p.bids.items {
 		b := &p.bids.items[i]
-		if b.counts() {
+		if b.counts() && !b.isFurther() {
 			offers[strings.Join(p.lotsOf(b.lots), lotJoin)]++
 		}
 	}
@@ -132,14 +141,16 @@ func (p *Process) Awards() (awards []tender.Award) {
 // awarded gives an award's suppliers and lots, which it may leave to the bid that it names. A bid
 // lends them once.
 func (p *Process) awarded(a *award, lent map[*bid]bool) (suppliers []org, lots []string) {
-	suppliers, lots = a.suppliers, a.lots
-	if len(a.bids) == 1 {
-		if named := p.bids.find(a.bids[0]); named != nil && !lent[named] {
+	suppliers, lots = a.suppliers.items, a.lots
+	if bids := a.relatedBids.ids(); len(bids) == 1 {
+		if named := p.bids.find(bids[0]); named != nil && !lent[named] {
 			lent[named] = true
-			b := *named
-			takeList(&b.tenderers, suppliers)
-			takeList(&b.lots, lots)
-			suppliers, lots = b.tenderers, b.lots
+			if len(suppliers) == 0 {
+				suppliers = named.tenderers.items
+			}
+			if len(lots) == 0 {
+				lots = named.lots
+			}
 		}
 	}
 	return suppliers, p.lotsWon(suppliers, lots)
@@ -154,27 +165,18 @@ func (p *Process) Companies() (companies []tender.Company) {
 				Employees: math.NaN(), SizeClass: y.scale, Place: y.place()})
 		}
 	}
-	addAll := func(orgs []org) {
-		for _, o := range orgs {
-			y := party{}
-			if listed := p.directory.find(o, nil); listed != nil && listed.global == o.global {
-				y = *listed
-			}
-			y.org = o
-			add(y)
-		}
-	}
 	for _, y := range p.directory.parties {
-		if y.supplies {
+		if y.role == supplierRole {
 			add(y)
 		}
 	}
-	addAll(p.call.tenderers)
-	for i := range p.bids.items {
-		addAll(p.bids.items[i].tenderers)
-	}
-	for i := range p.awards.items {
-		addAll(p.awards.items[i].suppliers)
+	for o := range p.references() {
+		y := party{}
+		if listed := p.directory.partyOf(o); listed != nil {
+			y = *listed
+		}
+		y.local, y.name, y.global, y.numbering = o.local, o.name, o.global, o.numbering
+		add(y)
 	}
 	return companies
 }

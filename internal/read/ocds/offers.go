@@ -2,9 +2,10 @@ package ocds
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/go-faster/jx"
+
+	"github.com/bidscreen/bidscreen/internal/read/spelling"
 )
 
 // bids reads bids.details and bids.statistics, or the bare list that came before the extension.
@@ -36,12 +37,11 @@ func (p *parser) statistic() (s statistic) {
 		case "value":
 			s.value = p.text()
 		case "relatedLots", "relatedLot":
-			s.lots = p.ids(s.lots)
+			p.related(&s.lots, key)
 		default:
 			p.Skip()
 		}
 	})
-	slices.Sort(s.lots)
 	return s
 }
 
@@ -60,29 +60,97 @@ func (p *parser) bid(list []bid) []bid {
 		case "value":
 			b.value = p.money()
 		case "tenderers", "tenderer":
-			b.tenderers = p.orgs()
-			p.bound(len(b.tenderers))
+			b.tenderers.items = p.orgs()
+			p.bound(len(b.tenderers.items))
+		case "submissionType":
+			b.submission = p.submission()
+		case "variant":
+			b.variant = p.text()
+		case "items":
+			b.items.items = p.items(nil, true)
 		case "relatedLots", "relatedLot":
-			b.lots = p.ids(b.lots)
+			p.related(&b.relatedLots, key)
 		case "lotValues":
 			p.Each(func() { priced = p.bid(priced) })
 		default:
 			p.Skip()
 		}
 	})
-	slices.Sort(b.lots)
 	if len(priced) == 0 {
 		return append(list, b)
 	}
-	p.bound(max(len(priced)-1, 0) * max(len(b.tenderers)-1, 0))
+	p.bound(max(len(priced)-1, 0) * max(len(b.tenderers.items)-1, 0))
 	for _, part := range priced {
-		list = append(list, bid{b.id, cmp.Or(b.status, part.status), b.date, part.value, b.tenderers, part.lots})
+		part.id, part.status, part.date = b.id, cmp.Or(b.status, part.status), b.date
+		part.submission, part.variant, part.tenderers = b.submission, b.variant, b.tenderers
+		list = append(list, part)
 	}
 	return list
 }
 
+// interest is the submission of an entry that only asks to take part.
+const interest = "interest"
+
+// submission reads a submissionType, which some publishers give as a list.
+func (p *parser) submission() string {
+	kind := null
+	p.Each(func() {
+		switch spelling.Fold(p.Text()) {
+		case "expressionofinterest", "requesttoparticipate", "participationrequest":
+			kind = interest
+		}
+	})
+	return kind
+}
+
+// auction gives the bids of all stages, with ids that tell their auction and stage.
+func (p *parser) auction() []bid {
+	var lot []string
+	bids := p.identified(func(key []byte) (bids []bid) {
+		switch string(key) {
+		case "relatedLot":
+			lot = p.ids()[:1]
+		case "stages":
+			p.Each(func() { bids = append(bids, p.identified(p.stageBids)...) })
+		default:
+			p.Skip()
+		}
+		return bids
+	})
+	for i := range bids {
+		if len(bids[i].relatedLots.ids()) == 0 {
+			bids[i].relatedLots.singular = lot
+		}
+	}
+	return bids
+}
+
+func (p *parser) stageBids(key []byte) (bids []bid) {
+	if string(key) != "bids" {
+		p.Skip()
+		return nil
+	}
+	p.Each(func() { bids = p.bid(bids) })
+	return bids
+}
+
+// identified reads the bids that the members of an object hold, and puts the object's id before theirs.
+func (p *parser) identified(member func(key []byte) []bid) (bids []bid) {
+	var id string
+	p.Object(func(key []byte) {
+		if string(key) == "id" {
+			id = p.id()
+		} else {
+			bids = append(bids, member(key)...)
+		}
+	})
+	for i := range bids {
+		bids[i].id = shorten(id + "/" + bids[i].id)
+	}
+	return bids
+}
+
 func (p *parser) award() (a award) {
-	var itemLots []string
 	p.Object(func(key []byte) {
 		switch string(key) {
 		case "id":
@@ -94,24 +162,16 @@ func (p *parser) award() (a award) {
 		case "value":
 			a.value = p.money()
 		case "suppliers":
-			a.suppliers = p.orgs()
+			a.suppliers.items = p.orgs()
 		case "relatedLots", "relatedLot", "lotID":
-			a.lots = p.ids(a.lots)
+			p.related(&a.relatedLots, key)
 		case "relatedBids", "relatedBid", "bid_id":
-			a.bids = p.ids(a.bids)
+			p.related(&a.relatedBids, key)
 		case "items":
-			for id := range p.items() {
-				if id != "" {
-					itemLots = append(itemLots, id)
-				}
-			}
+			a.items.items = p.items(nil, false)
 		default:
 			p.Skip()
 		}
 	})
-	if a.lots == nil {
-		a.lots = itemLots
-	}
-	slices.Sort(a.lots)
 	return a
 }

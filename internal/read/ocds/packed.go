@@ -84,18 +84,65 @@ func (p *packer) ids(list *[]string) {
 	}
 }
 
-func (p *packer) org(o *org) { p.texts(&o.local, &o.global, &o.name) }
+func (p *packer) related(r *related) {
+	p.ids(&r.plural)
+	p.ids(&r.singular)
+}
 
-func (p *packer) orgs(list *[]org) {
-	for i := range sized(p, list) {
-		p.org(&(*list)[i])
+// listed is sized for a list that merging has indexed.
+func listed[T any, E entry[T]](p *packer, l *list[T, E]) []T {
+	*l = list[T, E]{items: l.items}
+	return sized(p, &l.items)
+}
+
+func (p *packer) org(o *org) {
+	p.texts(&o.local, &o.name, &o.scheme, &o.registered, &o.legalName)
+	hasContact := o.contact != nil
+	p.flag(&hasContact)
+	if p.unpacking {
+		o.contact, o.global, o.numbering = nil, "", 0
+	}
+	if !hasContact {
+		return
+	}
+	if p.unpacking {
+		o.contact = new(contact)
+	}
+	for i := range o.contact {
+		p.texts(&o.contact[i])
+	}
+}
+
+func (p *packer) orgs(list *orgs) {
+	for i := range listed(p, list) {
+		p.org(&list.items[i])
 	}
 }
 
 func (p *packer) money(m *money) {
-	p.texts(&m.amount, &m.currency)
+	p.texts(&m.amount, &m.currency, &m.taxed)
 	p.flag(&m.exact)
 	m.from = p.release
+}
+
+func (p *packer) items(list []item) {
+	for i := range list {
+		it := &list[i]
+		p.texts(&it.id, &it.relatedItem, &it.class, &it.quantity, &it.unit)
+		p.money(&it.price)
+		p.related(&it.lots)
+	}
+}
+
+func (p *packer) bids(list *[]bid) {
+	for i := range sized(p, list) {
+		b := &(*list)[i]
+		p.texts(&b.id, &b.status, &b.date, &b.submission, &b.variant)
+		p.money(&b.value)
+		p.orgs(&b.tenderers)
+		p.items(listed(p, &b.items))
+		p.related(&b.relatedLots)
+	}
 }
 
 func (p *packer) lot(l *lot) {
@@ -116,30 +163,26 @@ func (p *packer) walk(r *release) {
 	for i := range sized(p, &r.parties) {
 		y := &r.parties[i]
 		p.org(&y.org)
-		p.texts(&y.registered, &y.region, &y.locality, &y.scale)
-		p.flag(&y.supplies)
+		p.texts(&y.scale, &y.role)
 	}
 	for i := range sized(p, &r.lots) {
 		p.lot(&r.lots[i])
 	}
-	for i := range sized(p, &r.bids) {
-		b := &r.bids[i]
-		p.texts(&b.id, &b.status, &b.date)
-		p.money(&b.value)
-		p.orgs(&b.tenderers)
-		p.ids(&b.lots)
-	}
+	p.items(sized(p, &r.items))
+	p.bids(&r.bids)
+	p.bids(&r.auctioned)
 	for i := range sized(p, &r.awards) {
 		a := &r.awards[i]
 		p.texts(&a.id, &a.status, &a.date)
 		p.money(&a.value)
 		p.orgs(&a.suppliers)
-		p.ids(&a.lots)
-		p.ids(&a.bids)
+		p.items(listed(p, &a.items))
+		p.related(&a.relatedLots)
+		p.related(&a.relatedBids)
 	}
 	for i := range sized(p, &r.statistics) {
 		s := &r.statistics[i]
 		p.texts(&s.id, &s.measure, &s.value)
-		p.ids(&s.lots)
+		p.related(&s.lots)
 	}
 }

@@ -61,7 +61,7 @@ func (p *parser) document(all []found, isCompiled bool) []found {
 		return all
 	}
 	own.compiled = own.compiled || isCompiled
-	f := found{packed: p.packer.pack(own), ocid: strings.Clone(own.ocid), bids: len(own.bids)}
+	f := found{packed: p.packer.pack(own), ocid: strings.Clone(own.ocid), bids: len(own.bids) + len(own.auctioned)}
 	if links && own.ocid == "" {
 		f.fault = "the record only links to this release, and has no compiledRelease; download the releases themselves"
 	}
@@ -74,7 +74,7 @@ func (p *parser) blank() *release {
 		return &release{}
 	}
 	r := p.spare[len(p.spare)-1]
-	p.spare, *r = p.spare[:len(p.spare)-1], release{parties: r.parties[:0], lots: r.lots[:0], bids: r.bids[:0], awards: r.awards[:0]}
+	p.spare, *r = p.spare[:len(p.spare)-1], release{parties: r.parties[:0], lots: r.lots[:0], items: r.items[:0], bids: r.bids[:0], awards: r.awards[:0]}
 	return r
 }
 
@@ -94,6 +94,8 @@ func (p *parser) section(r *release, key []byte) {
 		p.call(r)
 	case "bids":
 		p.bids(r)
+	case "auctions":
+		p.Each(func() { r.auctioned = append(r.auctioned, p.auction()...) })
 	case "awards":
 		p.Each(func() { r.awards = append(r.awards, p.award()) })
 	default:
@@ -105,11 +107,12 @@ func (p *parser) section(r *release, key []byte) {
 func (p *parser) id() string { return shorten(spelling.Tidy(p.Text())) }
 
 func (p *parser) text() string {
-	if p.Next() == jx.Null {
-		p.Skip()
+	kind := p.Next()
+	text := p.id()
+	if text == "" && (kind == jx.Null || kind == jx.String) {
 		return null
 	}
-	return p.id()
+	return text
 }
 
 // member reads one member of an object.
@@ -126,7 +129,6 @@ func (p *parser) member(name string) (text string) {
 
 func (p *parser) call(r *release) {
 	c := &r.call
-	var classes map[string]string // of the first item of each lot
 	p.Object(func(key []byte) {
 		switch string(key) {
 		case "procurementMethod":
@@ -144,11 +146,11 @@ func (p *parser) call(r *release) {
 		case "procuringEntity":
 			c.entity = p.party().org
 		case "tenderers":
-			c.tenderers = p.orgs()
+			c.tenderers.items = p.orgs()
 		case "bids":
 			p.bids(r)
 		case "items":
-			classes = p.items()
+			r.items = p.items(r.items, false)
 		case "lots":
 			p.Each(func() {
 				var l lot
@@ -159,10 +161,6 @@ func (p *parser) call(r *release) {
 			p.lot(&c.lot, key)
 		}
 	})
-	c.class = cmp.Or(c.class, classes[""])
-	for i := range r.lots {
-		r.lots[i].class = cmp.Or(r.lots[i].class, classes[r.lots[i].id])
-	}
 }
 
 func (p *parser) period(c *call) {
@@ -187,7 +185,7 @@ func (p *parser) lot(l *lot, key []byte) {
 	case "title":
 		l.title = p.text()
 	case "awardCriteria":
-		l.criteria = p.text()
+		l.criteria = p.criteria()
 	case "classification":
 		l.class = p.member("id")
 	case "contractPeriod":
@@ -205,33 +203,60 @@ func (p *parser) lot(l *lot, key []byte) {
 	}
 }
 
-// items gives the classification of the first item of each lot and, under "", of the first of all.
-func (p *parser) items() map[string]string {
-	classes := map[string]string{}
+// items adds to a list. Only a bid's prices are wanted.
+func (p *parser) items(list []item, priced bool) []item {
 	p.Each(func() {
-		var class string
-		lots := []string{""}
+		var i item
 		p.Object(func(key []byte) {
-			switch string(key) {
-			case "classification":
-				class = p.member("id")
-			case "relatedLot", "relatedLots":
-				lots = p.ids(lots)
+			switch name := string(key); {
+			case name == "id":
+				i.id = p.id()
+			case name == "classification" && !priced:
+				i.class = p.member("id")
+			case name == "relatedLot" || name == "relatedLots":
+				p.related(&i.lots, key)
+			case name == "relatedItem":
+				i.relatedItem = p.text()
+			case name == "quantity":
+				i.quantity = p.text()
+			case name == "unit" && priced:
+				p.unit(&i)
 			default:
 				p.Skip()
 			}
 		})
-		for _, id := range lots {
-			if classes[id] == "" {
-				classes[id] = strings.TrimPrefix(class, null)
-			}
-		}
+		list = append(list, i)
 	})
-	return classes
+	return list
 }
 
-// ids adds to a list ids that are given as such, or as objects.
-func (p *parser) ids(list []string) []string {
+func (p *parser) unit(i *item) {
+	p.Object(func(key []byte) {
+		switch string(key) {
+		case "name":
+			i.unit = p.text()
+		case "value":
+			i.price = p.money()
+		default:
+			p.Skip()
+		}
+	})
+}
+
+// related reads the field of a pair that the key names.
+func (p *parser) related(r *related, key []byte) {
+	if key[len(key)-1] == 's' {
+		r.plural = p.ids()
+	} else {
+		r.singular = p.ids()
+	}
+}
+
+// erased is a list that is stated to be empty.
+var erased = []string{null}
+
+// ids reads ids that are given as such, or as objects, and sorts them.
+func (p *parser) ids() (list []string) {
 	p.Each(func() {
 		var id string
 		if p.Next() != jx.Object {
@@ -250,6 +275,10 @@ func (p *parser) ids(list []string) []string {
 			p.bound(len(list))
 		}
 	})
+	if list == nil {
+		return erased
+	}
+	slices.Sort(list)
 	return list
 }
 
@@ -289,6 +318,8 @@ func (p *parser) money() (m money) {
 			amount()
 		case "currency":
 			m.currency = p.text()
+		case "valueAddedTaxIncluded":
+			m.taxed = p.text()
 		default:
 			p.Skip()
 		}

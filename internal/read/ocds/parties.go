@@ -14,52 +14,68 @@ import (
 
 func (p *parser) orgs() (list []org) {
 	p.Each(func() {
-		if o := p.party().org; o.local != "" || o.global != "" || o.name != "" {
+		if o := p.party().org; o.stated() {
 			list = append(list, o)
 		}
 	})
 	return list
 }
 
-// known reads an id or a name, unless it only says that there is none.
+// known reads an id or a name. One that only says that there is none is null.
 func (p *parser) known() string {
-	if text := p.id(); !tender.Blank(text) {
-		return text
+	text := p.text()
+	if text != "" && tender.Blank(text) {
+		return null
 	}
-	return ""
+	return text
 }
 
 // party reads an organisation, a reference to one, or its bare id.
 func (p *parser) party() (y party) {
-	var scheme, legalName string
 	if p.Next() != jx.Object {
-		y.local = p.known()
-	} else {
-		p.Object(func(key []byte) {
-			switch string(key) {
-			case "id":
-				y.local = p.known()
-			case "name":
-				y.name = p.known()
-			case "identifier":
-				p.members(memberNames{"scheme", "id", "legalName"}, &scheme, &y.registered, &legalName)
-			case "address":
-				p.members(memberNames{"region", "locality"}, &y.region, &y.locality)
-			case "details":
-				p.members(memberNames{"scale"}, &y.scale)
-			case "roles":
-				p.Each(func() { role := p.Text(); y.supplies = y.supplies || role == "tenderer" || role == "supplier" })
-			default:
-				p.Skip()
-			}
-		})
+		take(&y.local, p.known())
+		return y
 	}
-	y.name, y.global = cmp.Or(y.name, legalName), shorten(globalID(scheme, y.registered, y.local))
+	var c contact
+	p.Object(func(key []byte) {
+		switch string(key) {
+		case "id":
+			take(&y.local, p.known())
+		case "name":
+			y.name = p.known()
+		case "identifier":
+			p.members(memberNames{"scheme", "id", "legalName"}, &y.scheme, &y.registered, &y.legalName)
+		case "address":
+			p.members(memberNames{"streetAddress", "postalCode", "locality", "region", "countryName"},
+				&c[street], &c[postalCode], &c[locality], &c[region], &c[country])
+		case "contactPoint":
+			p.members(memberNames{"email", "telephone", "faxNumber"}, &c[email], &c[telephone], &c[fax])
+		case "details":
+			p.members(memberNames{"scale"}, &y.scale)
+		case "roles":
+			y.role = p.role()
+		default:
+			p.Skip()
+		}
+	})
+	if c != (contact{}) {
+		y.contact = new(c)
+	}
 	return y
 }
 
-// memberNames names up to three members of an object.
-type memberNames [3]string
+func (p *parser) role() string {
+	role := null
+	p.Each(func() {
+		if word := p.Text(); word == "tenderer" || word == "supplier" {
+			role = supplierRole
+		}
+	})
+	return role
+}
+
+// memberNames names up to five members of an object.
+type memberNames [5]string
 
 func (p *parser) members(names memberNames, into ...*string) {
 	p.Object(func(key []byte) {
@@ -71,6 +87,12 @@ func (p *parser) members(names memberNames, into ...*string) {
 		}
 		p.Skip()
 	})
+}
+
+// identify works out the name and the global id from what is stated.
+func (o *org) identify() {
+	o.name = cmp.Or(o.name, o.legalName)
+	o.global = shorten(globalID(o.scheme, o.registered, o.local))
 }
 
 // minRegistered is the length below which an id of no recognised register is taken for a row number.
@@ -120,19 +142,21 @@ func (p *Process) firmID(o org) (id string, lasting bool) {
 		return o.global, true
 	case o.name != "" && (o.local == "" || !p.directory.shared(o.name)):
 		return o.name, true
+	case o.numbering > 0:
+		return shorten(fmt.Sprintf("%s/%s/%d", p.ocid, o.local, o.numbering+1)), false
 	}
 	return shorten(p.ocid + "/" + o.local), false
 }
 
 // bidder gives one firm, or a consortium of several, to a bid.
-func (p *Process) bidder(orgs []org, b *tender.Bid) {
-	if len(orgs) == 1 {
-		b.BidderID, _ = p.firmID(orgs[0])
-		b.BidderName = orgs[0].name
+func (p *Process) bidder(firms []org, b *tender.Bid) {
+	if len(firms) == 1 {
+		b.BidderID, _ = p.firmID(firms[0])
+		b.BidderName = firms[0].name
 		return
 	}
 	var ids, names []string
-	for _, o := range orgs {
+	for _, o := range firms {
 		id, _ := p.firmID(o)
 		ids, names = append(ids, id), append(names, cmp.Or(o.name, id))
 	}

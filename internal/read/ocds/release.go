@@ -1,12 +1,15 @@
 package ocds
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/bidscreen/bidscreen/internal/read/input"
 	"github.com/bidscreen/bidscreen/internal/read/spelling"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-// null stands for a JSON null, which erases what an earlier release said. Empty text was not stated.
+// null stands for a JSON null or an empty string, which erase what an earlier release said. Empty text was not stated.
 const null = "\x00"
 
 // release is what bidscreen keeps of one.
@@ -21,7 +24,9 @@ type release struct {
 	buyer      org
 	parties    []party
 	lots       []lot
+	items      []item
 	bids       []bid
+	auctioned  []bid // the bids of auctions
 	awards     []award
 	statistics []statistic
 }
@@ -46,7 +51,7 @@ type bounds struct {
 // statistic is an entry of bids.statistics.
 type statistic struct {
 	id, measure, value string
-	lots               []string
+	lots               related
 }
 
 // call is the tender section.
@@ -55,12 +60,13 @@ type call struct {
 	method, methodDetails, category string
 	published, start, end, opened   string
 	entity                          org
-	tenderers                       []org
+	tenderers                       orgs
 }
 
 type money struct {
 	amount   string
 	currency string
+	taxed    string   // valueAddedTaxIncluded
 	exact    bool     // the amount is a JSON number
 	from     *release // that stated the amount
 }
@@ -89,31 +95,122 @@ func (m money) read() (x float64, currency, flaw string) {
 	return x, currency, flaw
 }
 
+// basis says whether the amount includes VAT, if that is stated.
+func (m money) basis() tender.Basis {
+	if m.taxed == "" {
+		return ""
+	}
+	switch included, ok := spelling.Truth(m.taxed); {
+	case !ok:
+		return ""
+	case included:
+		return tender.WithVAT
+	}
+	return tender.WithoutVAT
+}
+
+// related is the ids of a pair of fields such as relatedLots and relatedLot, which are revised apart.
+type related struct{ plural, singular []string }
+
+// ids are sorted, and must not be changed.
+func (r *related) ids() []string {
+	if len(r.singular) == 0 {
+		return r.plural
+	}
+	if len(r.plural) == 0 {
+		return r.singular
+	}
+	return sortedSet(slices.Concat(r.plural, r.singular))
+}
+
+func sortedSet(ids []string) []string {
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+type (
+	orgs  = list[org, *org]
+	items = list[item, *item]
+)
+
 type bid struct {
-	id, status, date string
-	value            money
-	tenderers        []org
-	lots             []string
+	id, status, date    string
+	submission, variant string
+	value               money
+	tenderers           orgs
+	items               items
+	relatedLots         related
+
+	// The rest is worked out once the releases are merged.
+	lots []string
+	part itemPart
 }
 
 type award struct {
-	id, status, date string
-	value            money
-	suppliers        []org
-	lots, bids       []string
+	id, status, date         string
+	value                    money
+	suppliers                orgs
+	items                    items
+	relatedLots, relatedBids related
+
+	lots []string // worked out once the releases are merged
 }
 
-// org is a reference to an organisation.
-type org struct {
-	local  string // its id, which may mean nothing outside the release
-	global string // an id that means the same everywhere, where one is known
-	name   string
+// item is one of a tender, a bid or an award.
+type item struct {
+	id, relatedItem       string
+	class, quantity, unit string
+	price                 money // of one unit; read only in bids
+	lots                  related
 }
+
+// name is the id of the tender's item.
+func (i *item) name() string { return cmp.Or(i.relatedItem, i.id) }
+
+// org is an organisation, or a reference to one.
+type org struct {
+	local                         string // its id, which may mean nothing outside the release
+	name                          string
+	scheme, registered, legalName string // its identifier
+	contact                       *contact
+
+	// The rest is worked out in merging.
+	global    string // an id that means the same everywhere, where one is known
+	numbering int    // how many other firms had the local id before
+}
+
+func (o *org) stated() bool {
+	return o.local != "" || o.name != "" || o.registered != "" || o.legalName != ""
+}
+
+// contact is an organisation's address and contactPoint, by the places below.
+type contact [contactFields]string
+
+const (
+	street = iota
+	postalCode
+	locality
+	region
+	country
+	email
+	telephone
+	fax
+	contactFields
+)
+
+// at is empty where there is no contact.
+func (c *contact) at(field int) string {
+	if c == nil {
+		return ""
+	}
+	return c[field]
+}
+
+// supplierRole stands for the roles tenderer and supplier.
+const supplierRole = "supplier"
 
 type party struct {
 	org
-	registered              string // identifier.id
-	region, locality, scale string
-	supplies                bool
-	release                 *release // that lists it
+	scale, role string
+	displaced   bool // a later release gave its local id to another firm
 }

@@ -27,9 +27,9 @@ func (p *Process) lotsWon(suppliers []org, named []string) []string {
 
 // win is a way in which an award points to a bid.
 type win struct {
-	bid, firm, lot string
-	amount         float64
-	anywhere       bool // the firm won something
+	bid, firm, lot, item string
+	amount               float64
+	anywhere             bool // the firm won something
 }
 
 type winners map[win]bool
@@ -42,16 +42,16 @@ func (p *Process) winners() winners {
 		if !a.stands() {
 			continue
 		}
-		lots := p.lotsWon(a.suppliers, a.lots)
+		lots, bids := p.lotsWon(a.suppliers.items, a.lots), a.relatedBids.ids()
 		if len(lots) == 0 {
 			lots = []string{""}
 		}
-		named := slices.ContainsFunc(a.bids, func(id string) bool { return p.bids.find(id) != nil })
-		for _, id := range a.bids {
+		named := slices.ContainsFunc(bids, func(id string) bool { return p.bids.find(id) != nil })
+		for _, id := range bids {
 			w[win{bid: id}] = named || w[win{bid: id}]
 		}
 		amount, _, _ := a.value.read()
-		for _, supplier := range a.suppliers {
+		for _, supplier := range a.suppliers.items {
 			firm, _ := p.firmID(supplier)
 			w[win{firm: firm, anywhere: true}] = true
 			for _, lot := range lots {
@@ -59,12 +59,23 @@ func (p *Process) winners() winners {
 					w[win{firm: firm, lot: lot}] = true
 				}
 			}
-			if !named && lots[0] == "" && tender.Positive(amount) {
-				w[win{firm: firm, amount: amount}] = true
+			if !named && p.itemized && len(a.suppliers.items) == 1 {
+				w.addItems(firm, a.items.items)
+			}
+			if !named && tender.Positive(amount) {
+				w[win{firm: firm, lot: lots[0], amount: amount}] = true
 			}
 		}
 	}
 	return w
+}
+
+func (w winners) addItems(firm string, won []item) {
+	for i := range won {
+		if name := won[i].name(); name != "" {
+			w[win{firm: firm, item: name}] = true
+		}
+	}
 }
 
 // include reports whether a bid won. An award that names neither bid nor lot goes to its supplier's only
@@ -77,6 +88,10 @@ func (w winners) include(b *bid, made *tender.Bid, lots []string, pl plan) bool 
 		return true
 	}
 	won := func(firm string) bool {
+		if b.part.lot != "" && pl.offers[firm] > 1 { // to win in a lot is not to win each of its items
+			byAmount := w[win{firm: firm, amount: made.Amount}] || len(lots) > 0 && w[win{firm: firm, lot: lots[0], amount: made.Amount}]
+			return w[win{firm: firm, item: b.part.lot}] || tender.Positive(made.Amount) && byAmount
+		}
 		if len(lots) > 0 && w[win{firm: firm, lot: lots[0]}] || len(lots) == 0 && pl.offers[firm] <= 1 && w[win{firm: firm, anywhere: true}] {
 			return true
 		}
