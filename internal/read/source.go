@@ -164,7 +164,7 @@ func (r *reading) readSource(s Source) error {
 		return err
 	}
 	file := File{Name: s.Name, Format: string(in.Format), Gzip: in.Gzip}
-	isOCDS, err := ocds.Recognize(in)
+	isOCDS, err := ocds.RecognizeStream(in)
 	if err != nil {
 		return err
 	}

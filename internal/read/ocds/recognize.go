@@ -11,24 +11,34 @@ import (
 // maxSearchedBytes bounds how far into a file a telling key is looked for. What is searched is held in memory.
 const maxSearchedBytes = 64 << 20
 
-// Recognize tells OCDS from other input by the keys of its first object. Nothing must have been read from the stream,
-// which then still gives all.
-func Recognize(in *input.Stream) (bool, error) {
+// Recognize tells OCDS from other JSON by the keys of the first object in the head of a text.
+func Recognize(head []byte) bool { return cluesIn(head).showOCDS() }
+
+// RecognizeStream is Recognize for any input, and reads on past the head while that leaves it open. Nothing must have
+// been read from the stream, which then still gives all.
+func RecognizeStream(in *input.Stream) (bool, error) {
 	if in.Format != input.JSON {
 		return false, nil
 	}
 	for {
-		c := clues{Walker: input.NewWalker(&input.Stream{Reader: bytes.NewReader(in.Head), Head: in.Head})}
-		c.first()
-		// The head may end before the ocid.
-		isOCDS := c.sure || !c.flat && c.nested && (c.ocid || c.Err() != nil)
-		if isOCDS || c.flat || c.whole || len(in.Head) >= maxSearchedBytes {
-			return isOCDS, nil
+		c := cluesIn(in.Head)
+		if c.showOCDS() || c.flat || c.whole || len(in.Head) >= maxSearchedBytes {
+			return c.showOCDS(), nil
 		}
 		if grown, err := in.GrowHead(); err != nil || !grown {
 			return false, err
 		}
 	}
+}
+
+func cluesIn(head []byte) *clues {
+	c := &clues{Walker: input.NewWalker(&input.Stream{Reader: bytes.NewReader(head), Head: head})}
+	c.first()
+	return c
+}
+
+func (c *clues) showOCDS() bool {
+	return c.sure || !c.flat && c.nested && (c.ocid || c.Err() != nil) // the head may end before the ocid
 }
 
 // clues are what the keys of the first object show.

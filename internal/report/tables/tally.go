@@ -7,60 +7,67 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-// Obstacles counts the tenders that could not be assessed, by reason.
+// Obstacles counts the tenders that could not be assessed, by the kind of reason.
 type Obstacles struct {
-	// ListedBy, if set, names what lists every tender's reason. The summary points to it where it leaves some out.
+	// ListedBy, if set, names what lists every tender's reason. The summary points to it where it leaves details out.
 	ListedBy string
 
-	total   int
-	counts  map[string]int
-	example map[string]string
+	total int
+	kinds map[string]*obstacle
+}
+
+// obstacle is a count, and the tender with the lowest id among those counted.
+type obstacle struct {
+	count            int
+	tenderID, reason string
 }
 
 // Add counts one tender.
 func (o *Obstacles) Add(k tender.Key, reason string) {
-	if o.counts == nil {
-		o.counts = map[string]int{}
-		o.example = map[string]string{}
+	if o.kinds == nil {
+		o.kinds = map[string]*obstacle{}
 	}
+	kind := score.KindOfReason(reason)
+	held := o.kinds[kind]
+	if held == nil {
+		held = &obstacle{}
+		o.kinds[kind] = held
+	}
+	if held.count == 0 || k.TenderID < held.tenderID {
+		held.tenderID, held.reason = k.TenderID, reason
+	}
+	held.count++
 	o.total++
-	o.counts[reason]++
-	if o.counts[reason] == 1 || k.TenderID < o.example[reason] {
-		o.example[reason] = k.TenderID
-	}
 }
 
-// String lists the commonest reasons.
+// String lists the kinds, the commonest first. That of a single tender is given in full.
 func (o *Obstacles) String() string {
-	const most = 8
 	if o.total == 0 {
 		return ""
 	}
-	reasons := slices.SortedFunc(maps.Keys(o.counts), func(a, b string) int {
-		return cmp.Or(o.counts[b]-o.counts[a], strings.Compare(a, b))
+	kinds := slices.SortedFunc(maps.Keys(o.kinds), func(a, b string) int {
+		return cmp.Or(o.kinds[b].count-o.kinds[a].count, strings.Compare(a, b))
 	})
-	text := "Not assessable:\n"
-	rest := o.total
-	for _, reason := range reasons[:min(most, len(reasons))] {
-		which := "such as"
-		if o.counts[reason] == 1 {
-			which = "tender"
+	var text strings.Builder
+	text.WriteString("Not assessable:\n")
+	abridged := false
+	for _, kind := range kinds {
+		held, which := o.kinds[kind], "such as"
+		if held.count == 1 {
+			kind, which = held.reason, "tender"
 		}
-		text += wording.Printable(fmt.Sprintf("%9s  %s (%s %s)", wording.Count(o.counts[reason]), reason, which, o.example[reason])) + "\n"
-		rest -= o.counts[reason]
+		abridged = abridged || kind != held.reason
+		text.WriteString(wording.Printable(fmt.Sprintf("%9s  %s (%s %s)", wording.Count(held.count), kind, which, held.tenderID)) + "\n")
 	}
-	if rest == 0 {
-		return text
+	if abridged && o.ListedBy != "" {
+		text.WriteString(o.ListedBy + " gives each tender's reason in full.\n")
 	}
-	text += fmt.Sprintf("%9s  for other reasons", wording.Count(rest))
-	if o.ListedBy != "" {
-		text += ", which " + o.ListedBy + " lists"
-	}
-	return text + "\n"
+	return text.String()
 }
 
 // Tally counts scores by status.
