@@ -38,6 +38,12 @@ func NameKey(name string) (stem, legalForm string) {
 	return parsed.Stem, parsed.Form
 }
 
+// Letters is a text without its case, accents, spacing and punctuation.
+func Letters(text string) string {
+	var space foldSpace
+	return string(space.fold(text).letters)
+}
+
 // NameWords gives the words of a name's stem.
 func NameWords(name string) []string {
 	var space foldSpace

@@ -43,6 +43,10 @@ func (s *foldSpace) fold(name string) foldedName {
 	var last rune
 	pending := spaceBreak
 	for _, r := range compatible(name) {
+		if lower := r | 0x20; pending == noBreak && last < utf8.RuneSelf && lower >= 'a' && lower <= 'z' { // most letters
+			letters, last = append(letters, byte(lower)), r
+			continue
+		}
 		if ignorable(r, last) {
 			continue
 		}

@@ -1,7 +1,8 @@
 package tender
 
-// In these tables a line is one legal form, by its usual abbreviation and then its other spellings. Case, accents,
-// spaces and punctuation do not matter. Countries that share an abbreviation share a line.
+// In these tables a line gives a legal form by its usual abbreviation, and then other spellings. Case, accents,
+// spaces and punctuation do not matter. Countries that share an abbreviation share a line. Having a single owner, as a
+// Spanish SLU has, or being listed, is a state of a company and no other form.
 
 // companyForm is "& Co", which stands alone or before another form.
 const companyForm = "co"
@@ -31,17 +32,17 @@ bhd, berhad
 tbk
 jsc, joint stock company
 sl, sociedad limitada, sociedad de responsabilidad limitada, societat limitada, soc limitada, sdad ltda, s limitada
-slu, sl unipersonal, sociedad limitada unipersonal, sl sociedad unipersonal, societat limitada unipersonal
-sau, sa unipersonal, sociedad anónima unipersonal, sa sociedad unipersonal
+sl, slu, sl unipersonal, sociedad limitada unipersonal, sl sociedad unipersonal, societat limitada unipersonal
+sa, sau, sa unipersonal, sociedad anónima unipersonal, sa sociedad unipersonal
 slp, sociedad limitada profesional, sl profesional
-slpu, slp unipersonal, slup
+slp, slpu, slp unipersonal, slup
 sll, sociedad limitada laboral, sl laboral
 slne, sociedad limitada nueva empresa
 sal, sociedad anónima laboral
 cb, comunidad de bienes
 aie, agrupación de interés económico
 ltda, limitada, lda
-unipessoal lda, unipessoal limitada, unip lda, sociedade unipessoal lda, soc unipessoal lda, soc unip lda, unipessoal
+ltda, unipessoal lda, unipessoal limitada, unip lda, sociedade unipessoal lda, soc unipessoal lda, soc unip lda, unipessoal
 eireli
 eirl, empresa individual de responsabilidad limitada
 sac, sociedad anónima cerrada
@@ -56,6 +57,8 @@ sa esp
 sas esp
 sas bic
 spa, società per azioni, sociedad por acciones
+srl, srl unipersonale, srl a socio unico, srl con socio unico, srl socio unico, srlu
+spa, spa unipersonale, spa a socio unico, spa con socio unico
 srls, società a responsabilità limitata semplificata
 scarl, scrl, società consortile a responsabilità limitata, soc cons a rl, società consortile a rl
 scpa
@@ -119,7 +122,7 @@ ltd şti, limited şirketi, ltd şirketi
 const formsEitherSide = `
 sa, sociedad anónima, sociedade anónima, société anonyme, societat anònima, spółka akcyjna, soc anónima
 sas, société par actions simplifiée, sociedad por acciones simplificada, società in accomandita semplice
-sasu
+sas, sasu
 sarl, société à responsabilité limitée
 eurl
 selarl

@@ -22,6 +22,7 @@ type Firms struct {
 	stems     map[string][]nameUse // each sorted by form, then by spelling
 	firm      []int32              // for each spelling, the one that is its firm's id
 	members   map[int32][]int32    // of the firms that have several spellings
+	linked    []int32              // as firm, but by links alone; nil without links
 	distinct  [][2]int32
 	conflicts []Conflict
 }
@@ -42,10 +43,21 @@ func Resolve(bidders iter.Seq[Bidder], links []tender.Link) *Firms {
 	return f
 }
 
+// MayMerge reports whether Resolve could merge anything. It costs far less, and is false where every bidder has an id and
+// no link says that two are the same.
+func MayMerge(bidders iter.Seq[Bidder], links []tender.Link) bool {
+	for b := range bidders {
+		if tender.NameOnly(b.ID, b.Name) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(links, func(link tender.Link) bool { return link.Relation == tender.Same })
+}
+
 // ID is the one id of the firm that has an id or a spelling. A spelling that the market never saw is matched by the
 // same rules as the others. What belongs to no known firm is returned as it is.
 func (f *Firms) ID(text string) string {
-	if firm, found := f.find(text); found {
+	if firm, found := f.lookUp(text); found {
 		return f.spellings[firm].text
 	}
 	return text
@@ -53,7 +65,7 @@ func (f *Firms) ID(text string) string {
 
 // Spellings lists the ids and spellings under which a firm appears, its own id first.
 func (f *Firms) Spellings(text string) []string {
-	firm, found := f.find(text)
+	firm, found := f.lookUp(text)
 	if !found {
 		return []string{text}
 	}
@@ -90,7 +102,7 @@ func (f *Firms) Conflicts() []Conflict {
 	return f.conflicts
 }
 
-func (f *Firms) find(text string) (firm int32, found bool) {
+func (f *Firms) lookUp(text string) (firm int32, found bool) {
 	if f == nil {
 		return 0, false
 	}

@@ -9,18 +9,17 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-// merger joins spellings into firms. What it holds on a firm is under the firm's name in sets.
+// merger joins spellings into firms. What it holds on a firm is under the firm's name in the partition.
 type merger struct {
 	*Firms
-	sets  sets
+	partition
 	hasID []bool
-	forms [][]string        // the legal forms of the firm's names
-	apart map[int32][]int32 // the spellings that the firm is said to be distinct from
+	forms [][]string // the legal forms of the firm's names
 }
 
 func newMerger(f *Firms) *merger {
 	size := len(f.spellings)
-	m := &merger{Firms: f, sets: newSets(size), hasID: make([]bool, size), forms: make([][]string, size), apart: map[int32][]int32{}}
+	m := &merger{Firms: f, partition: newPartition(size), hasID: make([]bool, size), forms: make([][]string, size)}
 	for i := range f.spellings {
 		m.hasID[i] = f.spellings[i].isID
 	}
@@ -41,7 +40,7 @@ func (m *merger) addForm(firm int32, form string) {
 // identityLinks gives the links of same and distinct, sorted, each once and with the lesser id first.
 func identityLinks(all []tender.Link) (links []tender.Link) {
 	for _, link := range all {
-		if link.BidderID == link.OtherID || link.Relation != tender.Same && link.Relation != tender.Distinct {
+		if link.BidderID == link.OtherID || !link.Relation.OfIdentity() {
 			continue
 		}
 		link.BidderID, link.OtherID = min(link.BidderID, link.OtherID), max(link.BidderID, link.OtherID)
@@ -71,7 +70,7 @@ func (m *merger) applyLinks(links []tender.Link) {
 		}
 		a, b := m.index[link.BidderID], m.index[link.OtherID]
 		m.distinct = append(m.distinct, [2]int32{a, b})
-		m.apart[a], m.apart[b] = append(m.apart[a], b), append(m.apart[b], a)
+		m.keepApart(a, b)
 		if chain := chains.find(a); chain == chains.find(b) {
 			conflicts[chain] = cmp.Or(conflicts[chain], &Conflict{})
 			conflicts[chain].Distinct = append(conflicts[chain].Distinct, link)
@@ -88,13 +87,17 @@ func (m *merger) applyLinks(links []tender.Link) {
 			m.join(a, b)
 		}
 	}
+	m.linked = make([]int32, len(m.spellings))
+	for i := range m.linked {
+		m.linked[i] = m.find(int32(i))
+	}
 	for _, chain := range slices.Sorted(maps.Keys(conflicts)) {
 		m.conflicts = append(m.conflicts, *conflicts[chain])
 	}
 }
 
 func (m *merger) join(a, b int32) {
-	kept, dropped := m.sets.union(a, b)
+	kept, dropped := m.union(a, b)
 	if kept == dropped {
 		return
 	}
@@ -102,15 +105,11 @@ func (m *merger) join(a, b int32) {
 	for _, form := range m.forms[dropped] {
 		m.addForm(kept, form)
 	}
-	if others := m.apart[dropped]; others != nil {
-		m.apart[kept] = append(m.apart[kept], others...)
-		delete(m.apart, dropped)
-	}
 }
 
 // joinIfFree joins two firms unless each has an id, their legal forms differ, or they are said to be distinct.
 func (m *merger) joinIfFree(a, b int32) {
-	a, b = m.sets.find(a), m.sets.find(b)
+	a, b = m.find(a), m.find(b)
 	if a == b || m.hasID[a] && m.hasID[b] || m.formsDiffer(a, b) || m.saidDistinct(a, b) {
 		return
 	}
@@ -120,13 +119,6 @@ func (m *merger) joinIfFree(a, b int32) {
 func (m *merger) formsDiffer(a, b int32) bool {
 	shared := slices.ContainsFunc(m.forms[a], func(form string) bool { return slices.Contains(m.forms[b], form) })
 	return !shared && len(m.forms[a]) > 0 && len(m.forms[b]) > 0
-}
-
-func (m *merger) saidDistinct(a, b int32) bool {
-	if len(m.apart[a]) > len(m.apart[b]) {
-		a, b = b, a
-	}
-	return slices.ContainsFunc(m.apart[a], func(other int32) bool { return m.sets.find(other) == b })
 }
 
 // mergeNames joins equal names first, and then those that lack a form. Stems go in order, since a link or an id can
@@ -155,17 +147,17 @@ func (m *merger) mergeNames() {
 func (m *merger) mergeEqual(uses []nameUse) {
 	var owned, free []nameUse
 	for _, use := range uses {
-		if m.hasID[m.sets.find(use.spelling)] {
+		if m.hasID[m.find(use.spelling)] {
 			owned = append(owned, use)
 		} else {
 			free = append(free, use)
 		}
 	}
-	if owner, sole := soleFirm(owned, m.sets.find); sole {
+	if owner, sole := soleFirm(owned, m.find); sole {
 		for _, use := range free {
 			m.joinIfFree(owner, use.spelling)
 		}
-		free = slices.DeleteFunc(free, func(use nameUse) bool { return m.sets.find(use.spelling) == m.sets.find(owner) })
+		free = slices.DeleteFunc(free, func(use nameUse) bool { return m.find(use.spelling) == m.find(owner) })
 	}
 	for _, use := range free {
 		m.joinIfFree(free[0].spelling, use.spelling)
@@ -176,8 +168,8 @@ func (m *merger) mergeEqual(uses []nameUse) {
 // is just one of each.
 func (m *merger) mergeFormless(uses []nameUse) {
 	formless := withForm(uses, "")
-	a, soleFormless := soleFirm(formless, m.sets.find)
-	b, soleFormed := soleFirm(uses[len(formless):], m.sets.find)
+	a, soleFormless := soleFirm(formless, m.find)
+	b, soleFormed := soleFirm(uses[len(formless):], m.find)
 	if soleFormless && soleFormed {
 		m.joinIfFree(a, b)
 	}
@@ -187,7 +179,7 @@ func (m *merger) finish() {
 	m.firm = m.sets
 	m.members = map[int32][]int32{}
 	for i := range int32(len(m.firm)) {
-		m.firm[i] = m.sets.find(i)
+		m.firm[i] = m.find(i)
 		if firm := m.firm[i]; firm != i {
 			m.members[firm] = append(m.members[firm], i)
 		}

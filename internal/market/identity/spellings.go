@@ -85,7 +85,8 @@ func (s *spelling) classify(givenAsName bool) {
 	}
 	oneCase := !strings.ContainsFunc(s.text, unicode.IsLower) || !strings.ContainsFunc(s.text, unicode.IsUpper)
 	untidy := strings.Contains(s.text, "  ") || strings.Contains(s.text, " ,")
-	for _, flaw := range [...]bool{!s.seen, !s.isID, !s.isID && s.name.Form == "", untidy, !s.isID && oneCase} {
+	formless := s.name.Form == "" || s.name.Lead != ""
+	for _, flaw := range [...]bool{!s.seen, !s.isID, !s.isID && formless, untidy, !s.isID && oneCase} {
 		s.rank <<= 1
 		if flaw {
 			s.rank++
@@ -94,13 +95,13 @@ func (s *spelling) classify(givenAsName bool) {
 }
 
 // parsedNames yields the name that a spelling is, or those that it bears.
-func (s *spelling) parsedNames(yield func(tender.Name) bool) {
+func (s *spelling) parsedNames(yield func(string, tender.Name) bool) {
 	if !s.isID {
-		yield(s.name)
+		yield(s.text, s.name)
 		return
 	}
 	for _, name := range s.names {
-		if tender.NameOnly(name, name) && !yield(tender.ParseName(name)) {
+		if tender.NameOnly(name, name) && !yield(name, tender.ParseName(name)) {
 			return
 		}
 	}
@@ -114,7 +115,7 @@ func (f *Firms) indexStems() {
 	var doubtful []doubtfulUse
 	f.stems = make(map[string][]nameUse, len(f.spellings))
 	for i := range f.spellings {
-		for name := range f.spellings[i].parsedNames {
+		for _, name := range f.spellings[i].parsedNames {
 			if name.Lead != "" {
 				doubtful = append(doubtful, doubtfulUse{name, int32(i)})
 				continue
