@@ -27,6 +27,7 @@ type commands struct {
 	Screen    screenCommand    `cmd:"" group:"Files" help:"Score tenders, and flag the suspicious ones with reasons."`
 	Firms     firmsCommand     `cmd:"" group:"Files" help:"Score firms by their tenders and whom they bid with."`
 	Groups    groupsCommand    `cmd:"" group:"Files" help:"Find groups of firms that may be cartels."`
+	Aliases   aliasesCommand   `cmd:"" group:"Files" help:"List the spellings that were merged into one firm, and suggest more."`
 	Report    reportCommand    `cmd:"" group:"Files" help:"Write a printable case file on a market, a group, a firm or a tender."`
 	Recommend recommendCommand `cmd:"" group:"Files" help:"Rank companies for notices, or notices for a company."`
 	Features  featuresCommand  `cmd:"" group:"Files" help:"Compute the 81 predictors of each tender."`
@@ -92,7 +93,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return misused
 	}
 	command.BindTo(ctx, (*context.Context)(nil))
-	switch err := command.Run(t); {
+	switch err := runInFormat(command, t, stdout); {
 	case err == nil:
 		if summary := strings.TrimSpace(t.read.Summary()); summary != "" {
 			t.tell("%s", summary)

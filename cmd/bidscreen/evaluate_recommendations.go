@@ -31,8 +31,13 @@ func (c *evaluateRecommendations) Run(ctx context.Context, t *terminal) error {
 	if err != nil {
 		return err
 	}
+	links, err := c.Beside.Links.read()
+	if err != nil {
+		return err
+	}
 	options := recommendations.Options{
 		Splits: c.Split, Seed: c.Seed, CategoryPrefix: c.CategoryPrefix, CategoriesShown: c.Printing.Rows / 2, Progress: t.meter.Report, Warn: t.warn,
+		Links: links,
 	}
 	printer := evaluate.Printer{Out: t.out, Format: c.Printing.Format, Columns: recommendations.Columns}
 	return recommendations.Run(ctx, d, options, printer.Print)

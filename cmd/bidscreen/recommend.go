@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/bidscreen/bidscreen/internal/read"
+	"github.com/bidscreen/bidscreen/internal/read/spelling"
 	"github.com/bidscreen/bidscreen/internal/report/listing"
 	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/recommend"
@@ -26,7 +26,7 @@ type recommendCommand struct {
 	Model   string       `placeholder:"FILE" help:"A recommender from --out or from models export, in place of --awards."`
 	Out     string       `placeholder:"FILE" help:"Save the recommender that was learned. Notices may then be left out."`
 	Top     int          `default:"30" placeholder:"K" help:"How many companies to list for a notice, or notices for a company (default: 30)."`
-	Company string       `placeholder:"ID" help:"Rank the open notices for this company instead."`
+	Company string       `placeholder:"ID" help:"Rank the open notices for this company instead. Any of its ids or names will do."`
 
 	Method  string          `group:"The paper's method" enum:"ranked,paper" default:"ranked" help:"ranked, or paper: a forest's likeliest winners, then the registered companies like them."`
 	Preset  register.Preset `group:"The paper's method" default:"medium" placeholder:"NAME" help:"How many companies the filters let through: very-low, low, medium (the default), high or very-high."`
@@ -53,6 +53,8 @@ func (c *recommendCommand) Validate() error {
 		return errors.New("there is no award history to recommend from: give --awards FILE, or a saved --model FILE")
 	case c.Model != "" && (len(c.Awards)+len(c.Beside.Companies)+len(c.Beside.Bids) > 0 || c.Out != ""):
 		return errors.New("a saved --model holds its history, so it does not go with --awards, --companies, --bids or --out")
+	case c.Model != "" && len(c.Beside.Links.Files) > 0 && c.Company == "":
+		return errors.New("a saved --model has its companies merged already, so --links goes with it only to find a --company")
 	case len(c.Notices) == 0 && (c.Out == "" || c.Company != ""):
 		return errors.New("give a file of notices, or --out FILE to only save a recommender")
 	case c.Top < 1 || c.Top > recommend.MaxTop && c.Method != paperMethod && c.Company == "":
@@ -70,7 +72,7 @@ func (c *recommendCommand) Run(ctx context.Context, t *terminal) error {
 	if err != nil {
 		return err
 	}
-	m, err := c.model(ctx, t)
+	m, ids, err := c.model(ctx, t)
 	if err != nil || len(c.Notices) == 0 {
 		return err
 	}
@@ -79,7 +81,7 @@ func (c *recommendCommand) Run(ctx context.Context, t *terminal) error {
 		t.tell("The files hold no notices.")
 	}
 	if c.Company != "" {
-		err = c.forCompany(ctx, t, m, notices)
+		err = c.forCompany(ctx, t, m, ids, notices)
 	} else {
 		err = c.forNotices(ctx, t, m, notices)
 	}
@@ -92,16 +94,35 @@ func (c *recommendCommand) Run(ctx context.Context, t *terminal) error {
 	return nil
 }
 
-// model loads the saved recommender, or trains one and saves it if asked to.
-func (c *recommendCommand) model(ctx context.Context, t *terminal) (*recommend.Model, error) {
+// model loads the saved recommender, or trains one. The identities find a company in it by any spelling.
+func (c *recommendCommand) model(ctx context.Context, t *terminal) (m *recommend.Model, ids recommend.Identities, err error) {
+	links, err := c.Beside.Links.read()
+	if err != nil {
+		return nil, ids, err
+	}
 	if c.Model != "" {
-		return loadFile(c.Model, recommend.Load)
+		m, err = loadFile(c.Model, recommend.Load)
+		if err == nil && c.Company != "" {
+			ids = m.Identities(links)
+		}
+		return m, ids, err
 	}
 	d, err := c.Beside.read(t, &c.Reading, c.Awards)
 	if err != nil {
-		return nil, err
+		return nil, ids, err
 	}
-	m, err := recommend.Train(ctx, d.History(), recommend.Options{Fixed: c.Method == paperMethod && c.Out == "", Progress: t.meter.Step("learning")})
+	history := d.History()
+	ids = history.Identities(links)
+	for _, conflict := range ids.Conflicts() {
+		t.warn(conflict)
+	}
+	m, err = c.train(ctx, t, history.Renamed(ids))
+	return m, ids, err
+}
+
+// train also saves the recommender, if asked to.
+func (c *recommendCommand) train(ctx context.Context, t *terminal, history *recommend.History) (*recommend.Model, error) {
+	m, err := recommend.Train(ctx, history, recommend.Options{Fixed: c.Method == paperMethod && c.Out == "", Progress: t.meter.Step("learning")})
 	if err != nil || c.Out == "" {
 		return m, err
 	}
@@ -123,8 +144,8 @@ func (c *recommendCommand) forNotices(ctx context.Context, t *terminal, m *recom
 	return listing.Companies(ctx, c.Printing.output(t), notices, answer, t.meter.Step("answering notices"), t.warn)
 }
 
-func (c *recommendCommand) forCompany(ctx context.Context, t *terminal, m *recommend.Model, notices []tender.Notice) error {
-	found, err := m.Opportunities(ctx, strings.TrimSpace(c.Company), notices)
+func (c *recommendCommand) forCompany(ctx context.Context, t *terminal, m *recommend.Model, ids recommend.Identities, notices []tender.Notice) error {
+	found, err := m.OpportunitiesOf(ctx, ids, spelling.Tidy(c.Company), notices)
 	if err != nil {
 		return err
 	}

@@ -11,7 +11,8 @@ import (
 // besideAwards holds the options that add to a history of awards.
 type besideAwards struct {
 	Companies []string `placeholder:"FILE" sep:"none" help:"A register of companies. It adds new ones, and removes the inactive."`
-	Bids      []string `placeholder:"FILE" sep:"none" help:"Past bids with bidder ids, so that those who bid and lost are candidates too."`
+	Bids      []string `placeholder:"FILE" sep:"none" help:"Past bids, whose marked winners add to the awards. Losing bids are not read."`
+	Links     linking  `embed:""`
 }
 
 func (b *besideAwards) read(t *terminal, r *reading, awards []string) (d *recommend.Data, err error) {

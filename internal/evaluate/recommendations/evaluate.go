@@ -8,6 +8,7 @@ import (
 	"github.com/bidscreen/bidscreen/internal/evaluate"
 	"github.com/bidscreen/bidscreen/pkg/recommend"
 	"github.com/bidscreen/bidscreen/pkg/recommend/register"
+	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 // Options say what to measure.
@@ -18,6 +19,8 @@ type Options struct {
 	CategoryPrefix int
 	// CategoriesShown bounds the categories in a table for people.
 	CategoriesShown int
+	// Links say which ids and spellings are one company. It may be nil.
+	Links *tender.Links
 	// Progress is told of each step. Warn is told what is left out, and why. Both must be set.
 	Progress func(step string, done, total int)
 	Warn     func(text string)
@@ -25,12 +28,16 @@ type Options struct {
 
 // Run measures each split, and then the discounts. Every rate is a share of the test awards.
 func Run(ctx context.Context, d *recommend.Data, o Options, emit func(*evaluate.Section) error) error {
-	if registerListsOnlyWinners(d) {
+	ids := d.History().Identities(o.Links)
+	for _, conflict := range ids.Conflicts() {
+		o.Warn(conflict)
+	}
+	if registerListsOnlyWinners(d, ids) {
 		o.Warn("The register lists little but these awards' winners, future ones included. Only those of the training part are kept in it.")
 	}
 	var sections []*evaluate.Section
 	for _, split := range o.Splits {
-		measured, err := o.measure(ctx, d, split)
+		measured, err := o.measure(ctx, d, ids, split)
 		if errors.Is(err, errUndated) && len(o.Splits) > 1 {
 			o.Warn(fmt.Sprintf("The latest split is left out: %v.", err))
 		} else if err != nil {
@@ -52,15 +59,15 @@ func Run(ctx context.Context, d *recommend.Data, o Options, emit func(*evaluate.
 // askedAtOnce is how many tenders are asked between two reports of progress.
 const askedAtOnce = 1024
 
-func (o Options) measure(ctx context.Context, d *recommend.Data, split Split) ([]*evaluate.Section, error) {
-	v, err := divide(d, split, o.Seed)
+func (o Options) measure(ctx context.Context, d *recommend.Data, ids recommend.Identities, split Split) ([]*evaluate.Section, error) {
+	v, err := divide(d, ids, split, o.Seed)
 	if err != nil {
 		return nil, err
 	}
 	step := func(what string) func(done, total int) {
 		return func(done, total int) { o.Progress(string(split)+" split: "+what, done, total) }
 	}
-	m, err := recommend.Train(ctx, &v.history, recommend.Options{Progress: step("learning")})
+	m, err := recommend.Train(ctx, v.history.Renamed(ids), recommend.Options{Progress: step("learning")})
 	if err != nil {
 		return nil, err
 	}

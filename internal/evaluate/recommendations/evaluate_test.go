@@ -80,7 +80,7 @@ func TestATendersLotsStayOnOneSide(t *testing.T) {
 		d.Awards[i].TenderID, d.Awards[i].LotID = fmt.Sprint(i%12), fmt.Sprint(i)
 	}
 	for _, split := range []Split{Random, Latest} {
-		v, err := divide(d, split, 1)
+		v, err := divide(d, recommend.Identities{}, split, 1)
 		if err != nil || len(v.tests) != 10 || len(slices.CompactFunc(v.tests, func(a, b *trial) bool { return a.TenderID == b.TenderID })) != 2 {
 			t.Errorf("%s: got %+v, %v", split, v, err)
 		}
@@ -89,11 +89,11 @@ func TestATendersLotsStayOnOneSide(t *testing.T) {
 
 func TestAwardsThatCannotBeSplitAreRefused(t *testing.T) {
 	d := daily(4, func(int) string { return "a" })
-	if _, err := divide(d, Random, 0); err == nil {
+	if _, err := divide(d, recommend.Identities{}, Random, 0); err == nil {
 		t.Error("four tenders were split")
 	}
 	d.Awards = d.Awards[:1]
-	if _, err := divide(d, Latest, 0); !errors.Is(err, errUndated) {
+	if _, err := divide(d, recommend.Identities{}, Latest, 0); !errors.Is(err, errUndated) {
 		t.Errorf("got %v", err)
 	}
 }

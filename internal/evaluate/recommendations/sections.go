@@ -75,7 +75,7 @@ const mostOffers = 20
 // are left out, as each one's amount may be a part of the whole.
 func discounts(d *recommend.Data) *evaluate.Section {
 	byOffers := map[int][]float64{}
-	for _, trials := range trialsByMarket(d, 0) {
+	for _, trials := range trialsByMarket(d, recommend.Identities{}, 0) {
 		for _, t := range trials {
 			a := t.awards[len(t.awards)-1]
 			if len(t.winners) == 1 && a.Offers >= 1 && tender.Positive(a.Estimate) && tender.Positive(a.AwardAmount) {

@@ -38,6 +38,10 @@ type trial struct {
 
 type companyKey struct{ market, id string }
 
+func keyOf(ids recommend.Identities, market, id string) companyKey {
+	return companyKey{market, ids.ID(market, id)}
+}
+
 // division is the history to train on and the tenders to test.
 type division struct {
 	history recommend.History
@@ -48,7 +52,7 @@ type division struct {
 }
 
 // trialsByMarket lists each market's tenders.
-func trialsByMarket(d *recommend.Data, seed uint64) map[string][]*trial {
+func trialsByMarket(d *recommend.Data, ids recommend.Identities, seed uint64) map[string][]*trial {
 	byKey, byMarket := map[tender.Key]*trial{}, map[string][]*trial{}
 	for i := range d.Awards {
 		a := &d.Awards[i]
@@ -59,27 +63,27 @@ func trialsByMarket(d *recommend.Data, seed uint64) map[string][]*trial {
 			byMarket[a.Market] = append(byMarket[a.Market], t)
 		}
 		t.awards = append(t.awards, a)
-		if !slices.Contains(t.winners, a.WinnerID) {
-			t.winners = append(t.winners, a.WinnerID)
+		if winner := ids.ID(a.Market, a.WinnerID); !slices.Contains(t.winners, winner) {
+			t.winners = append(t.winners, winner)
 		}
 	}
 	return byMarket
 }
 
-func divide(d *recommend.Data, split Split, seed uint64) (*division, error) {
+func divide(d *recommend.Data, ids recommend.Identities, split Split, seed uint64) (*division, error) {
 	if split == Latest && !slices.ContainsFunc(d.Awards, func(a tender.Award) bool { return a.Date != d.Awards[0].Date }) {
 		return nil, errUndated
 	}
 	v := &division{seen: map[companyKey]bool{}}
 	held, firstHeld := map[tender.Key]bool{}, map[string]tender.Date{}
-	byMarket := trialsByMarket(d, seed)
+	byMarket := trialsByMarket(d, ids, seed)
 	for _, market := range slices.Sorted(maps.Keys(byMarket)) {
 		trials := byMarket[market]
 		cut := order(trials, split)
 		for _, t := range trials[:cut] {
 			for _, a := range t.awards {
 				v.history.AddAward(a)
-				v.seen[companyKey{market, a.WinnerID}] = true
+				v.seen[keyOf(ids, market, a.WinnerID)] = true
 			}
 		}
 		for _, t := range trials[cut:] {
@@ -96,9 +100,9 @@ func divide(d *recommend.Data, split Split, seed uint64) (*division, error) {
 			v.history.AddOpening(o)
 		}
 	}
-	hindsight := registerListsOnlyWinners(d)
+	hindsight := registerListsOnlyWinners(d, ids)
 	for i := range d.Companies {
-		if c := &d.Companies[i]; !hindsight || v.seen[companyKey{c.Market, c.CompanyID}] {
+		if c := &d.Companies[i]; !hindsight || v.seen[keyOf(ids, c.Market, c.CompanyID)] {
 			v.history.AddCompany(c)
 			v.listed++
 		}
@@ -129,13 +133,13 @@ func order(trials []*trial, split Split) (cut int) {
 
 // registerListsOnlyWinners reports whether the register was evidently drawn up from these awards. Being listed
 // would then give away a future win, so only the winners of the training part are kept in it.
-func registerListsOnlyWinners(d *recommend.Data) bool {
+func registerListsOnlyWinners(d *recommend.Data, ids recommend.Identities) bool {
 	won, listed := map[companyKey]bool{}, 0
 	for i := range d.Awards {
-		won[companyKey{d.Awards[i].Market, d.Awards[i].WinnerID}] = true
+		won[keyOf(ids, d.Awards[i].Market, d.Awards[i].WinnerID)] = true
 	}
 	for i := range d.Companies {
-		if won[companyKey{d.Companies[i].Market, d.Companies[i].CompanyID}] {
+		if won[keyOf(ids, d.Companies[i].Market, d.Companies[i].CompanyID)] {
 			listed++
 		}
 	}
