@@ -3,9 +3,14 @@
 import json
 import sys
 
-import pyarrow.parquet as pq  # type: ignore[import-untyped]
+import pyarrow.parquet as pq
 
 table = pq.read_table(sys.argv[1])
 print(", ".join(f"{field.name} {field.type}" for field in table.schema))
 for row in table.to_pylist():
-    print(json.dumps({name: "" if value is None else value for name, value in row.items()}, default=str))
+    print(
+        json.dumps(
+            {name: "" if value is None else value for name, value in row.items()},
+            default=str,
+        )
+    )

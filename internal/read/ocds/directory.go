@@ -135,8 +135,6 @@ func (d *directory) passesOn(held, y *party, later *directory) bool {
 	return d.namesAnother(y.name, y.local) || later.namesAnother(held.name, y.local)
 }
 
-func isStated(text string) bool { return text != "" && text != null }
-
 func contradict(a, b string) bool {
 	return isStated(a) && isStated(b) && !strings.EqualFold(a, b) && spelling.Fold(a) != spelling.Fold(b)
 }
@@ -177,10 +175,12 @@ func (y *party) fit(o *org) int {
 	return 0
 }
 
-// rivals reports whether two parties are different firms. A displaced one may be the other under its earlier id.
+// rivals reports whether two parties are different firms. Where ids have passed on, they may be one firm under its old
+// id and its new.
 func (y *party) rivals(other *party) bool {
 	alike := y.local == other.local && y.name == other.name && y.global == other.global
-	return !alike && !y.displaced && !other.displaced && (y.global == "" || y.global != other.global)
+	renumbered := y.displaced || other.displaced || y.numbering != other.numbering
+	return !alike && !renumbered && (y.global == "" || y.global != other.global)
 }
 
 // find gives the latest party that fits a reference best, or nil if there is none, or if rivals fit alike.

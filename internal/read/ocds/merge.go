@@ -89,10 +89,11 @@ func (p *Process) apply(r *release) {
 		}
 	}
 	for i, later := range [...]*org{&r.buyer, &r.call.entity} {
-		if later.stated() || later.contact != nil {
+		later.numbering = p.buyer[i].numbering
+		if later.local != "" {
 			p.directory.number(later)
-			p.buyer[i].revise(later)
 		}
+		p.buyer[i].revise(later)
 	}
 	p.call.revise(&r.call)
 	p.lots.revise(r.lots)

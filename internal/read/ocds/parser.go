@@ -89,7 +89,7 @@ func (p *parser) section(r *release, key []byte) {
 	case "buyer":
 		r.buyer = p.party().org
 	case "parties":
-		p.Each(func() { r.parties = append(r.parties, p.party()) })
+		p.Each(func() { r.parties = append(r.parties, p.listedParty()) })
 	case "tender":
 		p.call(r)
 	case "bids":

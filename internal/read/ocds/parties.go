@@ -14,7 +14,7 @@ import (
 
 func (p *parser) orgs() (list []org) {
 	p.Each(func() {
-		if o := p.party().org; o.stated() {
+		if o := p.listedParty().org; o.stated() {
 			list = append(list, o)
 		}
 	})
@@ -30,6 +30,13 @@ func (p *parser) known() string {
 	return text
 }
 
+// listedParty reads an entry of a list, where an id of null is none.
+func (p *parser) listedParty() party {
+	y := p.party()
+	take(&y.local, y.local)
+	return y
+}
+
 // party reads an organisation, a reference to one, or its bare id.
 func (p *parser) party() (y party) {
 	if p.Next() != jx.Object {
@@ -40,7 +47,7 @@ func (p *parser) party() (y party) {
 	p.Object(func(key []byte) {
 		switch string(key) {
 		case "id":
-			take(&y.local, p.known())
+			y.local = p.known()
 		case "name":
 			y.name = p.known()
 		case "identifier":

@@ -12,6 +12,8 @@ import (
 // null stands for a JSON null or an empty string, which erase what an earlier release said. Empty text was not stated.
 const null = "\x00"
 
+func isStated(text string) bool { return text != "" && text != null }
+
 // release is what bidscreen keeps of one.
 type release struct {
 	file     *file
@@ -180,7 +182,7 @@ type org struct {
 }
 
 func (o *org) stated() bool {
-	return o.local != "" || o.name != "" || o.registered != "" || o.legalName != ""
+	return isStated(o.local) || isStated(o.name) || isStated(o.registered) || isStated(o.legalName)
 }
 
 // contact is an organisation's address and contactPoint, by the places below.
