@@ -16,6 +16,8 @@ import (
 type Book struct {
 	// Cores bounds those that a review uses. Zero means all.
 	Cores int
+	// Links say who the bidders are and what they share. They may be nil, and may change between reviews.
+	Links *tender.Links
 
 	markets map[string]*marketState
 }

@@ -1,8 +1,11 @@
 package market
 
 import (
+	"fmt"
 	"math"
+	"slices"
 
+	"github.com/bidscreen/bidscreen/internal/market/ties"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -22,7 +25,8 @@ func FlagOn(p *tender.Profile) *tender.Flag {
 	}
 	flag := &tender.Flag{
 		Kind: p.Kind, Key: p.Key, BidderID: p.BidderID, GroupID: p.GroupID, Members: p.Members, Status: tender.Flagged,
-		Score: p.Score, Priority: p.Priority, Reasons: p.Reasons, Notes: p.Notes, Stake: math.NaN(), Title: p.Name, Model: p.Model,
+		Score: p.Score, Priority: p.Priority, Reasons: p.Reasons, Notes: ties.Notes(p.Notes, p.Ties), Stake: math.NaN(),
+		Title: p.Name, Model: p.Model,
 	}
 	if len(p.Stakes) > 0 {
 		flag.Stake = p.Stakes[0].Amount
@@ -40,17 +44,34 @@ func FlagOn(p *tender.Profile) *tender.Flag {
 	return flag
 }
 
-// Withdrawal takes back the flag on a firm or a group.
-func Withdrawal(standing *tender.Flag) *tender.Flag {
+// Withdrawal takes back the flag on a firm or a group that the review does not flag.
+func (r *Review) Withdrawal(standing *tender.Flag) *tender.Flag {
 	flag := *standing
 	flag.Status = tender.Withdrawn
 	flag.Score = math.NaN()
 	flag.Priority = math.NaN()
 	flag.Notes = nil
 	flag.Bidders = nil
-	flag.Reasons = []string{"withdrawn: with the market's tenders as they now stand, the evidence is no longer beyond chance"}
-	if flag.Kind == tender.OfGroup {
-		flag.Reasons[0] += ", or the group has other members"
-	}
+	flag.Reasons = []string{"withdrawn: " + r.whyWithdrawn(standing)}
 	return &flag
+}
+
+func (r *Review) whyWithdrawn(standing *tender.Flag) string {
+	merged := func(id string) bool { return r.FirmID(id) != id }
+	if standing.Kind == tender.OfFirm && merged(standing.BidderID) {
+		return fmt.Sprintf("this is now taken to be one firm with %q, and is assessed under that id", r.FirmID(standing.BidderID))
+	}
+	if i := slices.IndexFunc(standing.Members, merged); i >= 0 {
+		return fmt.Sprintf("its member %q is now taken to be one firm with %q, so the group no longer stands as it was",
+			standing.Members[i], r.FirmID(standing.Members[i]))
+	}
+	inputs := "tenders"
+	if r.linked {
+		inputs = "tenders and links"
+	}
+	reason := "with the market's " + inputs + " as they now stand, the evidence is no longer beyond chance"
+	if standing.Kind == tender.OfGroup {
+		reason += ", or the group has other members"
+	}
+	return reason
 }

@@ -4,13 +4,14 @@ import (
 	"context"
 
 	"github.com/bidscreen/bidscreen/internal/market/history"
+	"github.com/bidscreen/bidscreen/internal/market/ties"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 // Read scores some tenders and returns their book.
 func Read(ctx context.Context, run *score.Run, m *score.Model, budget float64) (*Book, error) {
-	book := new(Book)
+	book := &Book{Links: run.Links}
 	return book, run.Scores(ctx, m, budget, func(_ int, s *tender.Score) error {
 		book.Add(s)
 		return nil
@@ -19,7 +20,7 @@ func Read(ctx context.Context, run *score.Run, m *score.Model, budget float64) (
 
 // Prioritize scores some tenders, and then calls each for every one in order, with the priority that a Book would give.
 // It keeps far less than a Book does. The score has no version, has of its opening only the key unless it is flagged,
-// and is valid only during the call.
+// has its bidders' ties among its notes, and is valid only during the call.
 func Prioritize(ctx context.Context, run *score.Run, m *score.Model, budget float64, each func(int, *tender.Score, history.Priority) error) error {
 	timelines := map[string]*history.Timeline{}
 	results := score.NewResults(run.Tenders.Len())
@@ -36,11 +37,7 @@ func Prioritize(ctx context.Context, run *score.Run, m *score.Model, budget floa
 	if err != nil {
 		return err
 	}
-	priorities := make(map[string][]history.Priority, len(timelines))
-	for market, timeline := range timelines {
-		priorities[market] = timeline.Priorities()
-		delete(timelines, market)
-	}
+	queues := newQueues(run, timelines)
 	var s tender.Score
 	for i := range run.Tenders.Len() {
 		if err := ctx.Err(); err != nil {
@@ -52,9 +49,13 @@ func Prioritize(ctx context.Context, run *score.Run, m *score.Model, budget floa
 		} else {
 			s.Opening = tender.Opening{Key: run.Tenders.Key(i), Bids: s.Bids[:0]}
 		}
-		rest := priorities[s.Market]
-		priorities[s.Market] = rest[1:]
-		if err := each(i, &s, rest[0]); err != nil {
+		q := queues[s.Market]
+		at := q.next
+		q.next++
+		if q.mayHaveTies(at) {
+			s.Notes = ties.Notes(s.Notes, q.tiesOn(run, i))
+		}
+		if err := each(i, &s, q.priorities[at]); err != nil {
 			return err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/bidscreen/bidscreen/internal/market/groups"
 	"github.com/bidscreen/bidscreen/internal/market/history"
 	"github.com/bidscreen/bidscreen/internal/market/redflags"
+	"github.com/bidscreen/bidscreen/internal/market/ties"
 	"github.com/bidscreen/bidscreen/pkg/interaction"
 	"github.com/bidscreen/bidscreen/pkg/interaction/raster"
 	"github.com/bidscreen/bidscreen/pkg/tender"
@@ -20,12 +21,13 @@ type Review struct {
 	history *history.Market
 	network *groups.Network // nil until firms or groups are asked for
 	groups  []*groups.Group
+	linked  bool // the market has, or has had, links
 }
 
 // Review looks at a market. One that the book does not have is empty.
 func (b *Book) Review(name string) *Review {
 	m := cmp.Or(b.markets[name], new(marketState))
-	r := &Review{marketState: m, history: m.ledger.Market(name)}
+	r := &Review{marketState: m, history: m.ledger.Market(name, b.Links), linked: b.Links.Edition(name) > 0}
 	r.history.Cores = b.Cores
 	return r
 }
@@ -51,7 +53,12 @@ func (r *Review) Tenders(ctx context.Context, visit Visit) error {
 			Kind: tender.OfTender, Key: m.Key(at), Status: t.Status(), Score: t.Score, Priority: priority.Value, Reasons: priority.Reasons(),
 			RedFlags: tally.Flags(redflags.Record{}), Model: m.Model(t), Version: tender.Edition{Of: t.Version},
 		}
-		if err := visit.unlessEnded(ctx, p, r.board.Standing(p.Key, p.Priority)); err != nil {
+		p.Ties = tender.Head(p, "ties", ties.OnTender(m.TiesOn(at)), tender.MaxTies)
+		flag := r.board.Standing(p.Key, p.Priority)
+		if flag != nil {
+			flag.Notes = ties.Notes(flag.Notes, p.Ties)
+		}
+		if err := visit.unlessEnded(ctx, p, flag); err != nil {
 			return err
 		}
 	}
@@ -68,6 +75,9 @@ func (r *Review) Groups(ctx context.Context, visit Visit) error {
 
 // Name is the market's.
 func (r *Review) Name() string { return r.history.Name }
+
+// FirmID is the id that stands for a firm under any of its ids and spellings.
+func (r *Review) FirmID(spelling string) string { return r.history.Identity.ID(spelling) }
 
 // WhyNoGroups says why Groups visited none. It is empty where it visited some, or has not run.
 func (r *Review) WhyNoGroups() string {

@@ -3,7 +3,7 @@ package tender
 // Subject says what a flag or a profile is about.
 type Subject string
 
-// A tender is one tender or lot. A firm is one bidder id in one market. A group is a set of firms.
+// A tender is one tender or lot. A firm is one bidder in one market, under all its ids and spellings. A group is a set of firms.
 const (
 	OfTender Subject = "tender"
 	OfFirm   Subject = "firm"

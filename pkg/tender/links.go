@@ -11,6 +11,7 @@ import (
 type Links struct {
 	markets map[string]map[string]numberedLink // by market, and by the subject within it
 	changes int
+	changed map[string]int // the number of each market's last change
 }
 
 type numberedLink struct {
@@ -28,13 +29,23 @@ func (l *Links) Add(link Link) bool {
 	}
 	if l.markets == nil {
 		l.markets = map[string]map[string]numberedLink{}
+		l.changed = map[string]int{}
 	}
 	if l.markets[link.Market] == nil {
 		l.markets[link.Market] = map[string]numberedLink{}
 	}
 	l.changes++
+	l.changed[link.Market] = l.changes
 	l.markets[link.Market][subject] = numberedLink{link, l.changes}
 	return true
+}
+
+// Edition grows whenever a market's links change. It is 0 where the market has never had one.
+func (l *Links) Edition(market string) int {
+	if l == nil {
+		return 0
+	}
+	return max(l.changed[""], l.changed[market])
 }
 
 // Latest lists the last link on each subject of a market, the withdrawn ones too. Those for every market come first,

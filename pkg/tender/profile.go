@@ -6,6 +6,8 @@ const (
 	MaxPairs   = 200
 	MaxRounds  = 200
 	MaxPeriods = 100
+	MaxTies    = 100
+	MaxAliases = 500
 	MaxListed  = 10 // co-bidders and currencies
 )
 
@@ -31,6 +33,8 @@ type Profile struct {
 	Cut      []string      `json:"cut"`
 	Model    string        `json:"model"`
 	Version  Edition       `json:"version"`
+	Aliases  []string      `json:"aliases"`
+	Ties     []Tie         `json:"ties"`
 }
 
 // ID is the same for a profile and all that replace or withdraw it. It is their record key, and that of the flag.
@@ -140,6 +144,15 @@ type Evidence struct {
 	Chance      float64 `json:"chance"`
 	Significant bool    `json:"significant"`
 	Text        string  `json:"text"`
+}
+
+// Tie is what joins two firms that bid as rivals. It is evidence, and moves no score.
+type Tie struct {
+	Kind     string `json:"kind"`
+	BidderID string `json:"bidder_id"`
+	OtherID  string `json:"other_id"`
+	Tenders  int    `json:"tenders"`
+	Text     string `json:"text"`
 }
 
 // RedFlag is an indicator of the Open Contracting Partnership. It is supporting evidence, and moves no score.

@@ -1,5 +1,5 @@
-// Package markets is the service that reads scores, and writes flags and profiles. It is the only worker with state, and
-// that is a cache, rebuilt from its partition of the scores.
+// Package markets is the service that reads scores and links, and writes flags and profiles. It is the only worker with state, and
+// that is a cache, rebuilt from its partition of the scores and from all the links.
 //
 // A tender's flag goes out at once. Priorities, firms and groups follow in a pass over each market that has changed,
 // which runs beside the flags and publishes only what differs from before. A score's offset is committed only after a
@@ -28,7 +28,7 @@ const (
 	pauseFactorIfBusy                   = 10
 	// lull is how long no score must have come for the flow to count as ended.
 	lull = 100 * time.Millisecond
-	// lookEvery spaces out the looks for a new CNN while no score arrives.
+	// lookEvery spaces out the looks for new links or a new CNN while no score arrives.
 	lookEvery = time.Second
 	// mostWaiting bounds the scores that are held during a pass. Further ones stay on the topic until it ends.
 	mostWaiting = 50_000
@@ -133,7 +133,7 @@ func (w *worker) due(caughtUp bool) bool {
 	waited := time.Since(w.passed)
 	switch {
 	case w.covered == w.next:
-		return w.next > 0 && time.Since(w.looked) >= lookEvery
+		return w.next > 0 && time.Since(w.looked) >= lookEvery && waited >= pauseFactor*w.cost
 	case caughtUp && time.Since(w.scored) < lull:
 		return waited >= leastPauseFlowing+pauseFactorIfBusy*w.cost
 	case caughtUp:

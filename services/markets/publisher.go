@@ -11,6 +11,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/market"
+	"github.com/bidscreen/bidscreen/pkg/interaction"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -105,29 +106,30 @@ func (p *publisher) subject(key, market string, kind tender.Subject, bidderID, g
 }
 
 // publish brings the topics into line with all the profiles and flags of one market.
-func (p *publisher) publish(ctx context.Context, out *kafka.Outbox, market string, all func(market.Visit) error) error {
+func (p *publisher) publish(ctx context.Context, out *kafka.Outbox, review *market.Review, cnn *interaction.Model) error {
 	p.pass++
-	err := all(func(profile *tender.Profile, flag *tender.Flag) error {
+	name := review.Name()
+	err := review.All(ctx, cnn, func(profile *tender.Profile, flag *tender.Flag) error {
 		if profile.Kind != tender.OfTender {
-			s := p.subject(profile.ID(), market, profile.Kind, profile.BidderID, profile.GroupID)
+			s := p.subject(profile.ID(), name, profile.Kind, profile.BidderID, profile.GroupID)
 			s.pass = p.pass
-			flag = s.replaceFlag(flag)
+			flag = s.replaceFlag(flag, review)
 		}
 		return p.put(ctx, out, profile, flag)
 	})
 	if err != nil {
 		return err
 	}
-	for key, s := range p.standing[market] {
+	for key, s := range p.standing[name] {
 		if s.pass == p.pass {
 			continue
 		}
-		delete(p.standing[market], key)
+		delete(p.standing[name], key)
 		gone := tender.Profile{
-			Kind: s.kind, Market: market, BidderID: s.bidderID, GroupID: s.groupID,
+			Kind: s.kind, Market: name, BidderID: s.bidderID, GroupID: s.groupID,
 			Status: tender.Withdrawn, Score: math.NaN(), Priority: math.NaN(),
 		}
-		if err := p.put(ctx, out, &gone, s.replaceFlag(nil)); err != nil {
+		if err := p.put(ctx, out, &gone, s.replaceFlag(nil, review)); err != nil {
 			return err
 		}
 	}
@@ -135,11 +137,11 @@ func (p *publisher) publish(ctx context.Context, out *kafka.Outbox, market strin
 }
 
 // replaceFlag returns the new flag or, where there is none, the withdrawal of the one that stood.
-func (s *subject) replaceFlag(flag *tender.Flag) *tender.Flag {
+func (s *subject) replaceFlag(flag *tender.Flag, review *market.Review) *tender.Flag {
 	before := s.flag
 	s.flag = flag
 	if flag == nil && before != nil {
-		return market.Withdrawal(before)
+		return review.Withdrawal(before)
 	}
 	return flag
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/bidscreen/bidscreen/internal/market"
 	"github.com/bidscreen/bidscreen/pkg/interaction"
 	"github.com/bidscreen/bidscreen/pkg/tender"
+	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
 // marketState holds the history of one partition's markets, and publishes what follows from it.
@@ -19,18 +20,21 @@ type marketState struct {
 	models    *registry.Registry
 	cnns      *registry.Cache[*interaction.Model]
 	book      market.Book
+	links     kafka.Cursor // how far the book has them
 	publisher *publisher
 	out       *kafka.Outbox
 
 	recalled bool
 	changed  map[string]bool   // the markets with scores that no review has seen
 	judgedBy map[string]string // the CNN of each market's last review
+	linkedBy map[string]int    // the edition of its links
 }
 
 func newMarketState(bus *kafka.Bus, models *registry.Registry, cnns *registry.Cache[*interaction.Model]) *marketState {
 	return &marketState{
 		models: models, cnns: cnns, publisher: newPublisher(bus), out: bus.NewOutbox(Name), changed: map[string]bool{}, judgedBy: map[string]string{},
-		book: market.Book{Cores: max(1, runtime.GOMAXPROCS(0)/2)}, // the rest are for tenders' flags
+		links: kafka.Cursor{Bus: bus, Topic: wire.Links.Spec}, linkedBy: map[string]int{},
+		book: market.Book{Links: new(tender.Links), Cores: max(1, runtime.GOMAXPROCS(0)/2)}, // the rest are for tenders' flags
 	}
 }
 
@@ -42,7 +46,7 @@ func (s *marketState) add(score *tender.Score) *tender.Flag {
 	return flag
 }
 
-// review publishes on every market that has new scores or a new CNN, and returns how long that took. sent are the flags
+// review publishes on every market that has new scores, new links or a new CNN, and returns how long that took. sent are the flags
 // that have gone out since the last review began.
 func (s *marketState) review(ctx context.Context, sent []*tender.Flag) (cost time.Duration, err error) {
 	for _, flag := range sent {
@@ -54,6 +58,9 @@ func (s *marketState) review(ctx context.Context, sent []*tender.Flag) (cost tim
 		}
 		s.recalled = true
 	}
+	if err := s.lookForNewLinks(ctx); err != nil {
+		return 0, err
+	}
 	if err := s.lookForNewCNNs(ctx); err != nil || len(s.changed) == 0 {
 		return 0, err
 	}
@@ -63,15 +70,29 @@ func (s *marketState) review(ctx context.Context, sent []*tender.Flag) (cost tim
 		if err != nil {
 			return 0, err
 		}
-		if err := s.publisher.publish(ctx, s.out, name, func(visit market.Visit) error { return s.book.Review(name).All(ctx, cnn, visit) }); err != nil {
+		if err := s.publisher.publish(ctx, s.out, s.book.Review(name), cnn); err != nil {
 			return 0, err
 		}
 		s.judgedBy[name] = cnn.ID()
+		s.linkedBy[name] = s.book.Links.Edition(name)
 		s.publisher.bus.Monitor.Using(interaction.Kind, name, cnn.ID())
 	}
 	clear(s.changed)
 	err = s.out.Flush(ctx)
 	return time.Since(start), err
+}
+
+func (s *marketState) lookForNewLinks(ctx context.Context) error {
+	err := s.links.CatchUp(ctx, s.links.Bus.Decoded(ctx, wire.Links, func(e *kafka.Event[tender.Link]) error {
+		s.book.Links.Add(e.Value)
+		return nil
+	}))
+	for market, before := range s.linkedBy {
+		if s.book.Links.Edition(market) != before {
+			s.changed[market] = true
+		}
+	}
+	return err
 }
 
 func (s *marketState) lookForNewCNNs(ctx context.Context) error {

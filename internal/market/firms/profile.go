@@ -58,6 +58,7 @@ func profile(n *groups.Network, firm uint32, group *groups.Group, plots *Plots) 
 		p.Firm.Periods = append(p.Firm.Periods, y.period(n.Score(firm)))
 	}
 	listCoBidders(n, firm, p)
+	identify(n, p)
 	if all.tenders < MinTenders {
 		p.Status = tender.NotAssessable
 		p.Score = math.NaN()
@@ -142,6 +143,17 @@ func noteMainRivals(n *groups.Network, firm uint32, p *tender.Profile) {
 	}
 	if len(rivals) > 0 {
 		p.Notes = append(p.Notes, "its co-bidding part rests on how often and how closely it bid against "+strings.Join(rivals, " and "))
+	}
+}
+
+// identify fills in the firm's other ids and its ties, and tells of links on it that contradict each other.
+func identify(n *groups.Network, p *tender.Profile) {
+	if n.Identity.Merges() {
+		p.Aliases = tender.Head(p, "aliases", n.Identity.Spellings(p.BidderID)[1:], tender.MaxAliases)
+	}
+	p.Ties = tender.Head(p, "ties", n.RivalTies.Of(p.BidderID), tender.MaxTies)
+	if n.Disputed[p.BidderID] {
+		p.Notes = append(p.Notes, "links make it both one firm with another and distinct from it, so none of those that say same is applied")
 	}
 }
 

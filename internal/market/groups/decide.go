@@ -145,7 +145,9 @@ func (f *finding) cover(other finding) {
 func (e *examiner) newGroup(company ...tender.Evidence) *Group {
 	g := &Group{Firms: slices.Clone(e.members), evidence: company}
 	slices.SortFunc(g.Firms, func(a, b uint32) int { return strings.Compare(e.ID(a), e.ID(b)) })
-	g.ID = fmt.Sprintf("%016x", xxhash.Sum64String(tender.Join(ids(e.Market, g.Firms)...)))
+	members := ids(e.Market, g.Firms)
+	g.ID = fmt.Sprintf("%016x", xxhash.Sum64String(tender.Join(members...)))
+	g.OneOwner = e.Ties.OneOwner(members)
 	return g
 }
 

@@ -28,6 +28,8 @@ type Group struct {
 	Firms   []uint32
 	Flagged bool
 	Score   float64
+	// OneOwner is true where the links put all the firms under common ownership.
+	OneOwner bool
 
 	evidence []tender.Evidence
 	bearings []map[int]float64 // of the signals of conduct that are beyond chance

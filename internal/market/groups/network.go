@@ -7,6 +7,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/market/chance"
 	"github.com/bidscreen/bidscreen/internal/market/history"
+	"github.com/bidscreen/bidscreen/internal/market/ties"
 )
 
 // A stretch of shared tenders counts against a pair as far as its bids are nearer than NearBids, its tenders score above
@@ -50,6 +51,8 @@ type Network struct {
 	*history.Market
 	// Pairs counts the pairs of firms that bid often enough to meet twice, and Meetings the times that two firms met.
 	Pairs, Meetings float64
+	// RivalTies counts what joins the firms that bid as rivals.
+	RivalTies ties.Tally
 	// candidates counts the pairs that met often enough to start a group. companions bounds the groups that can be made at
 	// once of firms that keep each other's company.
 	candidates, companions float64
@@ -81,6 +84,9 @@ func NewNetwork(ctx context.Context, m *history.Market) (*Network, error) {
 	n.judgePrices()
 	n.ruler.fit(n)
 	n.countMeetings()
+	for at := range m.Len() {
+		n.RivalTies.Add(m.TiesOn(at))
+	}
 	err := m.EachFirm(ctx, func() func(uint32) { return (&linker{Network: n, places: make([]int32, m.Numbers())}).link })
 	n.countComparisons()
 	var strengths []float64

@@ -15,9 +15,11 @@ import (
 )
 
 const (
-	innocent   = "worth ruling out: common owners, a shared supplier or price list, a buyer's list of invited firms, estimates that are too low for their kind of work, work that outsiders cannot take on, and full order books that make recent winners bid high"
-	neighbours = "not flagged: neighbours in one trade meet often, and a flag needs a signal of conduct too"
-	unscored   = "none of their shared tenders has a score, so the level and the spread of their prices were not tested"
+	innocent    = "worth ruling out: common owners, a shared supplier or price list, a buyer's list of invited firms, estimates that are too low for their kind of work, work that outsiders cannot take on, and full order books that make recent winners bid high"
+	neighbours  = "not flagged: neighbours in one trade meet often, and a flag needs a signal of conduct too"
+	oneOwner    = "this is a group of one owner: the links put all its firms under common ownership, so their bids against each other are not an agreement between competitors, though buyers may have taken them for rivals"
+	undisclosed = "worth checking: whether the buyers were told of the common owner, and whether their rules let related firms bid against each other"
+	unscored    = "none of their shared tenders has a score, so the level and the spread of their prices were not tested"
 )
 
 // Name is the first few of the members' names.
@@ -37,8 +39,11 @@ func List(names []string, most int) string {
 	return strings.Join(names, "; ")
 }
 
-// Reasons are the signals that are beyond chance, in plain words.
+// Reasons are the signals that are beyond chance, in plain words. A group of one owner is first said to be that.
 func (g *Group) Reasons() (reasons []string) {
+	if g.OneOwner {
+		reasons = append(reasons, oneOwner)
+	}
 	for _, e := range g.evidence {
 		if e.Significant {
 			reasons = append(reasons, e.Text)
@@ -70,6 +75,10 @@ func (e *examiner) profile(g *Group) *tender.Profile {
 		p.Status = tender.Flagged
 		p.Notes = []string{innocent}
 	}
+	if g.OneOwner {
+		p.Notes = []string{undisclosed}
+	}
+	p.Ties = tender.Head(p, "ties", e.RivalTies.Among(p.Members), tender.MaxTies)
 	if !slices.ContainsFunc(e.rounds, func(r round) bool { return !math.IsNaN(r.Score) }) {
 		p.Notes = append(p.Notes, unscored)
 	}

@@ -14,7 +14,7 @@ func Example() {
 	var ledger history.Ledger
 	ledger.Add(markettest.New("T-2", 400, 0.5, "b=90 a=95"))
 	ledger.Add(markettest.New("T-1", 0, 0.5, "a=100 b=104 c=120"))
-	market := ledger.Market("m")
+	market := ledger.Market("m", nil)
 	for _, firm := range market.Firms {
 		for year, bids := range market.Years(firm) {
 			_, seat := market.Open(bids[0])
@@ -35,7 +35,7 @@ func bids(scores ...*tender.Score) (text string) {
 	for _, s := range scores {
 		ledger.Add(s)
 	}
-	m := ledger.Market("m")
+	m := ledger.Market("m", nil)
 	for _, firm := range m.Firms {
 		for _, b := range m.Bids(firm) {
 			t, seat := m.Open(b)
@@ -90,7 +90,7 @@ func TestMoneyIsNeverAddedAcrossCurrencies(t *testing.T) {
 		s.Currency = currency
 		ledger.Add(s)
 	}
-	m := ledger.Market("m")
+	m := ledger.Market("m", nil)
 	var stakes history.Stakes
 	for at := range m.Len() {
 		stakes.Add(m.Tender(at))

@@ -67,9 +67,14 @@ type Ledger struct {
 	amounts     []float64
 	seats       []Seat
 	allies      [][]int
+	// unseated gives, by a tender's place, all its bidders, where its seats do not tell them.
+	unseated        map[int]span
+	unseatedBidders []named
+	known           knownIdentities
 
-	roles []redflags.Role
-	names []string
+	arriving []named
+	roles    []redflags.Role
+	names    []string
 }
 
 // idEnd parts a tender's id from its lot's. It is not part of any UTF-8 text.
@@ -125,6 +130,7 @@ func (l *Ledger) Add(s *tender.Score) bool {
 	t.Facts, l.roles = redflags.Read(readable, l.roles[:0])
 	copy(l.Amounts(t), lineup.Amounts)
 	l.seat(s, l.timeline.biddersOf(uint32(at)), l.Seats(t))
+	l.keepUnseated(at, s.Bids)
 	return true
 }
 

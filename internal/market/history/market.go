@@ -15,12 +15,16 @@ import (
 // Firms' numbers come of the order of arrival, so no result may depend on them: go by Firms and Rank.
 type Market struct {
 	*Ledger
+	Identities
 	Name string
 	// Firms lists those that have a tender, in the order in which they first bid.
 	Firms  []uint32
 	Fences redflags.Fences
 	// Cores bounds those that EachFirm uses. Zero means all.
 	Cores int
+
+	written     *Ledger // with the ids as the bids give them
+	mayHaveTies func(place int) bool
 
 	order   []uint32 // the tenders by date and id, the undated first
 	rank    []uint32
@@ -36,8 +40,17 @@ type Bid struct {
 	seat uint32
 }
 
-// Market lays the ledger out.
-func (l *Ledger) Market(name string) *Market {
+// Market lays the ledger out, with each firm under one id. The links may be nil.
+func (l *Ledger) Market(name string, links *tender.Links) *Market {
+	identities := l.identify(name, links)
+	m := l.merged(identities.Identity).layOut(name)
+	m.Identities = identities
+	m.written = l
+	m.mayHaveTies = l.timeline.MayHaveTies(identities.Ties)
+	return m
+}
+
+func (l *Ledger) layOut(name string) *Market {
 	firms := l.timeline.firms.Len()
 	m := &Market{Ledger: l, Name: name, rank: make([]uint32, firms), starts: make([]uint32, firms+1), records: make([]redflags.Record, firms)}
 	m.sort()
@@ -141,9 +154,9 @@ func (m *Market) Rank(firm uint32) int { return int(m.rank[firm]) }
 // ID is a firm's bidder id.
 func (m *Market) ID(firm uint32) string { return m.timeline.firms.Text(firm) }
 
-// Find returns the number of a firm that has a tender.
+// Find returns the number of a firm that has a tender, under any of its ids and spellings.
 func (m *Market) Find(id string) (firm uint32, ok bool) {
-	firm = m.timeline.firms.Find(id)
+	firm = m.timeline.firms.Find(m.Identity.ID(id))
 	return firm, len(m.Bids(firm)) > 0
 }
 

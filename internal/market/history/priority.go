@@ -26,8 +26,11 @@ type Timeline struct {
 	entries []entry
 	bidders []uint32
 
-	lineup tender.Lineup // of the tender that was set last
-	ids    []string
+	naming naming
+
+	lineup    tender.Lineup // of the tender that was set last
+	allSeated bool          // its seats tell all its bidders
+	ids       []string
 }
 
 type entry struct {
@@ -55,6 +58,7 @@ func (t *Timeline) Set(at int, s *tender.Score) {
 	for i, id := range t.ids {
 		bidders[i] = t.firms.Code(id)
 	}
+	t.noteBidders(s.Bids)
 }
 
 // biddersOf numbers a tender's firms, in the order of its lineup.

@@ -43,7 +43,7 @@ func Network(scores ...[]*tender.Score) *groups.Network {
 			ledger.Add(s)
 		}
 	}
-	network, err := groups.NewNetwork(context.Background(), ledger.Market("m"))
+	network, err := groups.NewNetwork(context.Background(), ledger.Market("m", nil))
 	if err != nil {
 		panic(err)
 	}
