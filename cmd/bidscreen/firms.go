@@ -16,6 +16,7 @@ import (
 
 type firmsCommand struct {
 	Input    bidFiles `embed:""`
+	Links    linking  `embed:""`
 	Judging  judging  `embed:""`
 	CNN      string   `name:"cnn" placeholder:"FILE" help:"A CNN from train or from models export (default: the starter)."`
 	Printing printing `embed:""`
@@ -51,7 +52,7 @@ func (c *firmsCommand) Run(ctx context.Context, t *terminal) error {
 	if err != nil {
 		return err
 	}
-	book, err := readBook(ctx, t, &c.Input, &c.Judging)
+	book, err := readBook(ctx, t, &c.Input, &c.Links, &c.Judging)
 	if err != nil {
 		return err
 	}

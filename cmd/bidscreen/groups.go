@@ -9,6 +9,7 @@ import (
 
 type groupsCommand struct {
 	Input    bidFiles `embed:""`
+	Links    linking  `embed:""`
 	Judging  judging  `embed:""`
 	Printing printing `embed:""`
 }
@@ -19,11 +20,12 @@ func (*groupsCommand) Help() string {
 Examples:
 
   bidscreen groups bids.csv
+  bidscreen groups bids.csv --links owners.csv
   bidscreen groups bids.csv --model roads.model --format csv > groups.csv`
 }
 
 func (c *groupsCommand) Run(ctx context.Context, t *terminal) error {
-	book, err := readBook(ctx, t, &c.Input, &c.Judging)
+	book, err := readBook(ctx, t, &c.Input, &c.Links, &c.Judging)
 	if err != nil {
 		return err
 	}
@@ -34,12 +36,12 @@ func (c *groupsCommand) Run(ctx context.Context, t *terminal) error {
 	return err
 }
 
-func readBook(ctx context.Context, t *terminal, input *bidFiles, j *judging) (*market.Book, error) {
+func readBook(ctx context.Context, t *terminal, input *bidFiles, l *linking, j *judging) (*market.Book, error) {
 	m, err := j.load()
 	if err != nil {
 		return nil, err
 	}
-	_, run, err := input.read(t, false)
+	run, err := l.bids(t, input)
 	if err != nil {
 		return nil, err
 	}

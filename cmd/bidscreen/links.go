@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/bidscreen/bidscreen/internal/read"
+	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -15,6 +16,20 @@ type linking struct {
 // read returns the links that came with the data, and then those of the option's files, which so can correct them.
 func (l *linking) read(given ...tender.Link) (*tender.Links, error) {
 	return readLinks(read.Files(l.Files...), given)
+}
+
+// bids reads the links' files and the bids, and returns them as one run.
+func (l *linking) bids(t *terminal, input *bidFiles) (*score.Run, error) {
+	return linkedBids(t, &input.Reading, read.Files(input.Files...), read.Files(l.Files...))
+}
+
+func linkedBids(t *terminal, r *reading, bidSources, linkSources []read.Source) (*score.Run, error) {
+	_, run, err := r.bids(t, bidSources, false)
+	if err != nil {
+		return nil, err
+	}
+	run.Links, err = readLinks(linkSources, nil)
+	return run, err
 }
 
 // readLinks uses none of the options for reading, since those describe the bids' files.

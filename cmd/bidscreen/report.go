@@ -21,11 +21,12 @@ import (
 type reportCommand struct {
 	Input   bidFiles `embed:""`
 	Out     []string `required:"" sep:"none" env:"BIDSCREEN_REPORT_OUT" placeholder:"FILE" help:"A .html file for the case file, or a .csv file for its bids. Give it twice for both."`
+	Links   linking  `embed:""`
 	Judging judging  `embed:""`
 	CNN     string   `name:"cnn" placeholder:"FILE" help:"A CNN from train or from models export (default: the starter)."`
 
 	Group    string `group:"Subject, by default every market" xor:"subject" placeholder:"GROUP_ID" help:"One group."`
-	Firm     string `group:"Subject, by default every market" xor:"subject" placeholder:"BIDDER_ID" help:"One firm."`
+	Firm     string `group:"Subject, by default every market" xor:"subject" placeholder:"BIDDER_ID" help:"One firm, by any of its ids and spellings."`
 	Tender   string `group:"Subject, by default every market" xor:"subject" placeholder:"TENDER_ID" help:"One tender."`
 	Lot      string `group:"Subject, by default every market" placeholder:"LOT_ID" help:"That tender's lot."`
 	InMarket string `group:"Subject, by default every market" placeholder:"NAME" help:"One market, or the subject's, where the files hold several."`
@@ -49,9 +50,9 @@ func (c *reportCommand) Validate() error {
 			return fmt.Errorf("--out: %w", err)
 		}
 		written, _ := os.Stat(out)
-		for _, in := range c.Input.Files {
+		for _, in := range slices.Concat(c.Input.Files, c.Links.Files) {
 			if read, _ := os.Stat(in); os.SameFile(read, written) {
-				return fmt.Errorf("--out %s would overwrite the bids", out)
+				return fmt.Errorf("--out %s would overwrite the bids or their links", out)
 			}
 		}
 	}
@@ -70,7 +71,7 @@ func (c *reportCommand) Run(ctx context.Context, t *terminal) (err error) {
 	if study.CNN, err = loadCNN(c.CNN); err != nil {
 		return err
 	}
-	if study.Run, origin.Files, err = c.read(t); err != nil {
+	if study.Run, err = c.read(t, &origin); err != nil {
 		return err
 	}
 	file, err := study.Case(ctx, origin)
@@ -110,20 +111,41 @@ func (c *reportCommand) subject() report.Ref {
 	return report.MarketRef(c.InMarket)
 }
 
-func (c *reportCommand) read(t *terminal) (run *score.Run, files []report.File, err error) {
-	var inputs report.Inputs
-	defer inputs.Close()
-	sources := read.Files(c.Input.Files...)
+// read notes in the origin the hash of each file.
+func (c *reportCommand) read(t *terminal, origin *report.Origin) (*score.Run, error) {
+	var bids, links report.Inputs
+	defer bids.Close()
+	defer links.Close()
+	bidSources, err := hashed(&bids, c.Input.Files)
+	if err != nil {
+		return nil, err
+	}
+	linkSources, err := hashed(&links, c.Links.Files)
+	if err != nil {
+		return nil, fmt.Errorf("--links: %w", err)
+	}
+	run, err := linkedBids(t, &c.Input.Reading, bidSources, linkSources)
+	if err != nil {
+		return nil, err
+	}
+	if origin.Files, err = bids.Files(); err != nil {
+		return nil, err
+	}
+	linkFiles, err := links.Files()
+	for _, file := range linkFiles {
+		origin.Options = append(origin.Options, fmt.Sprintf("links from %s, whose SHA-256 is %s", file.Name, file.Hash))
+	}
+	return run, err
+}
+
+func hashed(inputs *report.Inputs, paths []string) (sources []read.Source, err error) {
+	sources = read.Files(paths...)
 	for i, s := range sources {
 		if sources[i].Reader, err = inputs.Open(s.Name, s.Reader); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 	}
-	if _, run, err = c.Input.Reading.bids(t, sources, false); err != nil {
-		return nil, nil, err
-	}
-	files, err = inputs.Files()
-	return run, files, err
+	return sources, nil
 }
 
 // readingOptions says what someone else must give to read the files alike.

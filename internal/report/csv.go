@@ -13,7 +13,7 @@ import (
 var csvLayout = tables.NewLayout(tables.CSV,
 	"market", "tender_id", "lot_id", "date", "buyer", "title", "category", "estimate",
 	"bidder_id", "bidder_name", "members", "amount", "currency", "winner", "bid_status", "in_subgroup",
-	"status", "score", "priority", "threshold", "reasons", "verdict", "model", "settings", "data_sha256", "floor", "ceiling", "offers")
+	"status", "score", "priority", "threshold", "reasons", "verdict", "model", "settings", "data_sha256", "floor", "ceiling", "offers", "ties")
 
 // WriteCSV writes a row for each bid of the case's tenders, and one for a tender that has none.
 func (c *Case) WriteCSV(w io.Writer) error {
@@ -21,6 +21,12 @@ func (c *Case) WriteCSV(w io.Writer) error {
 	buf := append([]byte("\ufeff"), csvLayout.Header()...)
 	for _, e := range c.All.Entries {
 		s := e.Score
+		var ties []string
+		if e.Profiled() {
+			for _, tie := range e.Profile.Ties {
+				ties = append(ties, tie.Text)
+			}
+		}
 		bids := s.Bids
 		if len(bids) == 0 {
 			bids = []tender.Bid{{Amount: math.NaN()}}
@@ -31,7 +37,7 @@ func (c *Case) WriteCSV(w io.Writer) error {
 				Text(b.BidderID).Text(b.BidderName).List(b.Members).Number(b.Amount).Text(cmp.Or(b.Currency, s.Currency)).Bool(b.Winner).Text(string(b.Status)).
 				Bool(slices.Contains(s.Subgroup, i)).Text(string(s.Status)).Number(s.Score).Number(e.Priority()).Number(s.Threshold).List(s.Reasons).
 				Text(string(e.Label)).Text(s.Model).List(c.Settings).Text(c.Hash).
-				Number(s.Floor).Number(s.Ceiling).Number(s.Offers).End()
+				Number(s.Floor).Number(s.Ceiling).Number(s.Offers).List(ties).End()
 		}
 		if _, err := w.Write(buf); err != nil {
 			return err

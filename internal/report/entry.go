@@ -42,6 +42,14 @@ func (e *Entry) Name() string {
 	return e.ID
 }
 
+// IDs lists the ids and spellings under which a firm bids, its own id first.
+func (e *Entry) IDs() []string {
+	if !e.Profiled() {
+		return []string{e.ID}
+	}
+	return append([]string{e.ID}, e.Profile.Aliases...)
+}
+
 // Profiled reports whether the entry has a profile that still holds. A tender's goes by its score and not by its version,
 // since a profile that a revision or a rescoring leaves the same is not published again.
 func (e *Entry) Profiled() bool {

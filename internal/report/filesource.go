@@ -76,9 +76,10 @@ func (f *fileSource) find(kind Kind, market string, most int, test func(*Entry) 
 
 func (f *fileSource) Entry(r Ref) (*Entry, error) { return cmp.Or(f.entries[r], &Entry{Ref: r}), nil }
 
-func (f *fileSource) TendersOf(firm Ref, through tender.Date, most int) ([]*Entry, bool, error) {
+func (f *fileSource) TendersOf(firm *Entry, through tender.Date, most int) ([]*Entry, bool, error) {
+	ids := firm.IDs()
 	tenders, total := f.find(KindTender, firm.Market, most, func(e *Entry) bool {
-		return (!through.Known() || e.Score.Date <= through) && bidOf(e.Score.Bids, firm.ID) >= 0
+		return (!through.Known() || e.Score.Date <= through) && bidOf(e.Score.Bids, ids) >= 0
 	}, func(a, b *Entry) int {
 		if a.Score.Date != b.Score.Date {
 			return cmp.Compare(b.Score.Date, a.Score.Date)
@@ -116,6 +117,6 @@ func (f *fileSource) Months(market string, most int) ([]*Month, error) {
 
 func (*fileSource) Superseded(Ref) ([]Revision, error) { return nil, nil }
 
-func (*fileSource) Findings(Ref) (Findings, error) { return Findings{}, nil }
+func (*fileSource) Findings(*Entry) (Findings, error) { return Findings{}, nil }
 
 func (f *fileSource) Baseline(market string) *score.Baseline { return f.run.BaselineOf(market) }

@@ -45,8 +45,8 @@ func plotOf(v *raster.View, title string) Plot {
 // Tenders is a table of tenders.
 type Tenders struct {
 	Entries []*Entry
-	// Bidder is the firm whose own bids are shown, if any.
-	Bidder string
+	// Bidder has the ids of the firm whose own bids are shown, if any.
+	Bidder []string
 }
 
 // Own is a firm's lowest bid in a tender.
@@ -54,21 +54,41 @@ func (t Tenders) Own(e *Entry) Bid {
 	return (&Tender{Entry: e}).Bids()[max(0, bidOf(e.Score.Bids, t.Bidder))]
 }
 
-// bidOf is the place of the first bid that a firm has a part in, or -1.
-func bidOf(bids []tender.Bid, firm string) int {
-	return slices.IndexFunc(bids, func(b tender.Bid) bool { return b.BidderID == firm || slices.Contains(b.Members, firm) })
+// bidOf is the place of the first bid that a firm has a part in, under any of its ids, or -1.
+func bidOf(bids []tender.Bid, ids []string) int {
+	own := func(id string) bool { return slices.Contains(ids, id) }
+	return slices.IndexFunc(bids, func(b tender.Bid) bool { return own(b.BidderID) || slices.ContainsFunc(b.Members, own) })
+}
+
+// underOneID returns a copy of an opening in which a firm bids under the first of its ids only.
+func underOneID(o tender.Opening, ids []string) *tender.Opening {
+	rename := func(id *string) {
+		if slices.Contains(ids, *id) {
+			*id = ids[0]
+		}
+	}
+	o.Bids = slices.Clone(o.Bids)
+	for i := range o.Bids {
+		b := &o.Bids[i]
+		rename(&b.BidderID)
+		b.Members = slices.Clone(b.Members)
+		for j := range b.Members {
+			rename(&b.Members[j])
+		}
+	}
+	return &o
 }
 
 // ViewFirm reads a firm's view, with the plot of one year or, for 0, of its latest tenders.
 func ViewFirm(from Source, e *Entry, year int) (*Firm, error) {
-	tenders, more, err := from.TendersOf(e.Ref, 0, plottedTenders)
+	tenders, more, err := from.TendersOf(e, 0, plottedTenders)
 	if err != nil {
 		return nil, err
 	}
-	f := &Firm{Entry: e, Year: year, Latest: Tenders{tenders[:min(len(tenders), listedTenders)], e.ID}}
+	f := &Firm{Entry: e, Year: year, Latest: Tenders{tenders[:min(len(tenders), listedTenders)], e.IDs()}}
 	title := e.Name()
 	if year != 0 {
-		if tenders, more, err = tendersOfYear(from, e.Ref, year); err != nil {
+		if tenders, more, err = tendersOfYear(from, e, year); err != nil {
 			return nil, err
 		}
 		title += ", " + strconv.Itoa(year)
@@ -76,7 +96,7 @@ func ViewFirm(from Source, e *Entry, year int) (*Firm, error) {
 	var view raster.View
 	var lineup tender.Lineup
 	for _, t := range tenders {
-		lineup.Set(&t.Score.Opening)
+		lineup.Set(underOneID(t.Score.Opening, f.Latest.Bidder))
 		view.AddFirm(&lineup, e.ID)
 	}
 	f.Plot = plotOf(&view, title)
@@ -92,11 +112,11 @@ func ViewFirm(from Source, e *Entry, year int) (*Firm, error) {
 			}
 		}
 	}
-	f.Findings, err = from.Findings(e.Ref)
+	f.Findings, err = from.Findings(e)
 	return f, err
 }
 
-func tendersOfYear(from Source, firm Ref, year int) (tenders []*Entry, more bool, err error) {
+func tendersOfYear(from Source, firm *Entry, year int) (tenders []*Entry, more bool, err error) {
 	tenders, more, err = from.TendersOf(firm, tender.NewDate(year, time.December, 31), plottedTenders)
 	start := tender.NewDate(year, time.January, 1)
 	if earlier := slices.IndexFunc(tenders, func(t *Entry) bool { return t.Score.Date < start }); earlier >= 0 {

@@ -66,7 +66,7 @@ func (g *gatherer) add(e *Entry) error {
 }
 
 func (g *gatherer) addFirm(e *Entry) error {
-	tenders, more, err := g.from.TendersOf(e.Ref, 0, mostTenders)
+	tenders, more, err := g.from.TendersOf(e, 0, mostTenders)
 	if err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func (g *gatherer) addFirm(e *Entry) error {
 		return &UnknownError{e.Ref}
 	}
 	g.firms = []*Entry{e}
-	g.All = Tenders{Entries: tenders, Bidder: e.ID}
+	g.All = Tenders{Entries: tenders, Bidder: e.IDs()}
 	g.cut = more
 	return nil
 }

@@ -66,7 +66,7 @@ func linkFuncs(linked bool) template.FuncMap {
 			return template.HTML("<bdi>" + text + "</bdi>")
 		},
 		"network": func(p *tender.Profile) template.HTML {
-			return chart.Network(p.Group, func(id string) string { return pageOf(FirmRef(p.Market, id)) })
+			return chart.Network(p.Group, p.Ties, func(id string) string { return pageOf(FirmRef(p.Market, id)) })
 		},
 		"rotation": func(p *tender.Profile) template.HTML {
 			return chart.Rotation(p.Group, func(r tender.Round) string { return pageOf(roundRef(p.Market, r)) })

@@ -7,11 +7,12 @@ import (
 
 // Source is what the views are read from.
 type Source interface {
-	// Entry returns what is known of something. One that is unknown has nothing but its Ref.
+	// Entry returns what is known of something. One that is unknown has nothing but its Ref. A firm may be asked for
+	// by any of its ids and spellings, and its entry has the Ref that stands for them all.
 	Entry(Ref) (*Entry, error)
 	// TendersOf returns some of a firm's tenders, the latest first and then by DateTie, and reports whether it has more.
 	// If through is known, they are those up to that day.
-	TendersOf(firm Ref, through tender.Date, most int) (tenders []*Entry, more bool, err error)
+	TendersOf(firm *Entry, through tender.Date, most int) (tenders []*Entry, more bool, err error)
 	// Flags returns some of a market's flags of one kind, by Rank, and counts all of them.
 	Flags(kind Kind, market string, most int) (flags []*Entry, total int, err error)
 	// Total counts a market's tenders.
@@ -23,7 +24,7 @@ type Source interface {
 	// Superseded returns the earlier versions of a tender's score, the latest first.
 	Superseded(Ref) ([]Revision, error)
 	// Findings returns those on a tender or a firm.
-	Findings(Ref) (Findings, error)
+	Findings(*Entry) (Findings, error)
 	// Baseline returns a market's baseline, or nil.
 	Baseline(market string) *score.Baseline
 }

@@ -30,6 +30,7 @@ var wordingFuncs = template.FuncMap{
 	"words":   func(word any) string { return strings.ReplaceAll(fmt.Sprint(word), "-", " ") },
 	"signal":  strings.NewReplacer("co-", "co-", "-", " ").Replace,
 	"list":    func(items ...any) []any { return items },
+	"cut":     func(p *tender.Profile, list string) bool { return slices.Contains(p.Cut, list) },
 	"sheet":   func() template.CSS { return template.CSS(Stylesheet) },
 }
 

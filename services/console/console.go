@@ -1,7 +1,7 @@
 // Package console is the service that investigators use: server-rendered pages over an index of the topics.
 //
-// It reads scores, profiles, verdicts, recommendations, unlikely-winners, retraining, dead-letters and the models. It
-// writes verdicts, uploaded files, changes of model and requests to retrain.
+// It reads scores, profiles, verdicts, links, recommendations, unlikely-winners, retraining, dead-letters and the models. It
+// writes verdicts, links, uploaded files, changes of model and requests to retrain.
 package console
 
 import (
@@ -40,12 +40,13 @@ const (
 // Console is an http.Handler. It must stand behind a serve.Guard, and refuses callers who are not investigators.
 type Console struct {
 	http.Handler
-	bus      *kafka.Bus
-	index    *index.Index
-	source   source
-	registry *registry.Registry
-	uploads  *uploads
-	ready    func()
+	bus         *kafka.Bus
+	index       *index.Index
+	source      source
+	registry    *registry.Registry
+	uploads     *uploads
+	suggestions suggestionCache
+	ready       func()
 
 	changing sync.Mutex
 	visits   sync.RWMutex
@@ -85,6 +86,8 @@ func (c *Console) routes() http.Handler {
 		"GET /ranking":         c.ranking,
 		"GET /verdicts":        c.verdicts,
 		"POST /verdicts":       c.giveVerdict,
+		"GET /links":           c.links,
+		"POST /links":          c.recordLink,
 		"GET /audit":           c.audit,
 		"GET /audit/tender":    c.auditTender,
 		"POST /audit/tender":   c.giveAuditVerdict,

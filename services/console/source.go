@@ -20,16 +20,16 @@ type source struct {
 }
 
 func (s source) Entry(r report.Ref) (*report.Entry, error) {
-	e, err := s.Get(r)
+	e, err := s.Resolve(r)
 	return &e.Entry, err
 }
 
-func (s source) TendersOf(firm report.Ref, through tender.Date, most int) ([]*report.Entry, bool, error) {
+func (s source) TendersOf(firm *report.Entry, through tender.Date, most int) ([]*report.Entry, bool, error) {
 	after := ""
 	if through.Known() {
 		after = index.Through(through)
 	}
-	page, err := s.List(index.TendersOf(firm), after, most)
+	page, err := s.ListOf(firm, index.TendersOf, after, most)
 	if err != nil {
 		return nil, false, err
 	}
@@ -41,17 +41,19 @@ func (s source) Flags(kind report.Kind, market string, most int) ([]*report.Entr
 	return page.Subjects(), total, err
 }
 
-func (s source) Findings(on report.Ref) (f report.Findings, err error) {
-	record, err := s.List(index.VerdictsOn(on), "", mostVerdicts)
+func (s source) Findings(on *report.Entry) (f report.Findings, err error) {
+	record, err := s.ListOf(on, index.VerdictsOn, "", mostVerdicts)
 	if err != nil {
 		return f, err
 	}
 	for _, e := range record.Entries {
-		replaced := slices.ContainsFunc(f.Verdicts, func(later report.Verdict) bool { return later.Subject() == e.Verdict.Subject() })
+		replaced := slices.ContainsFunc(f.Verdicts, func(later report.Verdict) bool {
+			return on.Kind != report.KindFirm || later.From == e.Verdict.From && later.To == e.Verdict.To
+		})
 		f.Verdicts = append(f.Verdicts, report.Verdict{Verdict: e.Verdict, Replaced: replaced})
 	}
 	f.Earlier = record.Next
-	wins, err := s.List(index.UnlikelyWins(on), "", mostUnlikely)
+	wins, err := s.ListOf(on, index.UnlikelyWins, "", mostUnlikely)
 	if err != nil {
 		return f, err
 	}

@@ -57,7 +57,7 @@ func (c *Console) group(v *visit) error {
 		return err
 	}
 	if e.Profile != nil && !e.Profiled() {
-		return &problem{http.StatusGone, "This group no longer stands", "later tenders changed its members or its evidence. Search for one of its firms to see the groups that it is in now"}
+		return &problem{http.StatusGone, "This group no longer stands", "later tenders or links changed its members or its evidence. Search for one of its firms to see the groups that it is in now"}
 	}
 	if e.Profile == nil || e.Profile.Group == nil {
 		return missing("group")
@@ -75,7 +75,7 @@ func (c *Console) tenders(v *visit) error {
 	if err != nil {
 		return err
 	}
-	page, err := c.index.List(index.TendersOf(of.Ref), v.query.Get("after"), pageSize)
+	page, err := c.index.ListOf(of, index.TendersOf, v.query.Get("after"), pageSize)
 	if err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func (c *Console) tenders(v *visit) error {
 	}
 	tenders := report.Tenders{Entries: page.Subjects()}
 	if of.Kind == report.KindFirm {
-		tenders.Bidder = of.ID
+		tenders.Bidder = of.IDs()
 	}
 	return v.show("tenders", "/", "Tenders of "+of.Name(), struct {
 		report.Tenders
@@ -191,6 +191,10 @@ func (c *Console) showList(v *visit, name, title string, list index.List) error 
 	if err != nil {
 		return err
 	}
+	return c.showPage(v, name, title, page)
+}
+
+func (c *Console) showPage(v *visit, name, title string, page index.Page) error {
 	markets, err := c.index.Markets()
 	if err != nil {
 		return err

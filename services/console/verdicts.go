@@ -20,11 +20,18 @@ const (
 )
 
 func (c *Console) verdicts(v *visit) error {
-	on := report.MarketRef(v.query.Get("market"))
-	if v.query.Has("kind") {
-		on = report.RefOf("", v.query)
+	if !v.query.Has("kind") {
+		return c.showList(v, "verdicts", "Verdicts", index.VerdictsOn(report.MarketRef(v.query.Get("market"))))
 	}
-	return c.showList(v, "verdicts", "Verdicts", index.VerdictsOn(on))
+	on, err := c.source.Entry(report.RefOf("", v.query))
+	if err != nil {
+		return err
+	}
+	page, err := c.index.ListOf(on, index.VerdictsOn, v.query.Get("after"), pageSize)
+	if err != nil {
+		return err
+	}
+	return c.showPage(v, "verdicts", "Verdicts", page)
 }
 
 func (c *Console) giveVerdict(v *visit) error {

@@ -54,6 +54,7 @@ func unacknowledged(what string, err error) *problem {
 // confirmations are what a page says after a redirect. The address holds only a key, so no link can put words in it.
 var confirmations = map[string]string{
 	"verdict": "The verdict is recorded.",
+	"link":    "The link is recorded. Firms, groups and flags follow with the market's next review.",
 	"model":   "The change is recorded. It applies to tenders that are scored from now on.",
 	"retrain": "The trainer has been asked. Its report will appear below.",
 }

@@ -77,7 +77,7 @@ func (l *Ledger) rereadFacts(t *Tender) {
 	seats := l.Seats(t)
 	judged := slices.ContainsFunc(seats, func(s Seat) bool { return s.Role&redflags.Contender != 0 })
 	var o tender.Opening
-	if t.LowestPrice {
+	if t.LowestPrice && seats[0].Role&redflags.Tied != 0 { // a tie with itself hid that it won
 		o.AwardRule = tender.LowestPrice
 	}
 	for _, amount := range l.Amounts(t) {

@@ -63,12 +63,12 @@ func OnTender(ties []Tie) (events []tender.Tie) {
 	return events
 }
 
-// Notes adds the first few of a tender's ties to its notes, which it does not change.
+// Notes adds the first few of a subject's ties to its notes, which it does not change.
 func Notes(notes []string, ties []tender.Tie) []string {
 	notes = slices.Clip(notes)
 	for i, tie := range ties {
 		if i == tender.MaxListed {
-			return append(notes, "more of its bidders have ties than are listed here")
+			return append(notes, "there are more ties between rivals than are listed here")
 		}
 		notes = append(notes, tie.Text)
 	}

@@ -31,9 +31,9 @@ func shown(g *tender.GroupProfile) []int {
 	return places[:min(len(places), MostFirms)]
 }
 
-// Network draws a group's members on a ring, joined by the tenders that they share. A member's size shows its wins.
-// Link gives the address of a firm, or nothing.
-func Network(g *tender.GroupProfile, link func(bidderID string) string) template.HTML {
+// Network draws a group's members on a ring, joined by the tenders that they share. A member's size shows its wins,
+// and a curve joins two that have ties. Link gives the address of a firm, or nothing.
+func Network(g *tender.GroupProfile, ties []tender.Tie, link func(bidderID string) string) template.HTML {
 	const width, height, ring = 580, 370, 124
 	members := shown(g)
 	onRing := func(n int, radius float64) (x, y float64) {
@@ -65,6 +65,14 @@ func Network(g *tender.GroupProfile, link func(bidderID string) string) template
 				0.7+min(5, 24/float64(len(members)))*float64(p.Shared)/float64(mostShared), x1, y1, x2, y2)
 		})
 	}
+	for _, pair := range tiedPairs(g, members, ties) {
+		x1, y1 := onRing(pair.a, ring)
+		x2, y2 := onRing(pair.b, ring)
+		const bow = 0.14 // of its length, which keeps the curve off the pair's line
+		c.titled(strings.Join(pair.texts, "; "), "", func() {
+			c.add(`<path class="bond" d="M%v %vQ%v %v %v %v"/>`, x1, y1, (x1+x2)/2+bow*(y2-y1), (y1+y2)/2-bow*(x2-x1), x2, y2)
+		})
+	}
 	for n, i := range members {
 		m := g.Firms[i]
 		radius := 4 + min(12, 140/float64(len(members)))*math.Sqrt(float64(m.Wins)/float64(mostWins))
@@ -90,6 +98,31 @@ func Network(g *tender.GroupProfile, link func(bidderID string) string) template
 		})
 	}
 	return c.done()
+}
+
+// tiedPair is two members, by their places on the ring, and what their ties say.
+type tiedPair struct {
+	a, b  int
+	texts []string
+}
+
+func tiedPairs(g *tender.GroupProfile, members []int, ties []tender.Tie) (pairs []tiedPair) {
+	place := func(id string) int {
+		return slices.IndexFunc(members, func(i int) bool { return g.Firms[i].BidderID == id })
+	}
+	for _, tie := range ties {
+		a, b := place(tie.BidderID), place(tie.OtherID)
+		if a < 0 || b < 0 || a == b {
+			continue
+		}
+		i := slices.IndexFunc(pairs, func(p tiedPair) bool { return p.a == a && p.b == b })
+		if i < 0 {
+			i = len(pairs)
+			pairs = append(pairs, tiedPair{a: a, b: b})
+		}
+		pairs[i].texts = append(pairs[i].texts, tie.Text)
+	}
+	return pairs
 }
 
 // wrap breaks a long name into two lines, at a space.

@@ -19,7 +19,7 @@ func Firms(ctx context.Context, out Output, book *market.Book, cnn *interaction.
 		find: func(r *market.Review, visit market.Visit) error { return r.Firms(ctx, cnn, visit) },
 		columns: []string{
 			"bidder_id", "status", "score", "reasons", "market", "name", "tenders_part", "cnn_part", "co_bidding_part", "tenders", "flagged_tenders", "wins",
-			"from", "to", "groups", "co_bidders", "model", "stake", "currency", "other_stakes", "evidence", "red_flags", "notes",
+			"from", "to", "groups", "co_bidders", "model", "stake", "currency", "other_stakes", "evidence", "red_flags", "notes", "ties", "aliases",
 		},
 		row: func(row *tables.Row, p *tender.Profile) {
 			f := p.Firm

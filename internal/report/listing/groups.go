@@ -28,7 +28,7 @@ func Groups(ctx context.Context, out Output, book *market.Book) error {
 		},
 		columns: []string{
 			"members", "status", "score", "tenders", "reasons", "market", "group_id", "size", "names", "from", "to", "flagged_tenders", "wins",
-			"stake", "currency", "other_stakes", "evidence", "red_flags", "notes",
+			"stake", "currency", "other_stakes", "evidence", "red_flags", "notes", "ties",
 		},
 		row: func(row *tables.Row, p *tender.Profile) {
 			g := p.Group

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/bidscreen/bidscreen/internal/market"
+	"github.com/bidscreen/bidscreen/internal/market/ties"
 	"github.com/bidscreen/bidscreen/internal/report/tables"
 	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/tender"
@@ -18,7 +19,7 @@ import (
 type leads struct {
 	noun string
 	find func(*market.Review, market.Visit) error
-	// row fills the columns up to stake. That and the rest are the same for both.
+	// row fills the columns up to stake. That and the rest are the same for both, but for a firm's aliases.
 	columns []string
 	row     func(*tables.Row, *tender.Profile)
 	// cells gives a table's cells after the market, and the lines beneath them.
@@ -72,7 +73,7 @@ func (l leads) sheet(shown []*tender.Profile) *tables.Sheet {
 	for _, p := range shown {
 		cells, lines := l.cells(p)
 		sheet.Add(append([]string{wording.Fixed(p.Score, 3), string(p.Status), tables.KeyCells(p.Key)[0]}, cells...)...)
-		sheet.Explain(lines...)
+		sheet.Explain(ties.Notes(lines, p.Ties)...)
 		if p.Status == tender.Flagged && len(p.RedFlags) > 0 {
 			sheet.Explain("red flags: " + strings.Join(textsOf(p.RedFlags, func(f tender.RedFlag) string {
 				return fmt.Sprintf("%s (%s) in %s", f.Name, f.Code, wording.Plural(f.Tenders, "tender"))
@@ -93,9 +94,14 @@ func (l leads) rows(out Output, all []*tender.Profile) error {
 			if len(stakes) == 0 {
 				stakes = []tender.Money{{Amount: math.NaN()}}
 			}
-			buf = row.Number(stakes[0].Amount).Text(stakes[0].Currency).List(textsOf(stakes[1:], spellMoney)).
+			row.Number(stakes[0].Amount).Text(stakes[0].Currency).List(textsOf(stakes[1:], spellMoney)).
 				List(evidenceTexts(p)).
-				List(textsOf(p.RedFlags, func(f tender.RedFlag) string { return f.Code + " " + f.Text })).List(p.Notes).End()
+				List(textsOf(p.RedFlags, func(f tender.RedFlag) string { return f.Code + " " + f.Text })).List(p.Notes).
+				List(tieTexts(p))
+			if p.Kind == tender.OfFirm {
+				row.List(p.Aliases)
+			}
+			buf = row.End()
 			if _, err := w.Write(buf); err != nil {
 				return err
 			}
@@ -105,6 +111,10 @@ func (l leads) rows(out Output, all []*tender.Profile) error {
 }
 
 func spellMoney(m tender.Money) string { return wording.Money(m.Amount, m.Currency) }
+
+func tieTexts(p *tender.Profile) []string {
+	return textsOf(p.Ties, func(t tender.Tie) string { return t.Text })
+}
 
 func evidenceTexts(p *tender.Profile) []string {
 	return textsOf(p.Evidence, func(e tender.Evidence) string { return e.Text })

@@ -182,17 +182,33 @@ func (b *Batch) store(c *change) {
 	}
 }
 
-// label gives each subject of a new verdict the label of its latest.
+// label gives each subject whose verdicts may have changed the label of its latest. A firm's are those under all its ids
+// and spellings.
 func (b *Batch) label() {
 	for _, c := range b.order {
-		if !c.newVerdict || b.err != nil {
-			continue
+		if c.Kind == report.KindFirm && c.newVerdict && b.err == nil {
+			firm, err := b.x.resolve(b.x.writer, c.Ref)
+			b.fail(err)
+			b.change(firm.Ref).newVerdict = true
 		}
-		latest, err := b.x.list(b.x.writer, VerdictsOn(c.Ref), "", 1)
-		b.fail(err)
-		if len(latest.Entries) > 0 {
-			c.Label = latest.Entries[0].Verdict.Label
-			b.exec("UPDATE entries SET label = ? WHERE n = ?", string(c.Label), c.n)
+	}
+	for _, c := range b.order {
+		if b.err == nil && (c.newVerdict || c.respelled()) {
+			b.relabel(c)
 		}
+	}
+}
+
+func (b *Batch) relabel(c *change) {
+	lists, err := b.x.listsOf(b.x.writer, &c.Entry.Entry, VerdictsOn)
+	b.fail(err)
+	latest, err := b.x.list(b.x.writer, lists, "", 1)
+	b.fail(err)
+	c.Label = ""
+	if len(latest.Entries) > 0 {
+		c.Label = latest.Entries[0].Verdict.Label
+	}
+	if c.Label != c.before.Label {
+		b.exec("UPDATE entries SET label = ? WHERE n = ?", string(c.Label), c.n)
 	}
 }

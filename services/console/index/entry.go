@@ -14,6 +14,7 @@ import (
 const (
 	award      report.Kind = "award"
 	verdict    report.Kind = "verdict"
+	link       report.Kind = "link"
 	letter     report.Kind = "letter"
 	retraining report.Kind = "retraining"
 )
@@ -24,6 +25,7 @@ type Entry struct {
 	Recommendation *tender.Recommendation
 	Unlikely       *tender.UnlikelyWinner
 	Verdict        *tender.Verdict
+	Link           *tender.Link
 	Letter         *wire.DeadLetter
 	Retraining     *wire.Retraining
 
@@ -63,6 +65,8 @@ func (x *Index) scan(rows *sql.Rows, more ...any) (*Entry, error) {
 		err = decode(c, wire.UnlikelyWinners, e.body, &e.Unlikely)
 	case verdict:
 		err = decode(c, wire.Verdicts, e.body, &e.Verdict)
+	case link:
+		err = decode(c, wire.Links, e.body, &e.Link)
 	case letter:
 		err = decode(c, wire.DeadLetters, e.body, &e.Letter)
 	case retraining:

@@ -116,7 +116,7 @@ func (q *queue) top(kind report.Kind, f Filter, start report.Rank, limit int) (b
 		t := &s.filterFields[i]
 		if want.buyer != 0 && t.buyer != want.buyer || want.market != 0 && t.market != want.market ||
 			want.category != 0 && t.category != want.category || t.labels&want.labels == 0 || t.to < want.from || t.from > want.to ||
-			through != nil && !flaggedIn(s.leads[i].firms, through) {
+			through != nil && !q.flaggedIn(s.leads[i].firms, through) {
 			continue
 		}
 		total++
@@ -135,11 +135,12 @@ func (q *queue) top(kind report.Kind, f Filter, start report.Rank, limit int) (b
 }
 
 // flaggedIn reports whether a firm, or two of a group's, have a flagged tender in each of the counts.
-func flaggedIn(firms []code, through []map[code]int32) bool {
+func (q *queue) flaggedIn(firms []code, through []map[code]int32) bool {
 	for _, counts := range through {
 		missing := min(2, len(firms))
+		counted := func(id code) bool { return counts[id] > 0 }
 		for _, firm := range firms {
-			if counts[firm] > 0 {
+			if counted(firm) || slices.ContainsFunc(q.aliases[firm], counted) {
 				missing--
 			}
 		}

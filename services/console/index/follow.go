@@ -46,6 +46,7 @@ var sources = []source{
 	sourceOf(wire.Scores, (*Batch).Score),
 	sourceOf(wire.Profiles, (*Batch).Profile),
 	sourceOf(wire.Verdicts, (*Batch).Verdict),
+	sourceOf(wire.Links, (*Batch).link),
 	sourceOf(wire.Recommendations, (*Batch).Recommendation),
 	sourceOf(wire.UnlikelyWinners, (*Batch).unlikelyWinner),
 	sourceOf(wire.DeadLetters, (*Batch).deadLetter),

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"database/sql"
 	"encoding/binary"
+	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
@@ -63,6 +64,7 @@ func (e *Entry) placements() (placements []placement) {
 		}
 	}
 	tie := e.DateTie()
+	on(0, tie, e.identityLists()...)
 	switch {
 	case e.Score != nil:
 		for _, id := range report.FirmsOf(&e.Score.Opening) {
@@ -86,6 +88,11 @@ func (e *Entry) placements() (placements []placement) {
 		on(int64(e.Unlikely.Date), tie, UnlikelyWins(report.TenderRef(e.Unlikely.Key)), UnlikelyWins(report.FirmRef(e.Market, e.Unlikely.WinnerID)))
 	case e.Verdict != nil:
 		on(e.Verdict.DecidedAt.UnixMilli(), e.position, VerdictsOn(report.SubjectOf(e.Verdict)), VerdictsOn(report.MarketRef(e.Market)), VerdictsOn(report.MarketRef("")))
+	case e.Link != nil:
+		on(e.position, 0, linksIn(e.Market))
+		if e.Link.Relation.OfIdentity() {
+			on(e.position, 0, identityLinksIn(e.Market))
+		}
 	case e.Letter != nil:
 		on(e.position, 0, DeadLetters)
 	case e.Retraining != nil:
@@ -138,15 +145,31 @@ func Through(day tender.Date) string { return fmt.Sprintf("%d_%d_0", day, math.M
 
 // List returns up to limit entries that follow a cursor. The empty cursor is the start.
 func (x *Index) List(list List, after string, limit int) (Page, error) {
-	return x.list(x.readers, list, after, limit)
+	return x.list(x.readers, []List{list}, after, limit)
 }
 
-func (x *Index) list(s *statements, list List, after string, limit int) (page Page, err error) {
+// The rows of one list are read in their order. Those of several must be sorted, and so are limited before the join.
+const (
+	rowsOfOne = `lists l CROSS JOIN entries e ON e.n = l.n WHERE l.list = ?1 AND (l.place, l.tie, l.n) < (?2, ?3, ?4)`
+	rowsOfAll = `(SELECT DISTINCT place, tie, n FROM lists WHERE list IN (SELECT value FROM json_each(?1)) AND (place, tie, n) < (?2, ?3, ?4)
+		ORDER BY place DESC, tie DESC, n DESC LIMIT ?5 + 1) l CROSS JOIN entries e ON e.n = l.n`
+)
+
+// list reads some lists as one.
+func (x *Index) list(s *statements, lists []List, after string, limit int) (page Page, err error) {
 	var place, tie, n int64 = math.MaxInt64, math.MaxInt64, 0
 	if after != "" {
 		if _, err := fmt.Sscanf(after, "%d_%d_%d", &place, &tie, &n); err != nil {
 			return page, &CursorError{after}
 		}
+	}
+	from, which := rowsOfOne, any(int64(lists[0]))
+	if len(lists) > 1 {
+		numbers, err := json.Marshal(lists)
+		if err != nil {
+			return page, err
+		}
+		from, which = rowsOfAll, string(numbers)
 	}
 	err = s.each(func(rows *sql.Rows) error {
 		if len(page.Entries) == limit {
@@ -156,8 +179,7 @@ func (x *Index) list(s *statements, list List, after string, limit int) (page Pa
 		e, err := x.scan(rows, &place, &tie)
 		page.Entries = append(page.Entries, e)
 		return err
-	}, "SELECT "+entryColumns+`, l.place, l.tie FROM lists l CROSS JOIN entries e ON e.n = l.n
-		WHERE l.list = ? AND (l.place, l.tie, l.n) < (?, ?, ?) ORDER BY l.place DESC, l.tie DESC, l.n DESC LIMIT ? + 1`,
-		int64(list), place, tie, n, limit)
+	}, "SELECT "+entryColumns+", l.place, l.tie FROM "+from+" ORDER BY l.place DESC, l.tie DESC, l.n DESC LIMIT ?5 + 1",
+		which, place, tie, n, limit)
 	return page, err
 }

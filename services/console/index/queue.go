@@ -44,8 +44,10 @@ type queue struct {
 	verdicts map[code]tender.Label // on firms, flagged or not
 	// firmFlags counts, for a buyer or a category, each firm's flagged tenders.
 	firmFlags map[code]map[code]int32
-	flags     map[code]int // of each buyer and category
-	choices   func() map[report.Kind][]string
+	// aliases has the other ids of each flagged firm that has any. The members of a flagged group are flagged too.
+	aliases map[code][]code
+	flags   map[code]int // of each buyer and category
+	choices func() map[report.Kind][]string
 }
 
 const category report.Kind = "category"
@@ -62,6 +64,7 @@ func (x *Index) loadQueue() error {
 	q.codes = map[report.Ref]code{}
 	q.verdicts = map[code]tender.Label{}
 	q.firmFlags = map[code]map[code]int32{}
+	q.aliases = map[code][]code{}
 	q.flags = map[code]int{}
 	for _, kind := range []report.Kind{report.KindTender, report.KindFirm, report.KindGroup} {
 		q.byKind[kind] = &flagSet{places: map[int64]int{}}
@@ -81,7 +84,7 @@ func (q *queue) update(changes []*change) {
 	defer q.mu.Unlock()
 	var groups, moved bool
 	for _, c := range changes {
-		if c.Flagged() || c.before.Flagged() || c.Kind == report.KindFirm && c.newVerdict {
+		if c.Flagged() || c.before.Flagged() || c.Kind == report.KindFirm && c.Label != c.before.Label {
 			q.put(&c.Entry)
 			groups = groups || c.Kind != report.KindTender
 			moved = true
@@ -113,8 +116,8 @@ func (q *queue) put(e *Entry) {
 		s.leads = s.leads[:last]
 		delete(s.places, e.n)
 	}
-	if e.Kind == report.KindFirm && e.Label != "" {
-		q.verdicts[q.code(report.KindFirm, e.Market, e.ID)] = e.Label
+	if e.Kind == report.KindFirm {
+		q.noteFirm(e)
 	}
 	if e.Flagged() {
 		t, l := q.describe(e)
@@ -122,6 +125,15 @@ func (q *queue) put(e *Entry) {
 		s.places[e.n] = len(s.leads)
 		s.filterFields = append(s.filterFields, t)
 		s.leads = append(s.leads, l)
+	}
+}
+
+func (q *queue) noteFirm(e *Entry) {
+	firm := q.code(report.KindFirm, e.Market, e.ID)
+	q.verdicts[firm] = e.Label
+	delete(q.aliases, firm)
+	for _, alias := range e.IDs()[1:] {
+		q.aliases[firm] = append(q.aliases[firm], q.code(report.KindFirm, e.Market, alias))
 	}
 }
 

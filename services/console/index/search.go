@@ -57,7 +57,7 @@ func (e *Entry) words() (words []string) {
 	case e.Recommendation != nil:
 		texts = []string{e.ID, e.Recommendation.Title}
 	case e.Kind == report.KindFirm && e.Profiled():
-		texts = []string{e.ID, e.Profile.Name}
+		texts = append(e.IDs(), e.Profile.Name)
 	case e.Kind == report.KindBuyer && e.Count > 0:
 		texts = []string{e.ID}
 	}
