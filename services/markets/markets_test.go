@@ -104,3 +104,32 @@ func TestScoresThatComeDuringAPassAreFlaggedAtOnceAndCoveredByTheNext(t *testing
 	}
 	expect(t, bus, map[string]int{"tender withdrawn": 60, "firm withdrawn": 3, "group withdrawn": 1})
 }
+
+func TestALinkTakesEffectOnHistoryAndCanBeTakenBack(t *testing.T) {
+	bus, ctx := kafkatest.Bus(t), t.Context()
+	models := registry.New(bus)
+	state := newMarketState(bus, models, models.CNNs())
+	for _, s := range turns(1, tender.Active) {
+		state.add(&s)
+	}
+	review := func(links ...tender.Link) {
+		kafkatest.Send(t, bus, wire.Links, links...)
+		_, err := state.review(ctx, nil)
+		testenv.Must(t, err)
+	}
+	review()
+	link := tender.Link{BidderID: "a", OtherID: "b", Relation: tender.Same}
+	review(link)
+	last := map[string]tender.Flag{}
+	for _, f := range kafkatest.All(t, bus, wire.Flags) {
+		last[f.ID()] = f
+	}
+	testenv.Contains(t, fmt.Sprint(last["firm|m|b"].Reasons), `withdrawn: this is now taken to be one firm with "a"`)
+	testenv.Contains(t, fmt.Sprint(last["tender|m|0|"].Notes), "a and b are taken to be one firm")
+
+	link.Withdrawn = true
+	review(link)
+	if got := standing(t, bus); got["firm flagged"] != 3 || got["group flagged"] != 1 || got["firm withdrawn"] != 0 {
+		t.Errorf("without the link the flags are %v", got)
+	}
+}
