@@ -134,6 +134,7 @@ func respelled(t *testing.T, spell func(name string) string) score.Openings {
 		for j := range openings[i].Bids {
 			b := &openings[i].Bids[j]
 			b.BidderID, b.BidderName = spell("Works "+b.BidderID+" Paving, Inc."), ""
+			b.Amount += float64(j) // equal bids are ordered by their ids as written
 		}
 		check(t, openings[i].Normalize())
 	}
@@ -162,8 +163,9 @@ func TestPrioritizeSeesTheFirmsAndTiesThatABookDoes(t *testing.T) {
 	openings := respelled(t, func(name string) string { return []string{name, strings.ToUpper(name)}[random.IntN(2)] })
 	openings[1].Bids[0].BidderName = openings[1].Bids[0].BidderID // so that the ids alone do not tell the names
 	links := new(tender.Links)
+	contested := slices.DeleteFunc(slices.Clone(openings), func(o tender.Opening) bool { return o.Listed() < 2 })
 	for i, relation := range []tender.Relation{tender.Same, tender.SharedOwner, tender.SharedAddress} {
-		links.Add(tender.Link{BidderID: openings[i].Bids[0].BidderID, OtherID: openings[i].Bids[1].BidderID, Relation: relation})
+		links.Add(tender.Link{BidderID: contested[i].Bids[0].BidderID, OtherID: contested[i].Bids[1].BidderID, Relation: relation})
 	}
 	book := bookOf(scored(t, openings))
 	book.Links = links

@@ -45,7 +45,7 @@ func (c *Console) audit(v *visit) (err error) {
 	for i, e := range sample.Entries {
 		row := auditRow{Entry: e, Place: i + 1}
 		if e.Label != "" {
-			findings, err := c.source.Findings(e.Ref)
+			findings, err := c.source.Findings(&e.Entry)
 			if err != nil {
 				return err
 			}

@@ -41,8 +41,8 @@ func put(t *testing.T, x *Index, scores ...*tender.Score) {
 
 func pick[T any](dice *rand.Rand, from ...T) T { return from[dice.IntN(len(from))] }
 
-// history returns up to three revisions of each of 150 tenders, with many ties, and the latest of each.
-func history() (all, latest []*tender.Score) {
+// events returns up to three revisions of each of 150 tenders, with many ties, and the latest of each.
+func events() (all, latest []*tender.Score) {
 	dice := rand.New(rand.NewPCG(1, 2))
 	for i := range 150 {
 		key := tender.Key{Market: pick(dice, "north", "south"), TenderID: fmt.Sprint("T", i/2), LotID: fmt.Sprint(i % 2)}
@@ -108,7 +108,7 @@ func describe(t *testing.T, x *Index) map[string]any {
 }
 
 func TestOnlyTheHighestVersionsCountInAnyOrderAndBatches(t *testing.T) {
-	all, latest := history()
+	all, latest := events()
 	direct := open(t, "", "")
 	put(t, direct, latest...)
 	want := describe(t, direct)
@@ -126,7 +126,7 @@ func TestOnlyTheHighestVersionsCountInAnyOrderAndBatches(t *testing.T) {
 }
 
 func TestEveryMixOfFiltersGivesWhatAScanGives(t *testing.T) {
-	all, latest := history()
+	all, latest := events()
 	x := open(t, "", "")
 	dice := rand.New(rand.NewPCG(3, 4))
 	put(t, x, all...)
@@ -214,7 +214,7 @@ func TestSearchTakesANameAsPeopleTypeIt(t *testing.T) {
 
 func TestAnIndexIsKeptOnlyForItsOwnLayoutAndPrefix(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "index.db")
-	_, latest := history()
+	_, latest := events()
 	for _, c := range []struct {
 		prefix, change string
 		markets        int
