@@ -96,7 +96,7 @@ func (c *Console) routes() http.Handler {
 		"GET /models":          c.models,
 		"GET /dead-letters":    c.deadLetters,
 		"GET /upload":          c.uploadForm,
-		"POST /upload":         c.checkUpload,
+		"POST /upload":         onceReceived(c.checkUpload),
 		"POST /upload/publish": c.publishUpload,
 		"GET /case.html":       c.exportHTML,
 		"GET /case.csv":        c.exportCSV,

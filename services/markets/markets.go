@@ -44,6 +44,7 @@ func Run(ctx context.Context, bus *kafka.Bus) error {
 			return kafka.Handler[tender.Score]{}, err
 		}
 		w := &worker{state: newMarketState(bus, models, cnns), historyEnd: ends[partition], passed: time.Now()}
+		w.repeats = repeatFilter{bus: bus, historyEnd: ends[partition]}
 		return kafka.Handler[tender.Score]{
 			Restore: w.restore, Handle: w.handle, Settle: w.settle, Settled: func() int64 { return w.covered }, Release: w.release,
 		}, nil
@@ -55,6 +56,7 @@ func Run(ctx context.Context, bus *kafka.Bus) error {
 type worker struct {
 	state   *marketState // while a pass runs, that alone may change it
 	running *pass
+	repeats repeatFilter
 	sent    []*tender.Flag // at once, since the last pass began
 
 	// An earlier worker may have published from all the scores before historyEnd. No pass starts until they are read, so
@@ -100,6 +102,13 @@ func (w *worker) handle(ctx context.Context, scores []event, out *kafka.Outbox) 
 	for i := range scores {
 		flag := w.add(&scores[i])
 		if flag == nil {
+			continue
+		}
+		sent, err := w.repeats.wasSent(ctx, scores[i].Record.Offset, flag)
+		if err != nil {
+			return err
+		}
+		if sent {
 			continue
 		}
 		flag.Version.Sequence = w.state.publisher.sequence.next()

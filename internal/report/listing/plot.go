@@ -3,9 +3,10 @@ package listing
 import (
 	"bytes"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/google/renameio/v2/maybe"
 
 	"github.com/bidscreen/bidscreen/internal/market"
 	"github.com/bidscreen/bidscreen/internal/report"
@@ -54,5 +55,5 @@ func (p *Plot) Save(path string) error {
 	if err := chart.WriteInteraction(&picture, p.View, p.Title, format); err != nil {
 		return err
 	}
-	return os.WriteFile(path, picture.Bytes(), 0o600)
+	return maybe.WriteFile(path, picture.Bytes(), 0o600)
 }
