@@ -65,7 +65,9 @@ func fromRecord(record object, output bool) object {
 		field := f.(object)
 		name, property := field["name"].(string), fromAvro(field["type"], output)
 		property["description"], properties[name] = field["doc"], property
-		if _, optional := field["default"]; output || !optional {
+		_, optional := field["default"]
+		sparse := record["name"] == "Bid" && field["since"] != nil // its JSON leaves these out where they say nothing
+		if output && !sparse || !optional {
 			required = append(required, name)
 		}
 	}
