@@ -71,9 +71,16 @@ func adviseOnReading(e *input.SettingError) string {
 		if e.Sheets != "" {
 			advice += ", or choose among " + e.Sheets + " with --sheet"
 		}
-		return e.Cause + advice
+		return e.Cause + advice + adviseOnWidth(e)
 	case input.ColumnUnclear:
-		return fmt.Sprintf("%s; choose with --column %s=HEADER, renaming one if they are alike", e.Cause, e.Fields[0])
+		return fmt.Sprintf("%s; choose with --column %s=HEADER, renaming one if they are alike", e.Cause, e.Fields[0]) + adviseOnWidth(e)
+	case input.ShapeInvalid:
+		return "--shape " + e.Cause
+	case input.ShapeUnclear:
+		return e.Cause + "; name such a column with --column item=HEADER, lot_id=HEADER, round=HEADER or variant=HEADER, or give " +
+			"--shape items to sum each bidder's rows, --shape variants to screen its lowest, or --shape bids to leave such tenders unassessed"
+	case input.PriceUnclear:
+		return fmt.Sprintf("%s; say which with --column unit_price=%s or --column amount=%[2]s", e.Cause, e.Value)
 	case input.ColumnUnreadable:
 		return fmt.Sprintf("%s (--column %s= leaves the column unread)", e.Cause, e.Fields[0])
 	case input.LotsUnnamed:
@@ -86,4 +93,11 @@ func adviseOnReading(e *input.SettingError) string {
 		return e.Cause + "; `bidscreen check` lists them, and --skip-bad-rows goes on without what is unreadable"
 	}
 	return e.Cause
+}
+
+func adviseOnWidth(e *input.SettingError) string {
+	if !e.MayBeWide {
+		return ""
+	}
+	return "; if each bidder has its own columns, give --shape wide instead"
 }

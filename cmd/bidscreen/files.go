@@ -14,6 +14,7 @@ import (
 type reading struct {
 	Market      string            `group:"Reading files" placeholder:"NAME" help:"The market of rows that name none (default: default)."`
 	Column      map[string]string `group:"Reading files" placeholder:"OURS=THEIRS" mapsep:";" help:"Say which column holds a field, as in amount=Importe. May be repeated."`
+	Shape       read.Shape        `group:"Reading files" placeholder:"bids|items|variants|wide" help:"What a row is, where the file leaves it open: a bid, an item of one, a variant, or the bids of all bidders side by side."`
 	Sheet       string            `group:"Reading files" placeholder:"NAME" help:"The sheet of an xlsx file."`
 	Encoding    string            `group:"Reading files" placeholder:"NAME" help:"The text encoding, such as windows-1252 (default: UTF-8)."`
 	Decimal     string            `group:"Reading files" placeholder:"point|comma" help:"The decimal mark, where numbers such as 1.234 leave it open."`
@@ -23,7 +24,7 @@ type reading struct {
 
 func (r *reading) options(t *terminal) read.Options {
 	return read.Options{
-		Market: r.Market, Columns: r.Column, Sheet: r.Sheet, Encoding: r.Encoding, Decimal: r.Decimal, DateOrder: r.DateOrder,
+		Market: r.Market, Columns: r.Column, Shape: r.Shape, Sheet: r.Sheet, Encoding: r.Encoding, Decimal: r.Decimal, DateOrder: r.DateOrder,
 		SkipBadRows: r.SkipBadRows, Report: &t.read, Advise: adviseOnReading,
 		Progress: func(rows int) { t.meter.Report("reading rows", rows, 0) },
 	}

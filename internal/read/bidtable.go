@@ -2,8 +2,8 @@ package read
 
 import (
 	"errors"
-	"fmt"
 	"math"
+	"slices"
 
 	"github.com/bidscreen/bidscreen/internal/read/input"
 	"github.com/bidscreen/bidscreen/internal/read/spelling"
@@ -22,11 +22,26 @@ type bidTable struct {
 	outline  *bidTable
 	advise   input.Adviser
 
+	// What understand and review found out about the rows.
+	traits       traits
+	items        *itemColumns  // nil where a row is not an item
+	consortia    map[int][]int // the rows of each, by the one that stands for it
+	dropped      []bool        // by row; nil where none is
+	positions    bool          // the bidders' ids hold only within a tender
+	lettingDates bool          // the date is that of the opening, and not of a bid
+	detailed     bool          // a row says more than a plain bid does
+	needsNames   bool          // some tender's figures depend on its texts
+	// everyVariant and everyBasis are those of all rows, or else empty.
+	everyVariant string
+	everyBasis   tender.Basis
+
 	amount, bidderID, bidderName, members, statedFault *table.Column
-	revision, date                                     *table.Column
+	revision, date, variant                            *table.Column
 	texts, numbers                                     []*table.Column // of tenderTexts and tenderNumbers
 
 	currency       words[string]
+	round          words[int]
+	basis          words[tender.Basis]
 	winner, member words[bool]
 	status         words[tender.BidStatus]
 	standing       words[tender.Standing]
@@ -39,7 +54,7 @@ func newBidTable(r *reading, from *table.Table, market string, position int64) (
 	c := from.Column
 	t := &bidTable{Table: from, keys: newKeys(from, market), position: position, advise: r.Advise,
 		amount: c("amount"), bidderID: c("bidder_id"), bidderName: c("bidder_name"), members: c("members"), statedFault: c("fault"),
-		revision: c("revision"), date: c("date"), texts: columnsOf(from, tenderTexts), numbers: columnsOf(from, tenderNumbers),
+		revision: c("revision"), date: c("date"), variant: c("variant"),
 		currency: r.readWords(from, "currency", "a currency", parseCurrency),
 		winner:   r.readTruths(from, "winner"),
 		member:   r.readTruths(from, "cartel_member"),
@@ -50,12 +65,25 @@ func newBidTable(r *reading, from *table.Table, market string, position int64) (
 	if t.status.Column != nil && spelling.Fold(t.status.Header) == "status" && r.Columns["bid_status"] == "" {
 		clear(t.status.flaws) // a column so named may be about anything, so only the words that we know are heeded
 	}
-	if err := t.group(); err != nil {
+	if err := t.understand(r); err != nil {
 		return nil, err
 	}
+	t.texts, t.numbers = columnsOf(from, tenderTexts), columnsOf(from, tenderNumbers)
+	t.lettingDates = t.date != nil && lettingHeader.MatchString(t.date.Header)
+	t.readDetails(r)
 	if err := t.checkRows(r); err != nil {
 		return nil, err
 	}
+	t.checkTenders(r)
+	if err := t.review(r); err != nil {
+		return nil, err
+	}
+	t.outline = t.withoutNames()
+	return t, nil
+}
+
+// checkTenders reports where the rows of a tender contradict each other.
+func (t *bidTable) checkTenders(r *reading) {
 	var opening tender.Opening
 	warn := r.Report.Warnings.add
 	for _, err := range t.Unsettled {
@@ -67,16 +95,18 @@ func newBidTable(r *reading, from *table.Table, market string, position int64) (
 	for group := range t.len() {
 		if p := t.facts(group, &opening, warn); p != nil {
 			r.reject(p, true)
+			t.needsNames = true
 		}
 		t.labelOf(group, warn)
 	}
-	t.outline = t.withoutNames()
-	return t, nil
 }
 
 // withoutNames leaves out the columns of free text, which take most of the time of making an opening. Where a row has a
 // fault they stay, since they may be its cause.
 func (t *bidTable) withoutNames() *bidTable {
+	if t.needsNames || t.items != nil || t.HasItems() || t.consortia != nil {
+		return t
+	}
 	bare := *t
 	if !t.faulty {
 		bare.bidderID, bare.bidderName, bare.members = nil, nil, nil
@@ -90,67 +120,17 @@ func (t *bidTable) len() int { return len(t.groups.starts) - 1 }
 // checkRows reports each row that cannot be read in full.
 func (t *bidTable) checkRows(r *reading) error {
 	truths := []flawed{t.label.flawed(), t.member.flawed()}
-	t.details = append(flawedColumns(t.Table, t.amount), t.winner.flawed())
+	t.details = append(flawedColumns(t.Table, t.amount), t.winner.flawed(), t.round.flawed())
 	for row := range t.Len() {
 		if p := firstFlaw(t.Table, row, truths); p != nil && t.Ragged(row) == nil {
 			return p // a model must not learn from, or be judged by, a guess
 		}
-		if p := t.fault(row); p != nil {
+		if p := t.fault(row); p != nil && !t.isDropped(row) {
 			t.faulty = true
 			r.reject(p, true)
 		}
 	}
 	return nil
-}
-
-func (t *bidTable) counts(row int) bool { return (&tender.Bid{Status: t.status.at(row)}).Counts() }
-
-// fault is what keeps a row from being a bid that can be screened, or nil.
-func (t *bidTable) fault(row int) *input.Problem {
-	if p := t.Ragged(row); p != nil {
-		return p
-	}
-	if flaw := t.standing.Flaw(row); flaw != "" {
-		return t.Problem(row, t.standing.Column, flaw)
-	}
-	if flaw := t.status.Flaw(row); flaw != "" {
-		return t.Problem(row, t.status.Column, flaw)
-	}
-	if p := tooLong(t.Table, row, t.bidderID); p != nil {
-		return p
-	}
-	if flaw := t.amount.Flaw(row); flaw != "" && t.counts(row) && t.standing.at(row) != tender.Cancelled {
-		return t.Problem(row, t.amount, flaw)
-	}
-	if stated := t.currency.at(row); stated != "" {
-		_, written := t.amount.Number(row)
-		if _, same := spelling.SameCurrency(stated, written); !same {
-			return t.Problem(row, t.amount, fmt.Sprintf("the amount is in %s, but the row's currency is %s", written, input.Quote(stated)))
-		}
-	}
-	return firstFlaw(t.Table, row, t.details)
-}
-
-func (t *bidTable) bid(row int) tender.Bid {
-	b := tender.Bid{BidderID: t.bidderID.Text(row), BidderName: t.bidderName.Text(row), Winner: t.winner.at(row), Status: t.status.at(row),
-		Members: t.members.List(row), Fault: t.statedFault.Text(row)}
-	b.Amount, b.Currency = t.amount.Number(row)
-	if t.currency.Column != nil {
-		b.Currency, _ = spelling.SameCurrency(t.currency.at(row), b.Currency)
-	}
-	if !t.faulty {
-		return b
-	}
-	if p := t.fault(row); p != nil {
-		b.Amount, b.Fault = math.NaN(), p.Error()
-		if len(b.BidderID) > tender.MaxIDBytes {
-			b.BidderID, b.BidderName = "", ""
-		}
-		if t.standing.Flaw(row) != "" || t.Ragged(row) != nil {
-			b.Status = "" // whatever the row seems to say, its fault must count
-		}
-	}
-	return b
 }
 
 // warmedGroups is how many tenders have their bidders brought into the cache together. Tenders are mostly read in order.
@@ -169,18 +149,18 @@ func (t *bidTable) opening(group int, into *tender.Opening) (position int64) {
 	}
 	doubt := t.facts(group, into, nil)
 	for row := range t.groups.rows(group) {
-		if t.EmptyEvent(row) {
+		if t.EmptyEvent(row) || t.isDropped(row) {
 			continue
 		}
-		b := t.bid(row)
+		last := len(into.Bids)
+		into.Bids = slices.Grow(into.Bids, 1)[:last+1]
+		b := &into.Bids[last]
+		t.bid(row, b)
 		if into.Standing == tender.Cancelled && t.Event(row) == 0 && math.IsNaN(b.Amount) && b.Bidder() == "" && b.Fault == "" { // the row only cancels
-			into.Currency = max(into.Currency, b.Currency)
-			continue
-		}
-		if doubt != nil && b.Fault == "" {
+			into.Currency, into.Bids = max(into.Currency, b.Currency), into.Bids[:last]
+		} else if doubt != nil && b.Fault == "" {
 			b.Fault = doubt.Error()
 		}
-		into.Bids = append(into.Bids, b)
 	}
 	_ = into.Normalize() // cannot fail: ids, revisions and words were all checked when the table was read
 	if t.revised {

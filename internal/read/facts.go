@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 
 	"github.com/bidscreen/bidscreen/internal/read/input"
+	"github.com/bidscreen/bidscreen/internal/read/spelling"
 	"github.com/bidscreen/bidscreen/internal/read/table"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
@@ -43,9 +45,14 @@ func columnsOf[V any](t *table.Table, facts []fact[V]) (columns []*table.Column)
 	return columns
 }
 
-// maxDaysApart is how far the dates of one tender's rows may differ, as the days on which bids came in do.
-// Further apart, they are likely to be of two tenders that share an id.
-const maxDaysApart = 180
+// maxDaysApart is how far the dates of one tender's rows may differ, as the days on which bids came in do. Further
+// apart, they are likely to be of two lettings that share an id: a buyer who lets again takes four weeks at least.
+const maxDaysApart = 27
+
+// lettingHeader fits the header of a date that all the bids of one letting have.
+var lettingHeader = regexp.MustCompile(`(?i)letting|opening|\blet\b`)
+
+const twoTenders = "these look like two tenders with one id"
 
 // span is the least and the greatest of what a tender's rows say, which no order of the rows can change.
 type span[V cmp.Ordered] struct {
@@ -88,12 +95,21 @@ func (t *bidTable) contradiction(row int, c *table.Column, least, greatest, outc
 // facts fills in what the rows of a group say of their tender. Warn, if not nil, is told where they disagree.
 // The result is a disagreement that bars the tender from being assessed, or nil.
 func (t *bidTable) facts(group int, o *tender.Opening, warn func(*input.Problem)) (doubt *input.Problem) {
+	var titles span[string]
 	for i, c := range t.texts {
 		s := spanOf(&t.groups, group, c, c.Text)
-		if warn != nil && s.differs() {
+		field := tenderTexts[i].field
+		*tenderTexts[i].in(o) = s.least
+		switch {
+		case !s.differs():
+		case field == "buyer" && spelling.Fold(s.least) != spelling.Fold(s.greatest) && !tender.Blank(s.least) && !tender.Blank(s.greatest):
+			doubt = t.contradiction(s.row, c, s.least, s.greatest, twoTenders)
+		case warn != nil:
 			warn(t.contradiction(s.row, c, s.least, s.greatest, "the first is kept"))
 		}
-		*tenderTexts[i].in(o) = s.least
+		if field == "title" {
+			titles = s
+		}
 	}
 
 	standing := spanOf(&t.groups, group, t.standing.Column, t.standing.at)
@@ -103,22 +119,37 @@ func (t *bidTable) facts(group int, o *tender.Opening, warn func(*input.Problem)
 	}
 
 	for i, c := range t.numbers {
-		*tenderNumbers[i].in(o) = t.number(group, c, tenderNumbers[i].field, warn)
+		x, differs := t.number(group, c, tenderNumbers[i].field, warn)
+		*tenderNumbers[i].in(o) = x
+		if differs && titles.differs() && tenderNumbers[i].field == "estimate" {
+			outcome := t.advise.On(&input.SettingError{Trouble: input.LotsUnnamed, Cause: "with two estimates too, " + twoTenders})
+			doubt = t.contradiction(titles.row, t.Column("title"), titles.least, titles.greatest, outcome)
+		}
 	}
+	return cmp.Or(t.dates(group, o, warn), doubt)
+}
 
+// dates fills in a tender's date. Later rounds may be on any day.
+func (t *bidTable) dates(group int, o *tender.Opening, warn func(*input.Problem)) (doubt *input.Problem) {
 	date := spanOf(&t.groups, group, t.date, t.date.Date)
 	o.Date = date.least
-	if date.greatest-date.least > maxDaysApart {
-		return t.contradiction(date.row, t.date, date.least.String(), date.greatest.String(), "these look like two tenders with one id")
+	if !date.differs() {
+		return nil
 	}
-	if warn != nil && date.differs() {
+	if rounds := spanOf(&t.groups, group, t.round.Column, t.round.at); rounds.differs() {
+		return nil
+	}
+	if t.lettingDates || date.greatest-date.least > maxDaysApart {
+		return t.contradiction(date.row, t.date, date.least.String(), date.greatest.String(), twoTenders)
+	}
+	if warn != nil {
 		warn(t.contradiction(date.row, t.date, date.least.String(), date.greatest.String(), "the first is kept"))
 	}
 	return nil
 }
 
 // number is the positive number that the rows of a group agree on, or NaN.
-func (t *bidTable) number(group int, c *table.Column, field string, warn func(*input.Problem)) float64 {
+func (t *bidTable) number(group int, c *table.Column, field string, warn func(*input.Problem)) (agreed float64, differs bool) {
 	s := spanOf(&t.groups, group, c, func(row int) float64 {
 		if x, _ := c.Number(row); tender.Positive(x) {
 			return x
@@ -129,13 +160,13 @@ func (t *bidTable) number(group int, c *table.Column, field string, warn func(*i
 		return 0
 	})
 	if s.least > 0 && !s.differs() {
-		return s.least
+		return s.least, false
 	}
 	if warn != nil && s.differs() {
 		outcome := t.advise.On(&input.SettingError{Trouble: input.LotsUnnamed, Cause: "its " + field + " is taken as unknown"})
 		warn(t.contradiction(s.row, c, strconv.FormatFloat(s.least, 'f', -1, 64), strconv.FormatFloat(s.greatest, 'f', -1, 64), outcome))
 	}
-	return math.NaN()
+	return math.NaN(), s.differs()
 }
 
 func (t *bidTable) labelOf(group int, warn func(*input.Problem)) tender.Label {

@@ -67,6 +67,8 @@ func (g *groups) row(i uint32) int {
 
 func (g *groups) first(group int) int { return g.row(g.starts[group]) }
 
+func (g *groups) size(group int) int { return int(g.starts[group+1] - g.starts[group]) }
+
 func (g *groups) rows(group int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for i := g.starts[group]; i < g.starts[group+1] && yield(g.row(i)); i++ {
@@ -123,6 +125,11 @@ func (t *bidTable) group() error {
 		return number
 	}
 	t.groups = newGroups(t.Len(), groupOf)
+	for group := 0; err == nil && group < t.len(); group++ {
+		if t.groups.size(group) > table.MaxTenderRows { // its id was filled down
+			err = fmt.Errorf("%w: %w", t.Problem(t.groups.first(group), t.keys.tender, "too many rows follow this id"), table.ErrTenderRows)
+		}
+	}
 	return err
 }
 

@@ -110,23 +110,16 @@ func ReadVerdicts(sources []Source, o Options) ([]tender.Verdict, error) {
 	var all []tender.Verdict
 	r := &reading{Options: o, schema: &verdictsSchema}
 	r.takeTable = func(t *table.Table, market string, _ int64) error {
-		c, flawed := &cells{Table: t, keys: newKeys(t, market)}, flawedColumns(t, nil)
-		for c.row = 0; c.row < t.Len(); c.row++ {
-			if p := t.Ragged(c.row); p != nil {
-				return p
-			}
-			if p := firstFlaw(t, c.row, flawed); p != nil {
-				return p
-			}
+		return eachWholeRow(t, market, nil, func(c *cells) error {
 			v := tender.Verdict{Key: c.keys.at(c.row), BidderID: c.text("bidder_id"), From: c.date("from"), To: c.date("to"),
 				Label: tender.Label(c.text("label")), Selection: tender.Selection(c.text("selection")),
 				DecidedAt: t.Column("decided_at").Time(c.row).UTC(), DecidedBy: c.text("decided_by"), Note: c.text("note")}
 			if err := v.Normalize(); err != nil {
-				return c.problem(err)
+				return err
 			}
 			all = append(all, v)
-		}
-		return nil
+			return nil
+		})
 	}
 	if err := r.read(sources); err != nil {
 		return nil, err

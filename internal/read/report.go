@@ -130,6 +130,9 @@ func (f *File) write(b *strings.Builder) {
 		}
 		fmt.Fprintf(b, "  columns ignored: %s\n", strings.Join(quoted, ", "))
 	}
+	for _, line := range f.Shape {
+		fmt.Fprintf(b, "  shape: %s\n", line)
+	}
 	writeCounts(b, "rows skipped", f.Skipped)
 }
 

@@ -14,7 +14,7 @@ const firmWords = "bidder vendor supplier tenderer contractor company firm licit
 
 var keyFields = fields{
 	{Name: "market", Kind: table.Key},
-	{Name: "tender_id", Kind: table.Key,
+	{Name: "tender_id", Kind: table.Key, Bounded: true,
 		Aliases: "tender tenderno tendernumber tenderref tenderreference ocid procurementid auctionid solicitationid solicitationno solicitationnumber",
 		Loose: "auction solicitation procurement contractid contractno contractnumber projectid projectno projectnumber noticeid " +
 			"licitacion expediente ausschreibung"},
@@ -22,9 +22,9 @@ var keyFields = fields{
 }
 
 var callFields = fields{
-	{Name: "date", Kind: table.Day, Aliases: "openingdate bidopeningdate lettingdate tenderdate",
+	{Name: "date", Kind: table.Day, Aliases: "openingdate bidopeningdate lettingdate tenderdate letdate projectactualletdate",
 		Loose: "biddate noticedate publicationdate awarddate fecha datum"},
-	{Name: "estimate", Kind: table.Number, Aliases: "estimatedvalue estimatedcost estimatedprice engineersestimate engineerestimate costestimate",
+	{Name: "estimate", Kind: table.Number, Aliases: "estimatedvalue estimatedcost estimatedprice engineersestimate engineerestimate costestimate sealedengineersestimate",
 		Loose: "budget presupuesto"},
 	{Name: "buyer", Aliases: "buyername procuringentity contractingauthority", Loose: "agency authority purchaser"},
 	{Name: "title", Aliases: "tendertitle tendername", Loose: "projectname description"},
@@ -42,13 +42,36 @@ var placeFields = fields{
 var bidderField = table.Field{Name: "bidder_id", Kind: table.Firm, Inner: true,
 	Aliases: "vendorid supplierid tendererid contractorid companyid firmid bidderno vendorno vendornumber", Loose: firmWords}
 
+const extendedWords = "extamount extendedamount extendedprice extendedcost extensionamount bidextension itemtotal itemamount linetotal lineamount"
+
 const offersWords = "numberofbids numberofoffers numberoftenderers"
+
+// rowFields say what a row is, where it is not simply a bid.
+var rowFields = fields{
+	{Name: "item", Inner: true,
+		Aliases: "itemno itemnumber itemcode itemid payitem payitemno payitemnumber payitemid payitemcode biditem biditemno biditemnumber bidcode lineitem",
+		Loose:   "itemname product article partida artikel"},
+	{Name: "line", Inner: true, Aliases: "lnnum lineno linenumber linenum linenbr propline proposalline biditemsequencenumber", Loose: "refno ref seq seqno"},
+	{Name: "item_description", Inner: true,
+		Aliases: "itemdesc biditemdescription payitemdescription itemdescriptionsupplementaldescription"},
+	{Name: "unit", Inner: true, Aliases: "units uom unitofmeasure measurementunit"},
+	{Name: "quantity", Kind: table.Extra, Inner: true,
+		Aliases: "qty quantities itemquantity biditemquantity bidquantity planquantity estquantity estimatedquantity estqty approxquantity cantidad menge"},
+	{Name: "unit_price", Kind: table.Extra, Inner: true,
+		Aliases: "unitcost unitbid unitbidprice bidunitprice priceperunit biditemunitpriceamount preciounitario einheitspreis", Loose: "bidprice price"},
+	{Name: "round", Inner: true, Aliases: "roundno roundnumber biddinground bidround ronda runde 回数 入札回数"},
+	{Name: "variant", Inner: true, Aliases: "variante alternate alternative nebenangebot"},
+	{Name: "basis", Inner: true, Aliases: "vatincluded includesvat valueaddedtaxincluded"},
+	{Name: "bid_id", Inner: true, Aliases: "bidrownr bidno bidnumber offerid"},
+}
 
 var bidsSchema = table.Schema{
 	Fields: slices.Concat(keyFields, callFields, fields{
 		{Name: "amount", Kind: table.Amount, Inner: true,
-			Aliases: "bidamount bidvalue bidprice bidtotal totalbid totalbidamount offeramount offerprice valueamount",
-			Loose:   "bid price value offer"},
+			Aliases:  "bidamount bidvalue bidprice bidtotal totalbid totalbidamount bidtotalamount offeramount offerprice valueamount " + extendedWords,
+			Loose:    "bid price value offer",
+			Itemized: extendedWords + " extension extended extprice extamt bidamount totalprice totalcost totalamount total bidtotal totalbid bidtotalamount",
+			MadeOf:   []string{"quantity", "unit_price"}},
 		bidderField,
 		{Name: "bidder_name", Kind: table.Firm, Inner: true,
 			Aliases: "vendorname suppliername tenderername contractorname companyname firmname", Loose: firmWords},
@@ -66,7 +89,7 @@ var bidsSchema = table.Schema{
 		{Name: "ceiling", Kind: table.Extra, Aliases: "ceilingprice priceceiling pricecap upperlimit upperlimitprice reserveprice maximumprice maxprice"},
 		{Name: "offers", Kind: table.Extra,
 			Aliases: offersWords + " noofbids numbids nbids bidcount bidsreceived offersreceived numberofbidders noofbidders"},
-	}),
+	}, rowFields),
 	Required: [][]string{{"tender_id"}, {"amount"}},
 	Nested:   "bids",
 	Shared:   "currency",
@@ -90,8 +113,8 @@ var verdictsSchema = table.Schema{
 	Fields: slices.Concat(keyFields, fields{
 		bidderField,
 		{Name: "label", Aliases: "verdict finding"},
-		{Name: "from", Kind: table.Day},
-		{Name: "to", Kind: table.Day},
+		{Name: "from", Kind: table.Moment}, // a period left open may run to the year 9999
+		{Name: "to", Kind: table.Moment},
 		{Name: "selection"},
 		{Name: "decided_at", Kind: table.Moment},
 		{Name: "decided_by"},
@@ -139,7 +162,7 @@ var companiesSchema = table.Schema{
 
 // fieldNames lists the fields of all kinds of file, since one command may read several with the same options.
 func fieldNames() (names []string) {
-	for _, f := range slices.Concat(labelledBidsSchema.Fields, verdictsSchema.Fields, awardsSchema.Fields, companiesSchema.Fields) {
+	for _, f := range slices.Concat(labelledBidsSchema.Fields, verdictsSchema.Fields, awardsSchema.Fields, companiesSchema.Fields, linksSchema.Fields) {
 		names = append(names, f.Name)
 	}
 	slices.Sort(names)

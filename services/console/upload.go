@@ -155,7 +155,14 @@ func adviseOnForm(e *input.SettingError) string {
 		if e.Sheets != "" {
 			advice += ", or give one of " + e.Sheets + " as the Sheet"
 		}
+		if e.MayBeWide {
+			advice += "; if each bidder has its own columns, choose the Shape wide instead"
+		}
 		return e.Cause + advice
+	case input.ShapeUnclear:
+		return e.Cause + "; under Columns, write item=HEADER, lot_id=HEADER, round=HEADER or variant=HEADER, or choose the Shape"
+	case input.PriceUnclear:
+		return e.Cause + "; under Columns, write unit_price=HEADER or amount=HEADER"
 	case input.ColumnUnreadable:
 		return e.Cause + " (under Columns, " + e.Fields[0] + "= leaves the column unread)"
 	case input.LotsUnnamed:
@@ -179,7 +186,7 @@ func receive(v *visit) (*upload, error) {
 	if err := v.ParseMultipartForm(limit); err != nil {
 		return u, err
 	}
-	for _, name := range []string{"kind", "market", "column", "sheet", "encoding", "decimal", "date-order"} {
+	for _, name := range []string{"kind", "market", "column", "shape", "sheet", "encoding", "decimal", "date-order"} {
 		value := strings.TrimSpace(v.PostFormValue(name))
 		if len(value) > noteRunes {
 			return u, fmt.Errorf("the setting %s is longer than %d bytes", name, noteRunes)
@@ -203,7 +210,7 @@ func (u *upload) read() (*read.Batch, *read.Report, error) {
 	get := u.form.Get
 	options := read.Options{
 		Market: get("market"), Columns: map[string]string{}, Sheet: get("sheet"), Encoding: get("encoding"), Decimal: get("decimal"), DateOrder: get("date-order"),
-		Labels: true, SkipBadRows: true, MaxBytes: expandedBytes, Report: &read.Report{}, Advise: adviseOnForm,
+		Shape: read.Shape(get("shape")), Labels: true, SkipBadRows: true, MaxBytes: expandedBytes, Report: &read.Report{}, Advise: adviseOnForm,
 	}
 	for line := range strings.Lines(get("column")) {
 		line = strings.TrimSpace(line)

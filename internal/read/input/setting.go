@@ -27,6 +27,9 @@ const (
 	SheetInvalid             // the workbook has no such sheet
 	SheetUnclear             // several sheets have the columns
 	RowsUnreadable           // bad rows are not being skipped
+	ShapeInvalid             // there is no such shape
+	ShapeUnclear             // a bidder's rows may be items, lots, rounds or variants
+	PriceUnclear             // Value: the header of prices that may be a unit's or an item's
 )
 
 // SettingError is a trouble with the settings. It does not say how to change one, which only the caller knows.
@@ -38,6 +41,8 @@ type SettingError struct {
 	Value string
 	// Sheets lists those of a workbook, for a message, where another might serve.
 	Sheets string
+	// MayBeWide is true where the table may have columns for each bidder.
+	MayBeWide bool
 }
 
 func (e *SettingError) Error() string { return e.Cause }

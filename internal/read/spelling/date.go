@@ -96,6 +96,9 @@ func parseCount(text string) (t time.Time, ok bool) {
 	if err != nil || !allDigits(whole+fraction) {
 		return t, false
 	}
+	if stamp, ok := parseStamp(whole); ok {
+		return stamp, true
+	}
 	switch n := len(whole); {
 	case n == 4 && x == float64(int(x)):
 		t = calendarDay(whole, 1, 1)
@@ -109,6 +112,17 @@ func parseCount(text string) (t time.Time, ok bool) {
 		t = time.UnixMilli(int64(x)).UTC()
 	}
 	return t, t.Year() >= 1900 && t.Year() <= 2100
+}
+
+// parseStamp reads a day and a time in one run of digits, such as 202403151030. As Unix time the same digits would lie
+// in 1976 or after 2030, which is far less likely.
+func parseStamp(digits string) (t time.Time, ok bool) {
+	const layout, toTheHour = "20060102150405", len("2006010215")
+	if len(digits) < toTheHour || len(digits) > len(layout) || len(digits)%2 != 0 {
+		return t, false
+	}
+	t, err := time.Parse(layout[:len(digits)], digits)
+	return t, err == nil && t.Year() >= 1950 && t.Year() <= 2100
 }
 
 var datePiece = regexp.MustCompile(`\d+|\pL+`)

@@ -41,6 +41,10 @@ type Column struct {
 	waiting []string
 	repeats []int
 
+	// In a bounded column, rows counts the rows of each text, and crowded is true once one has too many.
+	bounded, crowded bool
+	rows             []int32
+
 	numbers numbers
 	dates   dates
 }
@@ -78,8 +82,11 @@ func (c *Column) add(value cell, row int) error {
 	if c.kind.numeric() {
 		c.numbers.count(c, row)
 		c.codes.add(c.lastCode)
-	} else {
-		c.repeats[len(c.repeats)-1]++
+		return nil
+	}
+	c.repeats[len(c.repeats)-1]++
+	if c.bounded && (c.crowded || c.repeats[len(c.repeats)-1] > MaxTenderRows && c.last.text != "") {
+		return ErrTenderRows
 	}
 	return nil
 }
@@ -92,6 +99,8 @@ func (c *Column) addText(value cell) error {
 	switch {
 	case c.kind == Day && len(text) > n && text[4] == '-' && text[7] == '-' && (text[n] == 'T' || text[n] == ' '):
 		text = text[:n]
+	case c.kind == Key && spelling.ErrorValue(text):
+		return fmt.Errorf("%s is a spreadsheet's error, so it cannot be told what the row belongs to; mend the cell or delete the row", input.Quote(text))
 	case c.kind != Text && c.kind != Key && tender.Blank(text):
 		text = ""
 	case (c.kind == Key || c.kind == Firm) && len(text) > 4 && text[len(text)-3] == '+' && !value.exact && roundedID.MatchString(text):
@@ -116,9 +125,29 @@ func (c *Column) encode() {
 		for range c.repeats[i] {
 			c.codes.add(code)
 		}
+		if c.bounded {
+			c.countRows(code, c.repeats[i])
+		}
 	}
 	clear(c.waiting)
 	c.waiting, c.repeats = c.waiting[:0], c.repeats[:0]
+}
+
+func (c *Column) countRows(code uint32, rows int) {
+	for int(code) >= len(c.rows) {
+		c.rows = append(c.rows, 0)
+	}
+	c.rows[code] += int32(rows)
+	c.crowded = c.crowded || code > 0 && c.rows[code] > MaxTenderRows
+}
+
+// Recode gives each row the code that recode returns, which is called for the rows in order. The table must not be in use.
+func (c *Column) Recode(recode func(row int) uint32) {
+	var codes packed
+	for row := range c.codes.len() {
+		codes.add(recode(row))
+	}
+	c.codes = codes
 }
 
 // Codes is one more than the highest code of a column of text.
@@ -188,6 +217,14 @@ func (c *Column) Number(row int) (x float64, currency string) {
 	n := c.numbers.at(c, c.codes.at(row))
 	x, _ = n.In(c.numbers.mark)
 	return x, n.Currency
+}
+
+// Word is the text of a row's cell where that is no number. It is empty where it is one.
+func (c *Column) Word(row int) string {
+	if c == nil || !c.numbers.flawed {
+		return ""
+	}
+	return c.numbers.word(c, c.codes.at(row))
 }
 
 // Time is a row's moment, or the zero time.

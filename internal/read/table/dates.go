@@ -44,6 +44,9 @@ func (d *dates) settle(t *Table, c *Column, order string) error {
 		} else {
 			d.days[code] = tender.NewDate(d.times[code].Date())
 		}
+		if c.kind == Day && d.days[code].Unlikely() != "" {
+			d.days[code], d.flawed = 0, true
+		}
 	}
 	return nil
 }
@@ -93,6 +96,8 @@ func (d *dates) flaw(c *Column, code uint32) string {
 	switch {
 	case code == 0 || d.days[code].Known():
 		return ""
+	case !d.times[code].IsZero():
+		return tender.NewDate(d.times[code].Date()).Unlikely()
 	case d.order != "":
 		return fmt.Sprintf("%s is not a date in the column's order, %s", input.Quote(c.TextOf(code)), d.order)
 	}

@@ -36,6 +36,7 @@ type headerLine struct {
 // closes, so each line is tried as the start of a row.
 func findHeader(head []byte, m *matcher) (best headerLine) {
 	start, line, tried := 0, 0, 0
+	var above []byte
 	for text := range bytes.Lines(head) {
 		line++
 		if len(bytes.Trim(text, " \t\n,;|")) > 0 {
@@ -46,11 +47,13 @@ func findHeader(head []byte, m *matcher) (best headerLine) {
 				reader := newCSV(bytes.NewReader(head[start:]), separator, true)
 				cells, _ := reader.Read() // a lazy reader of bytes in memory does not fail
 				if c := m.candidate(cells[:min(len(cells), maxColumns)]); c.beats(&best.candidate) {
+					c.above, _ = newCSV(bytes.NewReader(above), separator, true).Read()
 					best = headerLine{c, separator, line, tried, start + int(reader.InputOffset())}
 				}
 			}
 			// Two known headers and all that is required cannot be a title.
 			tried++
+			above = text
 			if tried > maxTitleRows || best.found > 1 && !best.lacking {
 				break
 			}

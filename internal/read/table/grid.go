@@ -1,6 +1,7 @@
 package table
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -19,13 +20,19 @@ type grid struct {
 	// keyed is true where the Key columns come first, so that a stray separator cannot have shifted them.
 	keyed bool
 	keys  int
+	wide  *wideRows // nil where each row is one bidder's
 }
 
 func newGrid(t *Table, m *matcher, header *match, number int) *grid {
-	g := &grid{table: t, headings: header.headings, columns: make([]*Column, len(header.headings)), keyed: true}
+	g := &grid{table: t, keyed: true}
+	if m.wide {
+		g.wide, header = newWideRows(t, m, header)
+	}
+	g.headings, g.columns = header.headings, make([]*Column, len(header.headings))
 	t.HeaderRow = number
 	t.adopt(m, header, func(field Field, index int) *Column {
 		g.columns[index] = newColumn(header.headings[index].text, field.Kind, &t.options)
+		g.columns[index].bounded = field.Bounded
 		g.read = append(g.read, index)
 		if field.Kind == Key {
 			g.keyed = g.keyed && index == g.keys
@@ -43,6 +50,17 @@ func newGrid(t *Table, m *matcher, header *match, number int) *grid {
 
 // add takes a row. Where aligned is true the format has placed each cell, so the row's length says nothing.
 func (g *grid) add(number int, cells []cell, aligned bool) error {
+	if g.wide == nil {
+		return g.addRow(number, cells, aligned)
+	}
+	if what := g.wide.nonData(cells); what != "" {
+		g.table.Skipped[what]++
+		return nil
+	}
+	return g.wide.spread(cells, func(row []cell) error { return g.addRow(number, row, true) })
+}
+
+func (g *grid) addRow(number int, cells []cell, aligned bool) error {
 	t := g.table
 	if what := g.nonData(cells); what != "" {
 		t.Skipped[what]++
@@ -99,6 +117,8 @@ func (g *grid) nonData(cells []cell) string {
 		return "comment"
 	case isTotal(lead) && all(isNumber) && !g.has(cells, Key, first) && !g.is(first, Firm): // a firm may be called Total
 		return "total"
+	case g.totalsKey(cells):
+		return "total"
 	case g.repeatsHeader(cells):
 		return "repeated header"
 	case g.table.Len() == 0 && !g.has(cells, Key, -1) && !g.has(cells, Firm, -1) && !hasDigit(lead) && all(func(text string) bool { return !hasDigit(text) }):
@@ -127,6 +147,26 @@ func isTotal(text string) bool {
 	switch spelling.Fold(text) {
 	case "total", "totals", "subtotal", "grandtotal", "sum", "summe", "gesamt", "totale", "suma":
 		return true
+	}
+	return false
+}
+
+var keyTotal = regexp.MustCompile(`(?i)^(?:(.+?)[\s:-]+(?:(?:sub)?total|sum|average|count|ergebnis)|(?:(?:sub)?total|summe)(?: for)?[\s:-]+(.+))$`)
+
+// totalsKey reports whether a row is one that a spreadsheet has added under a tender's rows, as "T3 Total" under "T3".
+func (g *grid) totalsKey(cells []cell) bool {
+	for _, i := range g.read {
+		if i >= len(cells) || !g.is(i, Key) {
+			continue
+		}
+		text, before := cells[i].text, g.columns[i].last.text
+		if len(text) <= len(before) || before == "" || !strings.Contains(text, before) {
+			continue
+		}
+		parts := keyTotal.FindStringSubmatch(strings.TrimSpace(text))
+		if parts != nil && parts[1]+parts[2] == strings.TrimSpace(before) && !g.has(cells, Firm, -1) {
+			return true
+		}
 	}
 	return false
 }

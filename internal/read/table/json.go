@@ -10,6 +10,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/read/input"
 	"github.com/bidscreen/bidscreen/internal/read/spelling"
+	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 // maxKeys bounds the distinct keys that are remembered. Later ones are still read if they name a field.
@@ -29,6 +30,7 @@ type records struct {
 	row     []cell
 	count   int
 	events  int
+	parts   int // of the record being read
 	empty   int // events without elements
 }
 
@@ -64,13 +66,22 @@ func (r *records) record() {
 	}
 	var own, nested []entry
 	var ends []int
+	var items map[int][]tender.Item // by the place of their element
 	var isEvent, isWrapper bool
+	r.parts = 0
 	r.Object(func(key []byte) {
 		switch kind := r.Next(); {
 		case r.matcher.Nested != "" && strings.EqualFold(string(key), r.matcher.Nested) && (kind == jx.Array || kind == jx.Null):
 			isEvent = true
 			r.Each(func() {
-				r.Object(func(key []byte) { nested = r.entries(nested, key, true) })
+				r.Object(func(key []byte) {
+					if string(key) != "items" || r.Next() != jx.Array || r.matcher.place(priceField) < 0 {
+						nested = r.entries(nested, key, true)
+					} else if list := r.items(); list != nil {
+						items = withItems(items, len(ends), list)
+					}
+				})
+				r.countPart()
 				ends = append(ends, len(nested))
 			})
 		case kind == jx.Array && (input.Wraps(key) || string(key) == "awards") && !r.keyed(own):
@@ -96,7 +107,10 @@ func (r *records) record() {
 		r.add(own, nil, r.events, true)
 	}
 	start := 0
-	for _, end := range ends {
+	for place, end := range ends {
+		if items[place] != nil {
+			r.table.items = withItems(r.table.items, r.table.Len(), items[place])
+		}
 		r.add(own, nested[start:end], r.events, false)
 		start = end
 	}
@@ -189,6 +203,7 @@ func (r *records) newColumn(h heading) (place int) {
 		return -1
 	}
 	c := newColumn(h.text, fitting.Kind, &r.table.options)
+	c.bounded = fitting.Bounded
 	for range r.table.Len() {
 		c.codes.add(0)
 	}

@@ -110,6 +110,13 @@ func (n *numbers) onlyWords(rows int) bool {
 	return n.tally[spelling.Unreadable] > 0 && n.tally[spelling.Unreadable]+n.tally[spelling.Empty] == rows
 }
 
+func (n *numbers) word(c *Column, code uint32) string {
+	if form := n.forms.at(int(code)); spelling.Form(form&(1<<formBits-1)) == spelling.Unreadable {
+		return c.texts.Text(form >> formBits)
+	}
+	return ""
+}
+
 func (n *numbers) flaw(c *Column, code uint32) string {
 	number := n.at(c, code)
 	if _, ok := number.In(n.mark); ok {
@@ -117,7 +124,7 @@ func (n *numbers) flaw(c *Column, code uint32) string {
 	}
 	text := n.slips[code]
 	if number.Form == spelling.Unreadable {
-		text = c.texts.Text(n.forms.at(int(code)) >> formBits)
+		text = n.word(c, code)
 	}
 	if spelling.ParseNumber(text).Form == spelling.Unreadable {
 		return input.Quote(text) + " is not a number"

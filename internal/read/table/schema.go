@@ -10,6 +10,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/read/input"
 	"github.com/bidscreen/bidscreen/internal/read/spelling"
+	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 // Kind says how a field's cells are read.
@@ -40,6 +41,12 @@ type Field struct {
 	// Inner is true where, in a record with the nested array, only the array's elements can have the field.
 	// For any other field but the Shared one, what the record says holds over what an element says.
 	Inner bool
+	// Itemized are the headers that it takes before any alias, the best first, in a grid that has a column of quantities.
+	Itemized string
+	// MadeOf lists the fields that together can stand in for a required one.
+	MadeOf []string
+	// Bounded is true of the tender's id, which at most MaxTenderRows rows may share.
+	Bounded bool
 }
 
 // Schema is what to look for in a table. It must not change once it has been used.
@@ -98,6 +105,13 @@ func newHeading(text string) heading {
 type matcher struct {
 	*Schema
 	chosen map[string]heading // by the user, for a field; empty where the field is not to be read
+	wide   bool               // the columns that no field has are bidders'
+	keys   bool               // the headers are the keys of JSON records
+}
+
+// place is the index of a field, or -1.
+func (m *matcher) place(field string) int {
+	return slices.IndexFunc(m.Fields, func(f Field) bool { return f.Name == field })
 }
 
 func newMatcher(schema *Schema, columns map[string]string) *matcher {
@@ -122,6 +136,9 @@ func (s *Schema) rankHeaders() {
 }
 
 func (m *matcher) rank(field int, h heading) int {
+	if m.wide && (perBidder(m.Fields[field].Name) || tender.RoleOf(h.text) == tender.RoleEstimate) {
+		return unrelated
+	}
 	rank := m.plainRank(field, h)
 	if m.Fields[field].Kind == Extra && rank != byOption {
 		return min(rank+byLooseAlias, unrelated)
@@ -154,6 +171,7 @@ func (m *matcher) plainRank(field int, h heading) int {
 // match is the column of each field, or -1. It is complete where err is nil.
 type match struct {
 	headings []heading
+	above    []string // the row before the header
 	columns  []int
 	found    int
 	// lacking is true where a required field has no column.
@@ -174,6 +192,9 @@ func (m *matcher) match(headers []string) match {
 		if rank == byOption && len(m.chosen) == 0 {
 			continue
 		}
+		if rank == byAlias {
+			m.matchItemized(&r, taken)
+		}
 		for f, field := range m.Fields {
 			for c := 0; c < len(headers) && r.columns[f] < 0; c++ {
 				if !taken[c] && m.rank(f, r.headings[c]) == rank {
@@ -191,6 +212,25 @@ func (m *matcher) match(headers []string) match {
 	return r
 }
 
+// matchItemized lets the extended price be the amount where there are quantities, so that "Bid Price" is left to be the unit's.
+func (m *matcher) matchItemized(r *match, taken []bool) {
+	quantity := m.place("quantity")
+	if quantity < 0 || m.wide || m.keys || !slices.ContainsFunc(r.headings, func(h heading) bool { return m.rank(quantity, h) < unrelated }) {
+		return
+	}
+	for f, field := range m.Fields {
+		_, chosen := m.chosen[field.Name]
+		for name := range strings.FieldsSeq(field.Itemized) {
+			fits := func(h heading) bool { return h.bare == name }
+			c := slices.IndexFunc(r.headings, fits)
+			if c >= 0 && !chosen && r.columns[f] < 0 && !taken[c] && !slices.ContainsFunc(r.headings[c+1:], fits) {
+				r.columns[f], taken[c] = c, true
+				r.found++
+			}
+		}
+	}
+}
+
 // amongRivals picks one of the columns that name a field equally well, whatever their order. It will not
 // choose for a required field, nor between equal headers, which leave an Extra field with none: -1.
 func (m *matcher) amongRivals(r *match, f, first, rank int, taken []bool, field Field) (best int) {
@@ -206,7 +246,7 @@ func (m *matcher) amongRivals(r *match, f, first, rank int, taken []bool, field 
 			return -1
 		}
 		if (required || a.bare == b.bare) && r.err == nil {
-			r.err = &input.SettingError{Trouble: input.ColumnUnclear, Fields: []string{field.Name},
+			r.err = &input.SettingError{Trouble: input.ColumnUnclear, Fields: []string{field.Name}, MayBeWide: field.Name == amountField && a.bare == b.bare,
 				Cause: fmt.Sprintf("the columns %s and %s could both be %s", input.Quote(a.text), input.Quote(b.text), field.Name)}
 		}
 		if slices.Index(names, b.bare) < slices.Index(names, a.bare) {
@@ -217,19 +257,30 @@ func (m *matcher) amongRivals(r *match, f, first, rank int, taken []bool, field 
 }
 
 func (m *matcher) checkMissing(r *match) {
-	has := func(name string) bool {
-		f := slices.IndexFunc(m.Fields, func(f Field) bool { return f.Name == name })
-		return r.columns[f] >= 0
+	has := func(name string) bool { return m.place(name) >= 0 && r.columns[m.place(name)] >= 0 }
+	served := func(name string) bool {
+		parts := m.Fields[m.place(name)].MadeOf
+		return has(name) || len(parts) > 0 && !slices.ContainsFunc(parts, func(part string) bool { return !has(part) })
+	}
+	if m.wide { // a table of items with no tender's id is all one tender
+		served = func(name string) bool {
+			if name == amountField {
+				return len(r.unclaimed()) > 1
+			}
+			return has(name) || has("item") || has("quantity")
+		}
 	}
 	var missing, fields []string
 	for _, set := range m.Required {
-		if !slices.ContainsFunc(set, has) {
+		if !slices.ContainsFunc(set, served) {
 			missing, fields = append(missing, strings.Join(set, " or ")), append(fields, set[0])
 		}
 	}
 	r.lacking = len(missing) > 0
 	if r.lacking {
-		r.err = &input.SettingError{Trouble: input.ColumnsMissing, Fields: fields,
+		mayBeWide := !m.wide && !m.keys && m.place(amountField) >= 0 && !has("bidder_id") && !has(nameField) &&
+			len(r.unclaimed()) > 1 && (has("quantity") || has("tender_id"))
+		r.err = &input.SettingError{Trouble: input.ColumnsMissing, Fields: fields, MayBeWide: mayBeWide,
 			Cause: fmt.Sprintf("no column for %s; the columns found are %s", strings.Join(missing, ", nor for "), r.list())}
 	}
 	for _, f := range m.Fields {

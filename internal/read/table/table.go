@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/bidscreen/bidscreen/internal/read/input"
+	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 // Options settle what a file cannot say for itself. Each may be left out.
@@ -29,6 +30,8 @@ type Layout struct {
 	Ignored   []string  `json:"ignored_columns,omitempty"`
 	// Skipped counts the rows that hold no data, by what they are.
 	Skipped map[string]int `json:"skipped_rows,omitempty"`
+	// Shape says in words what the rows were taken for.
+	Shape []string `json:"shape,omitempty"`
 }
 
 // Meaning says how a column was understood.
@@ -53,6 +56,7 @@ type Table struct {
 	places  packed // each row's number in its file, less its index: nearly constant, so nearly free
 	events  packed
 	empty   packed
+	items   map[int][]tender.Item
 	widths  widths
 	options Options
 }
@@ -69,7 +73,10 @@ func Read(in *input.Stream, schema *Schema, o Options) (*Table, error) {
 	case input.JSON:
 		read, t.unit = readJSON, "record"
 	}
-	err := read(t, in, newMatcher(schema, o.Columns))
+	m := newMatcher(schema, o.Columns)
+	m.keys = in.Format == input.JSON
+	m.wide = o.Wide && !m.keys
+	err := read(t, in, m)
 	if err == nil {
 		err = t.settle()
 	}
@@ -148,6 +155,9 @@ func (t *Table) errorAt(row int, c *Column, err error) error {
 	return p
 }
 
+// SettingAt places at a row an error that a setting would mend.
+func (t *Table) SettingAt(row int, err *input.SettingError) error { return t.errorAt(row, nil, err) }
+
 // unclear is the error of a column whose spelling only a setting can settle.
 func (t *Table) unclear(row int, c *Column, trouble input.Trouble, cause string) error {
 	return t.errorAt(row, c, &input.SettingError{Trouble: trouble, Cause: cause})
@@ -171,25 +181,54 @@ func (t *Table) ignore(m *Meaning) {
 	t.Ignored = append(t.Ignored, m.Header)
 }
 
+// Ignore leaves a field unread after all.
+func (t *Table) Ignore(field string) {
+	if place := slices.IndexFunc(t.Columns, func(m Meaning) bool { return m.Field == field }); place >= 0 {
+		t.ignore(&t.Columns[place])
+		t.Columns = slices.Delete(t.Columns, place, place+1)
+	}
+}
+
+// Reassign gives the column of one field to another, which has none.
+func (t *Table) Reassign(from, to string) {
+	t.Columns[slices.IndexFunc(t.Columns, func(m Meaning) bool { return m.Field == from })].Field = to
+	t.columns[to] = t.columns[from]
+	delete(t.columns, from)
+}
+
+// sharedMark is the decimal mark that all the columns of some kinds show, or else empty.
+func (t *Table) sharedMark(kinds ...Kind) (mark string) {
+	for _, c := range t.columns {
+		own := c.numbers.tally.Mark()
+		if own == "" || !slices.Contains(kinds, c.kind) {
+			continue
+		}
+		if mark != "" && mark != own {
+			return ""
+		}
+		mark = own
+	}
+	return mark
+}
+
 func (t *Table) settle() error {
-	var marks []string
 	for _, c := range t.columns {
 		c.encode()
-		if mark := c.numbers.tally.Mark(); mark != "" && c.kind != Coordinate && c.kind != Extra && !slices.Contains(marks, mark) {
-			marks = append(marks, mark)
+		if c.crowded {
+			return ErrTenderRows
 		}
 	}
-	if len(marks) > 1 {
-		marks = nil
-	}
+	mark, extraMark := t.sharedMark(Number, Amount), t.sharedMark(Number, Amount, Extra)
 	for i := range t.Columns {
 		meaning := &t.Columns[i]
 		c := t.columns[meaning.Field]
 		c.texts.Seal()
 		var err error
 		switch {
+		case c.kind == Extra:
+			err = c.numbers.settle(t, c, cmp.Or(mark, extraMark))
 		case c.kind.numeric():
-			err = c.numbers.settle(t, c, cmp.Or(marks...))
+			err = c.numbers.settle(t, c, mark)
 		case c.kind == Day || c.kind == Moment:
 			err = c.dates.settle(t, c, t.options.DateOrder)
 		}

@@ -21,14 +21,17 @@ var errEnough = errors.New("enough rows were seen")
 
 func findSheetHeader(book *xlsx.Book, sheet xlsx.Sheet, m *matcher) (sheetHeader, error) {
 	best, tried := sheetHeader{sheet: sheet}, 0
+	var above []string
 	err := book.Rows(sheet, func(number int, cells []xlsx.Cell) error {
 		var texts []string
 		for _, c := range cells {
 			texts = append(texts, c.Text)
 		}
 		if c := m.candidate(texts); c.beats(&best.candidate) {
+			c.above = above
 			best.candidate, best.row, best.titles = c, number, tried
 		}
+		above = texts
 		tried++
 		if tried > maxTitleRows || best.found > 1 && !best.lacking {
 			return errEnough

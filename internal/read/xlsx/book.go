@@ -163,7 +163,7 @@ func (b *Book) walk(part string, take func(event) error) error {
 	decoder := xml.NewDecoder(meter)
 	var text []byte
 	var depth int
-	var inValue, inGuide bool
+	var inValue, inGuide, inline bool
 	for err == nil {
 		meter.Allow(input.MaxRowBytes)
 		offset := decoder.InputOffset()
@@ -174,6 +174,10 @@ func (b *Book) walk(part string, take func(event) error) error {
 			depth++
 			inValue = name == "v" || name == "t"
 			inGuide = inGuide || name == "rPh"
+			if name == "is" { // some programs write an inline text as a value too
+				text, inline = text[:0], true
+			}
+			inValue = inValue && (name == "t" || !inline)
 			err = take(event{name: name, start: true, attributes: token.Attr})
 		case xml.CharData:
 			if inValue && !inGuide && len(text) <= input.MaxRowBytes {
@@ -185,7 +189,7 @@ func (b *Book) walk(part string, take func(event) error) error {
 			inValue = false
 			inGuide = inGuide && e.name != "rPh"
 			if e.name == "c" || e.name == "si" {
-				e.text, text = string(text), text[:0]
+				e.text, text, inline = string(text), text[:0], false
 			}
 			err = take(e)
 		case nil:

@@ -12,6 +12,7 @@ import (
 // style is what a number format says of a value's meaning.
 type style struct {
 	date     bool
+	percent  bool
 	digits   int // a whole number is padded with zeros to this length, as ids are
 	currency string
 }
@@ -29,6 +30,7 @@ func (b *Book) readStyles(part string) error {
 			s, custom := formats[id]
 			if !custom { // the built-in date formats of ECMA-376, the East Asian ones too
 				s.date = id >= 14 && id <= 17 || id == 22 || id >= 27 && id <= 36 || id >= 50 && id <= 58
+				s.percent = id == 9 || id == 10
 			}
 			b.styles = append(b.styles, s)
 		}
@@ -46,6 +48,7 @@ func parseFormat(code string) (s style) {
 		}
 	}
 	s.date = strings.ContainsAny(literal.ReplaceAllString(code, ""), "dyDY")
+	s.percent = strings.Contains(code, "%") && strings.Contains(literal.ReplaceAllString(code, ""), "%")
 	if strings.Trim(code, "0") == "" {
 		s.digits = min(len(code), 32)
 	}
@@ -63,6 +66,9 @@ func (b *Book) number(text string, s style) Cell {
 			x += 1462
 		}
 		return Cell{Text: strings.TrimSuffix(spelling.SerialDate(x).Format(time.DateTime), " 00:00:00")}
+	}
+	if s.percent { // as the sheet shows it, so that it cannot pass for a price
+		return Cell{Text: strconv.FormatFloat(x*100, 'g', 15, 64) + "%"}
 	}
 	if strings.Trim(text, "0123456789") != "" { // a long id keeps all its digits
 		text = strconv.FormatFloat(x, 'f', -1, 64)

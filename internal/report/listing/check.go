@@ -27,6 +27,7 @@ func (c Check) Text(ctx context.Context, b *read.Batch, report *read.Report) (st
 	if kind := b.Kind; kind != read.KindBids {
 		return text + fmt.Sprintf("%s%s in all: %s.\n", strings.ToUpper(string(kind[:1])), kind[1:], wording.Count(b.Len())), nil
 	}
+	text += sample(b.Bids)
 	var tally tables.Tally
 	tally.Obstacles.ListedBy = c.ListedBy
 	run := score.Run{Tenders: b.Bids, Progress: c.Progress}
