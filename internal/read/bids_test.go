@@ -110,10 +110,10 @@ func TestContradictionsAreToldAndNoOrderOfRowsChangesThem(t *testing.T) {
 	for range rows {
 		rows = append(rows[1:], rows[0])
 		var report read.Report
-		bids, err := read.ReadBids(sources("tender_id,amount,date,estimate,buyer,label\n"+strings.Join(rows, "\n")), read.Options{Labels: true, Report: &report})
+		bids, err := read.ReadBids(sources("tender_id,amount,date,estimate,region,label\n"+strings.Join(rows, "\n")), read.Options{Labels: true, Report: &report})
 		testenv.Must(t, err)
 		o := openingsOf(bids)[0]
-		want(t, []any{o.Date, o.Estimate, o.Buyer, bids.Label(0), report.Warnings.Count}, "[2021-03-01 NaN Bern  4]")
+		want(t, []any{o.Date, o.Estimate, o.Region, bids.Label(0), report.Warnings.Count}, "[2021-03-01 NaN Bern  4]")
 		wantText(t, report.Summary(), `tender "a" has both "Bern" and "Zug"`)
 	}
 	reused := mustRead(t, read.Options{}, "tender_id,amount,date\na,1,2019-05-01\na,2,2021-05-01\n")
@@ -167,6 +167,7 @@ func TestTheReportSaysHowAFileWasUnderstood(t *testing.T) {
   amount           from "Price", decimal comma
   date             from "Date", date order dmy
   columns ignored: "\x1b[31mNote"
+  shape: a row is one bid
   rows skipped: empty (1), title (1)
 `)
 	text, err := json.Marshal(report)

@@ -181,7 +181,11 @@ func TestEndlessInputIsRefusedAtALimit(t *testing.T) {
 		maxBytes        int64
 		what            string
 	}{
-		{header, "a,1\n", 1 << 20, "size of the input"},
+		{header, "a,1\nb,1\nc,1\n", 1 << 20, "size of the input"},
+		{header, "a,1\n", 0, "rows with one tender id"},
+		{header, "a,1\nb,2\n", 0, "rows with one tender id"},
+		{`{"tender_id":"a","bids":[`, `{"amount":1},`, 0, "rows with one tender id"},
+		{`{"tender_id":"a","bids":[{"items":[`, `{},`, 0, "rows with one tender id"},
 		{header + "a,", "1111", 0, "length of the row"},
 		{header + `a,"`, "1\n", 0, "length of the row"},
 		{header + strings.Repeat("a", 70_000) + ",1\n", "\n", 0, "length of the value"},

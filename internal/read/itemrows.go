@@ -188,7 +188,7 @@ func (t *bidTable) describeItems() {
 	if t.amount == nil {
 		t.describe("a row is one item of a bid, and a bid is the sum of its quantities times its unit prices")
 	} else {
-		t.describe("a row is one item of a bid, and a bid is the sum of its items")
+		t.describe("a row is one item of a bid, and a bid is the sum of its items, unless its rows repeat its total")
 	}
 }
 

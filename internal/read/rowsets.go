@@ -8,6 +8,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/read/input"
 	"github.com/bidscreen/bidscreen/internal/stats/divisor"
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -93,6 +94,7 @@ func (t *bidTable) dropWordColumns() {
 			t.drop(row, "")
 		}
 	}
+	t.Ignored = slices.DeleteFunc(t.Ignored, func(header string) bool { return header == t.bidderName.Header })
 	var firms []string
 	for code := 1; code < len(bids); code++ {
 		if name := t.bidderName.TextOf(uint32(code)); bids[code] {
@@ -127,7 +129,7 @@ func (t *bidTable) joinConsortia() {
 		}
 		t.consortia[rows[0]] = rows
 	}
-	t.describe("firms that share a value of %s made one bid together: %d such bids", quoteHeader(c), len(consortia))
+	t.describe("firms that share a value of %s bid together: %s", quoteHeader(c), wording.Plural(len(consortia), "joint bid"))
 }
 
 // findConsortia gives the rows of each, with one that has the amount first.

@@ -97,7 +97,7 @@ func TestWhatCannotBeAssessedHasAReasonAndNoScore(t *testing.T) {
 }
 
 func TestExtremeAmountsGiveAScore(t *testing.T) {
-	for _, k := range []known{bidding(1e-300, 1, 1e300), bidding(1e-300, 1e300, 1e300, 1e300), bidding(1e308, 1.001e308, 1.002e308), bidding(1, 1)} {
+	for _, k := range []known{bidding(1e-300, 1, 1e300), bidding(1e-300, 1e300, 1e300, 1e300), bidding(1e308, 1.001e308, 1.002e308), bidding(2, 2)} {
 		if a := k.alone(score.Starter()); !(a.Score >= 0 && a.Score <= 1) || mentions(a.Reasons, "Inf") {
 			t.Errorf("%s gives %+v", k.TenderID, a)
 		}

@@ -87,6 +87,9 @@ func (e *Extractor) collect(o *tender.Opening) (obstacle string) {
 }
 
 func amountFault(b *tender.Bid) string {
+	if b.Fault == tender.AuctionFault { // it was read, and the sentence stands alone
+		return b.Fault
+	}
 	if b.Fault != "" {
 		return "a bid could not be read: " + b.Fault
 	}

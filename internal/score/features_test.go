@@ -48,7 +48,7 @@ func TestWhatCountsIsNoted(t *testing.T) {
 	r := featuresOf(tender.Bid{Amount: 5, BidderID: "a"}, tender.Bid{Amount: 6, BidderID: "a", Status: tender.BidDisqualified},
 		tender.Bid{Amount: 7, Status: tender.BidPending}, tender.Bid{Amount: -1, Status: tender.BidWithdrawn})
 	notes := strings.Join(r.Notes, "; ")
-	if r.Predictors[screens.NbrBids] != 3 || !strings.Contains(notes, "1 of 4 bids") || !strings.Contains(notes, "from bidder a") {
+	if r.Predictors[screens.NbrBids] != 2 || !strings.Contains(notes, "invited: 1 of 4 bids") || !strings.Contains(notes, "one is screened: 1 of 4") {
 		t.Errorf("%v bids count; notes: %s", r.Predictors[screens.NbrBids], notes)
 	}
 	if r := featuresOf(many(201)...); !r.Sampled || !strings.Contains(r.Notes[0], "200 of the 201") {
@@ -75,4 +75,17 @@ func ExampleExtractor() {
 	// Output:
 	// <nil>
 	// true 0.20
+}
+
+func TestReasonsAreCountedWithoutTheirFirmsAndCurrencies(t *testing.T) {
+	kinds := map[string]int{}
+	for _, firm := range []string{"Alder", "Birch"} {
+		for _, b := range []tender.Bid{{Amount: math.NaN()}, {Amount: -1}, {Amount: 5, Currency: firm}, {Fault: firm + " is not a number"}} {
+			b.BidderID = firm
+			kinds[score.KindOfReason(featuresOf(b, tender.Bid{Amount: 4, Currency: "EUR"}).Obstacle)]++
+		}
+	}
+	if len(kinds) != 4 || kinds["a bid has no amount"] != 2 {
+		t.Errorf("the kinds are %v", kinds)
+	}
 }

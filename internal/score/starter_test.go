@@ -95,8 +95,13 @@ func invariant(t *testing.T, m market) {
 		other := m.changed(func(o *tender.Opening) {
 			o.Date = tender.NewDate(o.Date.Time().Year(), 1, 1)
 			convert(o, rate)
+			renamed := map[string]string{} // a firm with two bids stays one firm
 			for i := range o.Bids {
-				o.Bids[i].BidderID, o.Bids[i].BidderName = fmt.Sprint(len(o.Bids)-i), ""
+				b := &o.Bids[i]
+				if b.BidderID == "" || renamed[b.BidderID] == "" {
+					renamed[b.BidderID] = fmt.Sprint(len(o.Bids) - i)
+				}
+				b.BidderID, b.BidderName = renamed[b.BidderID], ""
 			}
 		}).shuffled(5)
 		for i, got := range other.screen(score.Starter()) {

@@ -171,17 +171,26 @@ func (b *Bid) absorb(row *Bid, repeatsTotal bool) {
 	}
 }
 
-// repeatedTotal finds the bid's total where every row states that, and its unit prices show that it is not the item's.
+// repeatedTotal finds the bid's total where its rows state that in place of each item's amount, as their unit prices show:
+// on all rows, or on some if the items add up to it.
 func repeatedTotal(rows []Bid) (total float64, found bool) {
-	total = rows[0].Amount
+	var sum float64
+	everywhere := true
 	for i := range rows {
-		if rows[i].Amount != total || len(rows[i].Items) > 1 {
+		row, item := &rows[i], &rows[i].Items[0]
+		extended := item.Quantity * item.UnitPrice
+		sum += extended
+		switch {
+		case len(row.Items) > 1 || stated(row.Amount) && total != 0 && row.Amount != total:
 			return 0, false
+		case stated(row.Amount):
+			total = row.Amount
+			found = found || stated(extended) && !near(extended, total)
+		default:
+			everywhere = false
 		}
-		item := &rows[i].Items[0]
-		found = found || stated(item.UnitPrice) && stated(item.Quantity) && !near(item.Quantity*item.UnitPrice, total)
 	}
-	return total, found && stated(total)
+	return total, found && (everywhere || near(sum, total))
 }
 
 // dropCopies thins out equal items: where the whole list is there several times, or an item more often than in rivals' bids.

@@ -42,7 +42,7 @@ var bidStatuses = spelling.Vocabulary(map[BidStatus]string{
 		"void notresponsive nonresponsible 無効 失格 无效 废标 무효 부적격",
 	BidWithdrawn: "withdrawn retracted deleted draft cancelled canceled retirada retirado desistida cancelada zuruckgezogen retiree ritirata " +
 		"withdrew bidwithdrawn 辞退 入札辞退 取下 弃标 포기",
-	BidInvited:   "invited nobid declined invitada invitado eingeladen " +
+	BidInvited: "invited nobid declined invitada invitado eingeladen " +
 		"nb dnb didnotbid nobidreceived nobidsubmitted nooffer noquote noresponse notsubmitted sinoferta nooferta keinangebot pasdoffre " +
 		"不参 不参加 不着 欠席 未入札 未投标 불참",
 })

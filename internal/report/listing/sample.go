@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/bidscreen/bidscreen/internal/read"
@@ -17,13 +18,15 @@ const (
 	sampledBids    = 5
 )
 
-// sample shows the first tenders as they were read.
+// sample shows the first tenders as they were read, with the bids that are screened first.
 func sample(bids *read.Bids) string {
 	var lines []string
 	var o tender.Opening
 	for i := range min(bids.Len(), sampledTenders) {
 		bids.Opening(i, &o)
 		lines = append(lines, "  "+describeTender(&o))
+		screened := slices.DeleteFunc(slices.Clone(o.Bids), func(b tender.Bid) bool { return !b.Counts() })
+		o.Bids = append(screened, slices.DeleteFunc(o.Bids, func(b tender.Bid) bool { return b.Counts() })...)
 		for j := range min(len(o.Bids), sampledBids) {
 			b := &o.Bids[j]
 			lines = append(lines, fmt.Sprintf("  %18s  %s", describeAmount(b.Amount, cmp.Or(b.Currency, o.Currency), b.Basis), describeBid(b)))
