@@ -121,7 +121,7 @@ func sumsOfWorkbook(t *testing.T, path string) map[[2]string]float64 {
 
 // The expected counts and sums are pandas's, of groupby(["Proposal ID", "Vendor Name"])["Ext Amount"].sum().
 func TestMichigansTabulationsGiveTheTotalsOfPandas(t *testing.T) {
-	testenv.Slow(t)
+	testenv.Slow(t, "reads three whole workbooks twice")
 	for name, expected := range map[string]string{
 		"2024-03-01": "46 144 203731945.05 68656913.56",
 		"2024-12-06": "67 232 984933232.98 240875944.27",
@@ -133,7 +133,9 @@ func TestMichigansTabulationsGiveTheTotalsOfPandas(t *testing.T) {
 		cents := sumsOfWorkbook(t, path)
 		var count int
 		var amounts, estimates float64
-		for _, o := range openingsOf(bids) {
+		for i := range bids.Len() {
+			var o tender.Opening
+			bids.Opening(i, &o)
 			estimates += o.Estimate
 			want(t, o.Estimate, cents[[2]string{o.TenderID, "Eng Est"}]/100)
 			want(t, o.Incomparable(), "")

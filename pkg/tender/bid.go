@@ -30,7 +30,7 @@ type Item struct {
 	Unit      string  `json:"unit"`
 	Quantity  float64 `json:"quantity"`
 	UnitPrice float64 `json:"unit_price"`
-	Amount    float64 `json:"amount"` // the extended price
+	Amount    float64 `json:"amount"` // the extended price; where it is NaN, the quantity times the unit price stands in
 }
 
 // Basis says what an amount measures. It is empty for a price of which no more is known.

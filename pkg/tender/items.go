@@ -18,8 +18,8 @@ func (b *Bid) normalizeItems() {
 	var items []Item
 	for _, item := range b.Items {
 		item.Name, item.Unit = spelling.Tidy(item.Name), known(item.Unit)
-		if extended := item.Quantity * item.UnitPrice; !stated(item.Amount) && !math.IsNaN(extended) && (extended != 0 || item.Amount != 0) {
-			item.Amount = dropNoise(extended)
+		if math.IsNaN(item.Amount) {
+			item.Amount = dropNoise(item.Quantity * item.UnitPrice)
 		}
 		if len(b.Items) == 1 && math.IsNaN(item.Amount) {
 			item.Amount = b.Amount
@@ -71,7 +71,7 @@ func dropTotalItems(bids []Bid) []Bid {
 // partial reports whether a row may be a part of a bid: it has one item, or items and no amount of its own.
 func (b *Bid) partial() bool { return len(b.Items) == 1 || len(b.Items) > 1 && !stated(b.Amount) }
 
-// usualCounts says how often each item is listed by the offer that lists it least often.
+// usualCounts says how often each item is listed by the offer that lists it least often, copies of a whole offer aside.
 func usualCounts(offers [][]Bid) map[string]int {
 	usual := map[string]int{}
 	for _, rows := range offers {
@@ -81,8 +81,12 @@ func usualCounts(offers [][]Bid) map[string]int {
 				own[item.Name]++
 			}
 		}
+		copies := 0
+		for _, count := range own {
+			copies = divisor.Greatest(copies, count)
+		}
 		for name, count := range own {
-			usual[name] = min(count, cmp.Or(usual[name], count))
+			usual[name] = min(count/copies, cmp.Or(usual[name], count))
 		}
 	}
 	return usual
@@ -172,10 +176,10 @@ func (b *Bid) absorb(row *Bid, repeatsTotal bool) {
 }
 
 // repeatedTotal finds the bid's total where its rows state that in place of each item's amount, as their unit prices show:
-// on all rows, or on some if the items add up to it.
+// on all rows, or on one of each copy of the bid if the items add up to it.
 func repeatedTotal(rows []Bid) (total float64, found bool) {
 	var sum float64
-	everywhere := true
+	stating := 0
 	for i := range rows {
 		row, item := &rows[i], &rows[i].Items[0]
 		extended := item.Quantity * item.UnitPrice
@@ -186,11 +190,10 @@ func repeatedTotal(rows []Bid) (total float64, found bool) {
 		case stated(row.Amount):
 			total = row.Amount
 			found = found || stated(extended) && !near(extended, total)
-		default:
-			everywhere = false
+			stating++
 		}
 	}
-	return total, found && (everywhere || near(sum, total))
+	return total, found && (stating == len(rows) || near(sum, total*float64(stating)))
 }
 
 // dropCopies thins out equal items: where the whole list is there several times, or an item more often than in rivals' bids.

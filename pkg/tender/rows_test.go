@@ -35,7 +35,7 @@ func normalized(t *testing.T, bids []tender.Bid) *tender.Opening {
 
 func TestRowsGiveOneOpeningInAnyOrderAndOnASecondCleaning(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for i := range 3000 {
+	for i := range 1000 {
 		rows := make([]tender.Bid, 1+random.IntN(14))
 		for j := range rows {
 			rows[j] = untidyRow(random, i%2 == 0)

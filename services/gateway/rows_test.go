@@ -15,7 +15,7 @@ func TestRowsMeanTheSameByEveryWayIn(t *testing.T) {
 			`"items":[{"item":"a","unit":"m","quantity":10,"unit_price":30,"amount":300},`},
 		{`{"bidder_id": "X", "amount": 990, "round": "Round 2"}, ` + rivals, `"round":2,"set_aside":"later-round"`},
 		{`{"bidder_id": "X", "amount": 990, "variant": "timber"}, ` + rivals, `"variant":"timber","set_aside":"alternative"`},
-		{rivals + ", " + rivals, `"NbrBids":2,`},
+		{rivals + ", " + rivals, `"notes":[],"cv":0.0942809`},
 		{`{"bidder_name": "Engineer's Estimate", "amount": 999}, {"bidder_name": "Total", "amount": 2250}, ` + rivals, `"estimate":999,`},
 		{`{"bidder_id": "A", "amount": "No bid"}, {"bidder_id": "B", "bid_status": "disqualified"}, ` + rivals, `"obstacle":""`},
 		{`{"bidder_id": "A", "amount": 99999999}, ` + rivals, `left out as placeholders`},
