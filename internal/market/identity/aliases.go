@@ -76,6 +76,9 @@ func (s *spelling) nameLike(name tender.Name) (closest string, found bool) {
 }
 
 func sameName(a, b string) string {
+	if a == b {
+		return "the names are equal"
+	}
 	if tender.Letters(a) == tender.Letters(b) {
 		return "the names differ only in case, accents, spacing or punctuation"
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math/bits"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +16,7 @@ type entry struct {
 	tender.Name
 	text  string
 	firm  int32
+	joint bool // it names a consortium
 	words []int32
 	pairs letterPairs
 }
@@ -46,9 +48,24 @@ func (f *Firms) catalogue() *catalogue {
 	for i := range c.entries {
 		e := &c.entries[i]
 		e.words, e.pairs = c.split(e.text), letterPairsOf(e.Stem)
+		e.joint = c.namesConsortium(e)
 	}
 	c.weigh(len(c.entries))
 	return c
+}
+
+// consortiumWords mark firms that bid together, and have no other use in a name.
+var consortiumWords = strings.Fields("jv venture consortium consorcio konsorcjum ute arge bietergemeinschaft groupement rti")
+
+// partners matches the slash between two firms, and not that in "A/S".
+var partners = regexp.MustCompile(`\pL\pL[.\s]*/|/\s*\pL\pL`)
+
+func (c *catalogue) namesConsortium(e *entry) bool {
+	if strings.Contains(e.text, "/") && partners.MatchString(e.text) {
+		return true
+	}
+	return strings.Contains(e.text, "共同企業体") ||
+		slices.ContainsFunc(e.words, func(w int32) bool { return slices.Contains(consortiumWords, c.words[w].text) })
 }
 
 // comparedNames adds to a spelling's names the id of one word that has no name beside it, as it may be a name.

@@ -8,7 +8,6 @@ import (
 // What differences cost, where a shared word that no other firm has counts 1. They were chosen on half of Spain's ids; see
 // TestSpanishSpellings.
 const (
-	// baseCost keeps every suggestion's score below a merge's.
 	baseCost    = 0.02
 	formCost    = 0.15
 	reorderCost = 0.15
@@ -25,6 +24,8 @@ const (
 	sisterShare = 0.25
 	// leastScore is the likeness at which a pair is suggested.
 	leastScore = 0.7
+	// topScore keeps a suggestion below a merge, when rounded too.
+	topScore = 0.99
 )
 
 // changeKind is a way in which a word of one name stands in the other.
@@ -65,7 +66,7 @@ func (c *comparison) compare(a, b *entry) float64 {
 	if a.Form != b.Form && a.Form != "" && b.Form != "" {
 		c.cost += formCost
 	}
-	return c.shared / (c.shared + c.cost)
+	return min(topScore, c.shared/(c.shared+c.cost))
 }
 
 // align reports whether the words of one name all have a counterpart in the other.
@@ -82,6 +83,9 @@ func (c *comparison) align() bool {
 			return false
 		}
 		c.cost += reorderCost
+	}
+	if len(c.restA)+len(c.restB) > 0 && c.a.joint != c.b.joint {
+		return false // a consortium is not its member
 	}
 	c.cost += c.addedCost()
 	return true
@@ -135,10 +139,10 @@ func (c *comparison) matchJoined() {
 func (c *comparison) dropJoined(whole, parts []int32) (wholeLeft, partsLeft []int32) {
 	whole = slices.DeleteFunc(whole, func(w int32) bool {
 		for i := 0; i+1 < len(parts); i++ {
-			rest, found := strings.CutPrefix(c.words[w].text, c.words[parts[i]].text)
-			if found && rest == c.words[parts[i+1]].text {
+			joined, first, second := &c.words[w], &c.words[parts[i]], &c.words[parts[i+1]]
+			if joined.startsWith(first) && joined.text[len(first.text):] == second.text {
 				parts = slices.Delete(parts, i, i+2)
-				c.shared += c.words[w].weight
+				c.shared += joined.weight
 				return true
 			}
 		}
@@ -168,14 +172,14 @@ func (c *comparison) matchWords(wa, wb int32) bool {
 	letters := float64(min(a.letters, b.letters))
 	weight := min(a.weight, b.weight)
 	switch {
-	case withinEdits(a.text, b.text, typosIn(max(a.letters, b.letters))):
+	case a.isTypoOf(b):
 		c.changes = append(c.changes, change{typo, a.text, b.text})
 		c.shared += weight * (letters - 1) / letters
 		c.cost += changeCost + rareChangeCost*weight*oneTypoFrom/letters
 		if !withinEdits(a.text, b.text, 1) {
 			c.cost += secondTypoCost
 		}
-	case strings.HasPrefix(a.text, b.text) || strings.HasPrefix(b.text, a.text):
+	case a.startsWith(b) || b.startsWith(a):
 		c.changes = append(c.changes, change{shortened, a.text, b.text})
 		c.cost += changeCost + rareChangeCost*weight
 	default:

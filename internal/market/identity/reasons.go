@@ -43,7 +43,7 @@ func (c change) String() string {
 	case shortened:
 		return fmt.Sprintf("%s may be short for %s", quote(shorter), quote(longer))
 	case respaced:
-		return fmt.Sprintf("%s and %s differ in spacing, and by one letter at most", quote(c.a), quote(c.b))
+		return fmt.Sprintf("%s and %s differ in spacing, and by one typo at most", quote(c.a), quote(c.b))
 	default:
 		return fmt.Sprintf("%s and %s may differ by a typo", quote(c.a), quote(c.b))
 	}

@@ -113,7 +113,7 @@ func (s *suggester) alias(m match) Alias {
 	s.compare(&s.entries[m.a], &s.entries[m.b])
 	alias.Reasons = append(alias.Reasons, s.reasons()...)
 	if s.hasTrueID(a.firm) && s.hasTrueID(b.firm) {
-		alias.Reasons = append(alias.Reasons, "the ids differ by one character at most, apart from case and punctuation")
+		alias.Reasons = append(alias.Reasons, "the ids differ by no more than case, punctuation and one typo")
 	}
 	return alias
 }

@@ -2,6 +2,7 @@ package identity
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
@@ -19,6 +20,7 @@ type vocabulary struct {
 
 type word struct {
 	text    string
+	has     uint64 // a hashed set of its letters
 	letters int32
 	uses    int32 // how many names have it
 	weight  float64
@@ -53,9 +55,27 @@ func (v *vocabulary) number(text string) int32 {
 		number = int32(len(v.words))
 		v.numbers[text] = number
 		fixed := strings.ContainsFunc(text, unicode.IsDigit) || strings.ContainsFunc(text, isSyllable) || isRoman(text)
-		v.words = append(v.words, word{text: text, letters: int32(utf8.RuneCountInString(text)), fixed: fixed})
+		v.words = append(v.words, word{text: text, has: letterSet(text), letters: int32(utf8.RuneCountInString(text)), fixed: fixed})
 	}
 	return number
+}
+
+func letterSet(text string) (set uint64) {
+	for _, r := range text {
+		set |= 1 << (r % 64)
+	}
+	return set
+}
+
+// lacks counts, or undercounts, the distinct letters of another word that this one does not have.
+func (w *word) lacks(o *word) int { return bits.OnesCount64(o.has &^ w.has) }
+
+// startsWith and isTypoOf look at the sets of letters first, which settle most pairs without fetching their texts.
+func (w *word) startsWith(o *word) bool { return w.lacks(o) == 0 && strings.HasPrefix(w.text, o.text) }
+
+func (w *word) isTypoOf(o *word) bool {
+	typos := typosIn(max(w.letters, o.letters))
+	return max(w.lacks(o), o.lacks(w), int(w.letters-o.letters), int(o.letters-w.letters)) <= typos && withinEdits(w.text, o.text, typos)
 }
 
 // imaginedNames are added to a market's own, since among a few names no word can look rare.
