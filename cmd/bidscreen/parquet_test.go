@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"reflect"
@@ -11,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/term"
 
 	"github.com/bidscreen/bidscreen/internal/testenv"
 )
@@ -121,4 +123,18 @@ rated,,,,,,2,Birch,120,,,best value
 			t.Errorf("%s: got %s, want %s", rows[i][0], got, want)
 		}
 	}
+}
+
+func TestParquetIsNotWrittenToATerminal(t *testing.T) {
+	screen, err := os.OpenFile("/dev/ptmx", os.O_RDWR, 0)
+	if err != nil || !term.IsTerminal(int(screen.Fd())) {
+		testenv.Missing(t, "a pseudo-terminal")
+	}
+	defer screen.Close()
+	var errs strings.Builder
+	bids := write(t, "bids.csv", "tender_id,amount\n1,100\n")
+	if status := execute(t.Context(), []string{"screen", bids, "--format", "parquet"}, screen, &errs); status != failed {
+		t.Errorf("it ended with %d", status)
+	}
+	testenv.Contains(t, errs.String(), "--format parquet > results.parquet")
 }
