@@ -8,6 +8,7 @@ import (
 
 type screenCommand struct {
 	Input    bidFiles `embed:""`
+	Links    linking  `embed:""`
 	Judging  judging  `embed:""`
 	Printing printing `embed:""`
 }
@@ -28,7 +29,7 @@ func (c *screenCommand) Run(ctx context.Context, t *terminal) error {
 	if err != nil {
 		return err
 	}
-	_, run, err := c.Input.read(t, false)
+	run, err := c.Links.bids(t, &c.Input)
 	if err != nil {
 		return err
 	}
