@@ -10,7 +10,7 @@ import (
 )
 
 type retrainCommand struct {
-	Rescore bool       `help:"Also score all history again, and wait for its flags."`
+	Rescore bool       `help:"Also make all scores equal to those of screen, to the last digit, and wait for their flags."`
 	Market  []string   `placeholder:"NAME" help:"Only these markets (default: all)."`
 	Kafka   connecting `embed:""`
 }

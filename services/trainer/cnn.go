@@ -2,46 +2,89 @@ package trainer
 
 import (
 	"context"
+	"iter"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/registry"
+	"github.com/bidscreen/bidscreen/internal/market/identity"
 	"github.com/bidscreen/bidscreen/pkg/interaction"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
-// cnnInput gathers what a market's CNN is trained on. It keeps only bids that have a label and a bidder id.
-type cnnInput struct {
-	history     interaction.History
-	hasVerdicts bool
+// gatherFirms returns the market's bids that have a label and a bidder id, with each firm under one id.
+func (t *trainer) gatherFirms(ctx context.Context, h *history) (*interaction.History, error) {
+	gathered := new(interaction.History)
+	if t.topics.verdicts.records(h.name) == 0 {
+		return gathered, nil
+	}
+	firms, err := t.identify(ctx, h)
+	if err != nil {
+		return nil, err
+	}
+	for v := range onFirms(&h.findings, firms) {
+		gathered.AddVerdict(v)
+	}
+	return gathered, eachFeatures(ctx, h.tenders, func(_ *heldTender, r *tender.Features) error {
+		for i := range r.Bids {
+			b := &r.Bids[i]
+			b.BidderID = firms.ID(b.BidderID)
+			for k, member := range b.Members {
+				b.Members[k] = firms.ID(member)
+			}
+		}
+		v, _ := h.findings.OnTender(r.Key)
+		gathered.Add(&r.Opening, v.Label)
+		return nil
+	})
 }
 
-// gatherFirms is given the latest revision of each of the market's tenders.
-func (w *work) gatherFirms(r *tender.Features) {
-	in := &w.firms
-	if !slices.ContainsFunc(r.Bids, func(b tender.Bid) bool { return b.BidderID != "" || len(b.Members) > 0 }) {
-		return
-	}
-	if !in.hasVerdicts {
-		in.hasVerdicts = true
-		for v := range w.findings.All() {
-			in.history.AddVerdict(v)
+func (t *trainer) identify(ctx context.Context, h *history) (*identity.Firms, error) {
+	bidders := map[identity.Bidder]bool{}
+	err := eachFeatures(ctx, h.tenders, func(_ *heldTender, r *tender.Features) error {
+		for i := range r.Bids {
+			b := &r.Bids[i]
+			bidders[identity.Bidder{ID: b.BidderID, Name: b.BidderName}] = true
+			for _, member := range b.Members {
+				bidders[identity.Bidder{ID: member}] = true
+			}
+		}
+		return nil
+	})
+	return identity.Resolve(maps.Keys(bidders), t.links.In(h.name)), err
+}
+
+// onFirms yields the verdicts on firms that hold once each firm has one id.
+func onFirms(findings *tender.Findings, firms *identity.Firms) iter.Seq[tender.Verdict] {
+	var verdicts []tender.Verdict
+	for v := range findings.All() {
+		if v.OnFirm() {
+			verdicts = append(verdicts, v)
 		}
 	}
-	v, _ := w.findings.OnTender(r.Key)
-	in.history.Add(&r.Opening, v.Label)
+	// The order decides between those of one time, so it must not be left to chance.
+	slices.SortFunc(verdicts, func(a, b tender.Verdict) int { return strings.Compare(a.BidderID, b.BidderID) })
+	var merged tender.Findings
+	for _, v := range verdicts {
+		v.BidderID = firms.ID(v.BidderID)
+		merged.Add(v, v.DecidedAt)
+	}
+	return merged.All()
 }
 
 // challengeCNN trains a candidate on the market's verdicts, and promotes it if it passes the gate.
 func (t *trainer) challengeCNN(ctx context.Context, w *work) ([]wire.Outcome, error) {
-	if w.firms.history.Empty() {
-		return nil, nil
+	gathered, err := t.gatherFirms(ctx, w.history)
+	if err != nil || gathered.Empty() {
+		return nil, err
 	}
 	incumbent, _, err := t.models.CNNs().For(ctx, w.name)
 	if err != nil {
 		return nil, err
 	}
-	decision, err := w.firms.history.Challenge(ctx, incumbent, t.models.Budget(), t.Options.Seed)
+	decision, err := gathered.Challenge(ctx, incumbent, t.models.Budget(), t.Options.Seed)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,10 @@ const (
 	// Work that is due waits for a lull, so that one upload causes it once, but not for ever.
 	lull        = time.Second
 	longestWait = 30 * time.Second
+	// The pause after a look is a multiple of what the look took, so that looks take a bounded share of the time however
+	// large the market. It ends once no event has come for longestPause.
+	pauseFactor  = 3
+	longestPause = 10 * time.Second
 )
 
 // marketProgress is the little that the trainer keeps of every market. A new trainer finds all markets changed.
@@ -14,7 +18,8 @@ type marketProgress struct {
 
 	unseen   changes // since the last look
 	setting  setting // the latest that is known
-	nextLook time.Time
+	looked   time.Time
+	lookTook time.Duration
 	// unchecked is true where its features may be those of another release.
 	unchecked bool
 
@@ -31,6 +36,14 @@ func (t *trainer) market(name string) *marketProgress {
 		t.markets[name] = &marketProgress{name: name, trained: time.Now()}
 	}
 	return t.markets[name]
+}
+
+func (m *marketProgress) lookDue(now time.Time) bool {
+	pause := pauseFactor * m.lookTook
+	if now.Sub(m.unseen.last) >= longestPause {
+		pause = 0
+	}
+	return m.unseen.ripe(now) && now.Sub(m.looked) >= pause
 }
 
 // changes holds the times of the first and the last of some changes. The zero value stands for none.

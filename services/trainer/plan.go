@@ -52,7 +52,7 @@ func (t *trainer) plan(ctx context.Context, caughtUp bool, out *kafka.Outbox) (b
 func (t *trainer) lookAtChanged(ctx context.Context, now time.Time) error {
 	var due []*marketProgress
 	for _, m := range t.markets {
-		if m.unseen.ripe(now) && !now.Before(m.nextLook) {
+		if m.lookDue(now) {
 			due = append(due, m)
 		}
 	}

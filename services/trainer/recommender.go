@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/kafka/registry"
 	"github.com/bidscreen/bidscreen/pkg/recommend"
@@ -30,15 +32,28 @@ type recommenderProgress struct {
 	putOffUntil   time.Time // zero unless a model is owed
 }
 
-// arrivals counts events, and sums the hashes of the latest openings.
+// arrivals counts events, and sums the hashes of the latest openings and of the links that say who a firm is.
 type arrivals struct {
 	awards, companies int
-	openings          uint64
+	openings, links   uint64
 }
 
-// arrivals leaves out the openings.
+// arrivals leaves out the hashes.
 func (t *trainer) arrivals(m *marketProgress) arrivals {
 	return arrivals{awards: t.topics.awards.records(m.name), companies: t.topics.companies.records(m.name)}
+}
+
+func (t *trainer) hashedArrivals(h *history) arrivals {
+	now := t.arrivals(h.marketProgress)
+	for _, held := range h.tenders {
+		now.openings += held.features.digest
+	}
+	for _, link := range t.links.In(h.name) {
+		if link.Relation.OfIdentity() {
+			now.links += xxhash.Sum64String(link.Subject() + string(link.Relation))
+		}
+	}
+	return now
 }
 
 // grown reports whether the awards or the register have grown by a tenth.
@@ -78,13 +93,10 @@ func (t *trainer) gatherAwards(ctx context.Context, batch []*history, works map[
 // trainRecommender trains nothing in a market with no awards. There is no gate: a recommender holds its history,
 // so the one before knows less.
 func (t *trainer) trainRecommender(ctx context.Context, w *work) ([]wire.Outcome, error) {
-	now, progress := t.arrivals(w.marketProgress), &w.recommender
-	if now.awards == 0 {
+	if t.topics.awards.records(w.name) == 0 {
 		return t.keepPinned(ctx, w)
 	}
-	for _, held := range w.tenders {
-		now.openings += held.version.Content
-	}
+	now, progress := t.hashedArrivals(w.history), &w.recommender
 	owed := !progress.putOffUntil.IsZero()
 	progress.putOffUntil = time.Time{}
 	current := t.models.Current(recommend.Kind, w.name)
@@ -98,7 +110,7 @@ func (t *trainer) trainRecommender(ctx context.Context, w *work) ([]wire.Outcome
 	}
 
 	progress.trainedOn = now
-	fresh, err := recommend.Train(ctx, &w.awards, recommend.Options{})
+	fresh, err := recommend.Train(ctx, w.awards.Renamed(w.awards.Identities(&t.links)), recommend.Options{})
 	if err != nil {
 		return w.recommenderOutcome(progress.model, "training the recommender failed, and the one in use stays: "+err.Error()), ctx.Err()
 	}

@@ -13,8 +13,6 @@ import (
 )
 
 const (
-	// pauseFactor times what a look took must pass before the next, so that looks take a bounded share of the time.
-	pauseFactor = 3
 	// Where the scores that only drifted are at most driftedPerChanged times those that must be replaced, all are.
 	driftedPerChanged = 3
 	// baselineGrowth is the share by which a market may grow or shrink before its baseline is stored in any case.
@@ -40,7 +38,8 @@ func (t *trainer) look(ctx context.Context, h *history, exact bool) error {
 			return err
 		}
 	}
-	h.nextLook = time.Now().Add(pauseFactor * time.Since(start))
+	h.looked = time.Now()
+	h.lookTook = h.looked.Sub(start)
 	return nil
 }
 

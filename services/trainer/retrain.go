@@ -20,7 +20,6 @@ type work struct {
 	*history
 	request  *wire.Retraining
 	examples []score.Example
-	firms    cnnInput
 	awards   recommend.History
 }
 
@@ -93,7 +92,7 @@ func (t *trainer) publishBaseline(ctx context.Context, w *work) ([]wire.Outcome,
 	return []wire.Outcome{{Market: w.name, Step: "baseline", Summary: summary}}, err
 }
 
-// gather takes from the tenders what each kind of model learns from.
+// gather takes from the tenders what the forest and the recommender learn from.
 func (t *trainer) gather(ctx context.Context, w *work) ([]wire.Outcome, error) {
 	hasAwards := t.topics.awards.records(w.name) > 0
 	if !hasAwards && t.topics.verdicts.records(w.name) == 0 {
@@ -101,7 +100,6 @@ func (t *trainer) gather(ctx context.Context, w *work) ([]wire.Outcome, error) {
 	}
 	return nil, eachFeatures(ctx, w.tenders, func(_ *heldTender, r *tender.Features) error {
 		w.gatherTender(r)
-		w.gatherFirms(r)
 		if hasAwards {
 			w.awards.AddOpening(&r.Opening)
 		}

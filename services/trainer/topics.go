@@ -18,6 +18,7 @@ type topics struct {
 	awards    *index[tender.Award]
 	companies *index[tender.Company]
 	notices   *index[tender.Notice]
+	links     kafka.Cursor // all of them are held
 }
 
 func newTopics(bus *kafka.Bus) topics {
@@ -29,6 +30,7 @@ func newTopics(bus *kafka.Bus) topics {
 		awards:    newIndex(bus, wire.Awards, func(a *tender.Award) string { return a.Market }),
 		companies: newIndex(bus, wire.Companies, func(c *tender.Company) string { return c.Market }),
 		notices:   newIndex(bus, wire.Notices, func(n *tender.Notice) string { return n.Market }),
+		links:     kafka.Cursor{Bus: bus, Topic: wire.Links.Spec},
 	}
 }
 
@@ -67,6 +69,9 @@ func (t *trainer) catchUp(ctx context.Context) error {
 	if err := t.catchUpNotices(ctx); err != nil {
 		return err
 	}
+	if err := t.catchUpLinks(ctx, now); err != nil {
+		return err
+	}
 	if err := t.models.Sync(ctx); err != nil {
 		return err
 	}
@@ -86,4 +91,21 @@ func (t *trainer) catchUp(ctx context.Context) error {
 // catchUpNotices makes the notices' markets known. Nothing is learned from a notice.
 func (t *trainer) catchUpNotices(ctx context.Context) error {
 	return t.topics.notices.catchUp(ctx, func(name string) { t.market(name) })
+}
+
+// catchUpLinks counts it as something to learn from where a link says who a firm is.
+func (t *trainer) catchUpLinks(ctx context.Context, now time.Time) error {
+	identified := map[string]bool{} // by the link's market, which is empty for all
+	err := t.topics.links.CatchUp(ctx, t.bus.Decoded(ctx, wire.Links, func(e *kafka.Event[tender.Link]) error {
+		if t.links.Add(e.Value) && e.Value.Relation.OfIdentity() {
+			identified[e.Value.Market] = true
+		}
+		return nil
+	}))
+	for name, m := range t.markets {
+		if identified[name] || identified[""] {
+			m.untrained.touch(now)
+		}
+	}
+	return err
 }

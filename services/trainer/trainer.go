@@ -69,6 +69,7 @@ type trainer struct {
 	models  *registry.Registry
 	topics  topics
 	markets map[string]*marketProgress
+	links   tender.Links
 
 	histories map[string]*history // of some markets
 	largest   int                 // the most tenders that a history has had

@@ -72,6 +72,27 @@ func TestDriftThatChangesAFirmIsMendedAndOtherDriftIsLeft(t *testing.T) {
 	}
 }
 
+func TestTheCNNLearnsOfOneFirmUnderAllItsSpellings(t *testing.T) {
+	tr := newTrainer(kafka.New(kafka.Config{}), Config{})
+	h := newHistory(tr.market("m"))
+	tr.topics.verdicts.extent("m").records = 1
+	h.findings.Add(tender.Verdict{Market: "m", BidderID: "ACME PAVING", Label: tender.Collusive}, time.Now())
+	for i, name := range []string{"Acme Paving", "Acme paving", "Other Roads"} {
+		o := tender.Opening{Market: "m", TenderID: fmt.Sprint(i), Bids: []tender.Bid{
+			{BidderName: name, Amount: 100}, {BidderName: "Birch", Amount: 110}, {BidderName: "Cedar", Amount: 125},
+		}}
+		testenv.Must(t, o.Normalize())
+		var e kafka.Event[tender.Features]
+		tr.packer.extractor.Extract(&o, 0, &e.Value)
+		testenv.Must(t, h.addFeatures(t.Context(), &tr.packer, &e))
+	}
+	gathered, err := tr.gatherFirms(t.Context(), h)
+	testenv.Must(t, err)
+	if markets := gathered.Markets(); len(markets) != 1 || len(markets[0].Tenders) != 2 {
+		t.Errorf("the verdict labels %v", markets)
+	}
+}
+
 func TestLargeMarketsAreHeldOneAtATime(t *testing.T) {
 	const tenders = 2 * batchEvents
 	tr := newTrainer(kafka.New(kafka.Config{}), Config{})
