@@ -30,7 +30,7 @@ type firmCheck struct {
 }
 
 func (t *trainer) newFirmCheck(h *history, right score.Scorer) *firmCheck {
-	book := market.Book{Cores: max(1, runtime.GOMAXPROCS(0)/2)} // the rest are for tenders' flags
+	book := market.Book{Links: &t.links, Cores: max(1, runtime.GOMAXPROCS(0)/2)} // the rest are for tenders' flags
 	return &firmCheck{history: h, scorer: right, right: book, standing: book, drifted: map[*heldTender]bool{}}
 }
 

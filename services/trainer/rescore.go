@@ -22,6 +22,7 @@ const (
 // setting is what a market's results depend on, besides its tenders.
 type setting struct {
 	activation int64
+	links      int // their edition
 }
 
 // look brings a market's scores into line with those that its tenders would get from a file. Exact leaves no drift.
@@ -43,7 +44,9 @@ func (t *trainer) look(ctx context.Context, h *history, exact bool) error {
 	return nil
 }
 
-func (t *trainer) settingOf(market string) setting { return setting{t.models.Activation(market)} }
+func (t *trainer) settingOf(market string) setting {
+	return setting{t.models.Activation(market), t.links.Edition(market)}
+}
 
 // rescore reports false, and writes no score, where the model or the budget was changed while it worked.
 func (t *trainer) rescore(ctx context.Context, h *history, exact bool) (done bool, err error) {
