@@ -17,6 +17,7 @@ type Bids struct {
 	// released are the openings from OCDS.
 	released []*released
 	tenders  []revision
+	links    []tender.Link
 }
 
 type released struct {
@@ -50,6 +51,7 @@ func ReadBids(sources []Source, o Options) (*Bids, error) {
 		return nil
 	}
 	r.takeProcess = func(p *ocds.Process) {
+		b.links = append(b.links, p.Links()...)
 		for _, opening := range p.Openings() {
 			b.tenders = append(b.tenders, revision{fromOCDS, int32(len(b.released))})
 			b.released = append(b.released, &released{opening, p.Position})
@@ -117,6 +119,9 @@ func (b *Bids) fill(r revision, into *tender.Opening) (position int64) {
 
 // Len counts the tenders, the cancelled ones too.
 func (b *Bids) Len() int { return len(b.tenders) }
+
+// Links are the addresses and contacts that OCDS gives of its bidders.
+func (b *Bids) Links() []tender.Link { return b.links }
 
 // Key identifies tender i.
 func (b *Bids) Key(i int) tender.Key {

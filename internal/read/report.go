@@ -89,6 +89,9 @@ func (r *Report) String() string {
 			fmt.Fprintf(&b, "  without an amount: %d bids, and %d tenderers of processes that give no bids\n", a.Unpriced, a.Tenderers)
 			writeCounts(&b, "statuses", a.Statuses)
 		}
+		if a.Interests > 0 {
+			fmt.Fprintf(&b, "  expressions of interest, which are not bids: %d\n", a.Interests)
+		}
 	}
 	return b.String() + r.findings(20)
 }

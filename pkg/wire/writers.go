@@ -45,7 +45,7 @@ func newWriterSchema(source string, rewrites ...func(schema any)) (*writerSchema
 		}
 	}
 	w := &writerSchema{fingerprint: fingerprint(tree)}
-	for _, rewrite := range append(rewrites, dropDefaults) {
+	for _, rewrite := range append(rewrites, markTimestamps, dropDefaults) {
 		rewrite(tree)
 	}
 	packed, err := json.Marshal(packPredictors(tree))
