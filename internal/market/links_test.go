@@ -189,6 +189,19 @@ func TestPrioritizeSeesTheFirmsAndTiesThatABookDoes(t *testing.T) {
 	}
 }
 
+type unlabelled struct{ score.Openings }
+
+func (unlabelled) Label(int) tender.Label { return "" }
+
+func TestTrainingSeesEachFirmUnderOneID(t *testing.T) {
+	source := unlabelled{score.Openings{markettest.New("t", 0, 0.5, "b=100 c+z=110").Opening}}
+	var o tender.Opening
+	market.Identified(source, linksOf(t, "b,old,same", "y,z,same", "b,c,same")).Opening(0, &o)
+	if got := o.Bids[1].Members; !slices.Equal(got, []string{"b", "z"}) || source.Openings[0].Bids[1].Members[0] != "c" {
+		t.Errorf("the members are %q", got)
+	}
+}
+
 func TestARevisedAwaySpellingNoLongerCounts(t *testing.T) {
 	var book market.Book
 	add := func(id string, revision int64, name string, status tender.BidStatus) {

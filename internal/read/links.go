@@ -46,7 +46,7 @@ func ReadLinks(sources []Source, o Options) ([]tender.Link, error) {
 			return err
 		})
 	}
-	r.takeProcess = func(*ocds.Process) {}
+	r.takeProcess = func(p *ocds.Process) { all = append(all, p.Links()...) }
 	if err := r.read(sources); err != nil {
 		return nil, err
 	}

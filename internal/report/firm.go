@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/bidscreen/bidscreen/internal/market"
 	"github.com/bidscreen/bidscreen/internal/report/chart"
 	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/interaction/raster"
@@ -62,20 +63,13 @@ func bidOf(bids []tender.Bid, ids []string) int {
 
 // underOneID returns a copy of an opening in which a firm bids under the first of its ids only.
 func underOneID(o tender.Opening, ids []string) *tender.Opening {
-	rename := func(id *string) {
-		if slices.Contains(ids, *id) {
-			*id = ids[0]
-		}
-	}
 	o.Bids = slices.Clone(o.Bids)
-	for i := range o.Bids {
-		b := &o.Bids[i]
-		rename(&b.BidderID)
-		b.Members = slices.Clone(b.Members)
-		for j := range b.Members {
-			rename(&b.Members[j])
+	market.RenameBidders(o.Bids, func(id string) string {
+		if slices.Contains(ids, id) {
+			return ids[0]
 		}
-	}
+		return id
+	})
 	return &o
 }
 
