@@ -13,9 +13,8 @@ type linking struct {
 	Files []string `name:"links" sep:"none" placeholder:"FILE" help:"A table of bidder_id, other_id and relation: same, distinct, owner, director, address or contact. May be repeated."`
 }
 
-// read returns the links that came with the data, and then those of the option's files, which so can correct them.
-func (l *linking) read(given ...tender.Link) (*tender.Links, error) {
-	return readLinks(read.Files(l.Files...), given)
+func (l *linking) read() (*tender.Links, error) {
+	return readLinks(read.Files(l.Files...), nil)
 }
 
 // bids reads the links' files and the bids, and returns them as one run.
@@ -24,15 +23,16 @@ func (l *linking) bids(t *terminal, input *bidFiles) (*score.Run, error) {
 }
 
 func linkedBids(t *terminal, r *reading, bidSources, linkSources []read.Source) (*score.Run, error) {
-	_, run, err := r.bids(t, bidSources, false)
+	bids, run, err := r.bids(t, bidSources, false)
 	if err != nil {
 		return nil, err
 	}
-	run.Links, err = readLinks(linkSources, nil)
+	run.Links, err = readLinks(linkSources, bids.Links())
 	return run, err
 }
 
-// readLinks uses none of the options for reading, since those describe the bids' files.
+// readLinks returns the links that came with the bids, and then those of the sources, which so can correct them. It uses
+// none of the options for reading, since those describe the bids' files.
 func readLinks(sources []read.Source, given []tender.Link) (*tender.Links, error) {
 	listed, err := read.ReadLinks(sources, read.Options{})
 	if err != nil {

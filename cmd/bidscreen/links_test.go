@@ -36,6 +36,21 @@ func TestALinksFileShowsInListsAndCaseFiles(t *testing.T) {
 	testenv.Contains(t, testenv.Read(t, page), tie, `class="bond"`, "links from links.csv")
 }
 
+func TestScreenTellsOfRivalsAtOneOCDSAddressUntilALinkTakesThatBack(t *testing.T) {
+	release := write(t, "release.json", `{"ocid": "ocds-1", "id": "1", "date": "2024-03-01T00:00:00Z", "tag": ["tender"], "tender": {"id": "t"},
+		"parties": [
+			{"id": "a", "name": "Ash", "roles": ["tenderer"], "address": {"streetAddress": "1 Mill Lane", "locality": "Leeds"}},
+			{"id": "b", "name": "Elm", "roles": ["tenderer"], "address": {"streetAddress": "1 MILL LANE", "locality": "Leeds"}}],
+		"bids": {"details": [
+			{"id": "1", "status": "valid", "tenderers": [{"id": "a", "name": "Ash"}], "value": {"amount": 100, "currency": "GBP"}},
+			{"id": "2", "status": "valid", "tenderers": [{"id": "b", "name": "Elm"}], "value": {"amount": 104, "currency": "GBP"}}]}}`)
+	testenv.Contains(t, succeed(t, "screen", release, "--format", "csv"), "Ash and Elm share an address")
+	links := write(t, "links.csv", "bidder_id,other_id,relation,withdrawn\nAsh,Elm,address,yes\n")
+	if rows := succeed(t, "screen", release, "--links", links, "--format", "csv"); strings.Contains(rows, "share an address") {
+		t.Errorf("got %s", rows)
+	}
+}
+
 func TestABadLinkIsRefusedWithItsPlace(t *testing.T) {
 	links := write(t, "links.csv", "bidder_id,other_id,relation\na,b,owner\na,c,cousin\n")
 	_, stderr, status := call(t, "groups", rotating(t, "a", "b", "c"), "--links", links)

@@ -126,8 +126,9 @@ func TestAReportShowsFloorCeilingAndOffersWhereTheyAreKnown(t *testing.T) {
 	file := write(t, "bids.csv", "tender_id,amount,floor,ceiling,offers\na,100,95,110,300\na,104,,,\nb,100,,,2\nb,104,,,\n")
 	page, rows := writeCase(t, file, "--tender", "a")
 	says(t, page, "<dt>Floor</dt><dd>95", "<dt>Ceiling</dt><dd>110", "2 of 300 bids listed", ">floor</text>", ">ceiling</text>")
-	if got := strings.Join(rows[1][len(rows[1])-3:], " "); got != "95 110 300" {
-		t.Errorf("the CSV's last columns are %s", got)
+	floor := slices.Index(rows[0], "floor")
+	if got := strings.Join(rows[1][floor:floor+3], " "); got != "95 110 300" {
+		t.Errorf("the CSV's floor, ceiling and offers are %s", got)
 	}
 	page, _ = writeCase(t, file, "--tender", "b")
 	if found := regexp.MustCompile(`(?i)>floor<|>ceiling<|bids listed`).FindString(page); found != "" {

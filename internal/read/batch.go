@@ -53,6 +53,7 @@ func ReadBatch(kind Kind, sources []Source, o Options) (b *Batch, err error) {
 	if err != nil {
 		return nil, err
 	}
+	b.Links = append(b.Links, b.Bids.Links()...)
 	for i := range b.Bids.Len() {
 		if label := b.Bids.Label(i); label != "" {
 			b.Verdicts = append(b.Verdicts, tender.Verdict{Key: b.Bids.Key(i), Label: label, Selection: tender.SelectedByReviewer})
