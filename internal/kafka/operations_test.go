@@ -16,28 +16,11 @@ import (
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/internal/testenv"
-	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
 func TestExpiredOffsetsRepeatNothing(t *testing.T) {
-	t.Parallel()
-	bus := kafkatest.Bus(t)
-	kafkatest.SendBytes(t, bus, wire.Notices.Spec, "k", notice("a"), notice("b"))
-	stop := kafkatest.Serve(t, bus, service(notices{Handle: award}))
-	want(t, awarded(t, bus), "a", "b")
-	stop()
-	kafkatest.NewAdmin(t, bus).ExpireOffsets("awarder")
-
-	var restored []string
-	kafkatest.SendBytes(t, bus, wire.Notices.Spec, "k", notice("c"))
-	stop = kafkatest.Serve(t, kafkatest.Another(t, bus), service(notices{Handle: award, Restore: func(e *kafka.Event[tender.Notice]) error {
-		restored = append(restored, e.Value.TenderID)
-		return nil
-	}}))
-	want(t, awarded(t, bus), "a", "b", "c")
-	stop()
-	want(t, restored, "a", "b")
+	restartRepeatsNothing(t, func(bus *kafka.Bus) { kafkatest.NewAdmin(t, bus).ExpireOffsets("awarder") })
 }
 
 func TestTheLargestDeadLetterFitsAManagedBroker(t *testing.T) {

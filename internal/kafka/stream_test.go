@@ -101,12 +101,17 @@ func TestFailedBatchIsNotCommittedAndIsHandledAgain(t *testing.T) {
 }
 
 func TestRestartRestoresWhatWasHandledAndRepeatsNothing(t *testing.T) {
+	restartRepeatsNothing(t, func(*kafka.Bus) {})
+}
+
+func restartRepeatsNothing(t *testing.T, whileStopped func(*kafka.Bus)) {
 	t.Parallel()
 	bus := kafkatest.Bus(t)
 	kafkatest.SendBytes(t, bus, wire.Notices.Spec, "k", notice("a"), notice("b"))
 	stop := kafkatest.Serve(t, bus, service(notices{Handle: award}))
 	want(t, awarded(t, bus), "a", "b")
 	stop()
+	whileStopped(bus)
 
 	var restored []string
 	kafkatest.SendBytes(t, bus, wire.Notices.Spec, "k", notice("c"))
