@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/renameio/v2/maybe"
 
+	"github.com/bidscreen/bidscreen/internal/market"
 	"github.com/bidscreen/bidscreen/internal/read"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/interaction"
@@ -26,6 +27,7 @@ func (g *growing) options() score.Options {
 
 type trainCommand struct {
 	Input   bidFiles `embed:""`
+	Links   linking  `embed:""`
 	Out     string   `required:"" placeholder:"FILE" help:"Where to write the model."`
 	Kind    string   `enum:"screen,cnn" default:"screen" help:"What to train: screen, which scores tenders, or cnn, which scores firms' interaction plots."`
 	Growing growing  `embed:""`
@@ -44,6 +46,9 @@ Examples:
 
 // Validate refuses options that would have no effect.
 func (c *trainCommand) Validate() error {
+	if c.Kind != interaction.Kind && len(c.Links.Files) > 0 {
+		return errors.New("--links says who the firms are, which only --kind cnn needs")
+	}
 	if c.Kind == interaction.Kind && (c.Growing.Trees != 0 || c.Growing.Predictors != 0) {
 		return errors.New("--trees and --predictors are a forest's, and do not go with --kind cnn")
 	}
@@ -97,7 +102,11 @@ func (c *trainCommand) trainScreen(ctx context.Context, t *terminal, bids *read.
 }
 
 func (c *trainCommand) trainCNN(ctx context.Context, t *terminal, bids *read.Bids) (file []byte, card string, err error) {
-	history, warnings := interaction.Gather(bids, "")
+	links, err := c.Links.read()
+	if err != nil {
+		return nil, "", err
+	}
+	history, warnings := interaction.Gather(market.Identified(bids, links), "")
 	for _, text := range warnings {
 		t.warn(text)
 	}
