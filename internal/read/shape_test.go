@@ -136,6 +136,8 @@ func TestRowsAreTakenForWhatTheyAre(t *testing.T) {
 		"tender_id,Bid No,bidder,amount\nT,77,A,5\nT,77,B,5\n":                              "T: A=5 B=5",
 		"tender_id,item,bidder,amount\nT,1,A,5\nT,2,,6\nT,3,,7\n":                           "T: A=5 =6 =7",
 		"tender_id,lot,bidder,amount\nT,1,A,5\nT,2,A,6\nT,,A,9\nT,1,B,6\nT,2,B,7\nT,,B,8\n": "T/1: A=5 B=6; T/2: A=6 B=7; T: B=8 A=9",
+		"tender_id,lot,bidder,amount\nT,1,A,5\nT,1,B,6\nTotal,2,,11\n":                      "T/1: A=5 B=6",
+		"tender_id,round,bidder,amount\nT,1.0E+00,A,5\nT,1.0,B,6\nT,2,A,4\nT,2,B,3\n":       "T: A=5 B=6",
 		// One cell does not lose a tender.
 		"tender_id,bidder,amount\nT,A,5\nT,B,6\nT,C,No bid\nT,D,Withdrawn\nT,E,辞退\nT,F,無効\n":    "T: A=5 B=6",
 		"tender_id,bidder,amount,status\nT,A,5,\nT,B,6,\nT,C,,disqualified\nT,D,n/a,rejected\n": "T: A=5 B=6",

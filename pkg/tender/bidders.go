@@ -15,11 +15,12 @@ func (o *Opening) plain() bool {
 	likenesses := space[:0]
 	for i := range o.Bids {
 		b := &o.Bids[i]
-		if len(b.Items) > 0 || b.role() != RoleFirm {
+		traits := Likeness(b.BidderID)
+		if len(b.Items) > 0 || Role(traits&roleMask) != RoleFirm || b.BidderName != b.BidderID && RoleOf(b.BidderName) != RoleFirm {
 			return false
 		}
 		if b.BidderID != "" {
-			likenesses = append(likenesses, Likeness(b.BidderID))
+			likenesses = append(likenesses, traits)
 		}
 	}
 	slices.Sort(likenesses)

@@ -64,6 +64,12 @@ func (o *Opening) dropUnlikelyDate() {
 
 // findBids makes the rows of an opening into bids, of which one counts for each bidder.
 func (o *Opening) findBids() {
+	for i := range o.Bids {
+		b := &o.Bids[i]
+		b.BidderID = b.firmOnly(b.BidderID)
+		b.BidderName = b.firmOnly(b.BidderName)
+		b.nameAsID()
+	}
 	o.dropSharedIDs()
 	o.sortBids()
 	o.joinRows()
@@ -103,8 +109,6 @@ func (b *Bid) normalize() (err error) {
 		return err
 	}
 	b.BidderID, b.BidderName, b.Fault = known(b.BidderID), known(b.BidderName), spelling.Tidy(b.Fault)
-	b.BidderID = b.firmOnly(b.BidderID)
-	b.BidderName = b.firmOnly(b.BidderName)
 	b.nameAsID()
 	b.Members = consortium(b.Members)
 	b.SetAside = ""

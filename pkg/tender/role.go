@@ -45,7 +45,7 @@ func RoleOf(text string) Role {
 // Likeness is the same for two ids that Normalize takes for one bidder, and seldom for others.
 func Likeness(id string) uint32 {
 	if isShortCode(id) {
-		return uint32(xxhash.Sum64String(id))
+		return uint32(xxhash.Sum64String(id)) &^ roleMask
 	}
 	return traitsOf(id)
 }

@@ -1,6 +1,7 @@
 package tender
 
 import (
+	"math"
 	"strconv"
 	"strings"
 	"unicode"
@@ -82,12 +83,18 @@ var rounds = spelling.Vocabulary(map[int]string{
 
 // ParseRound reads a round of bidding, such as "2", "Round 2" or "final".
 func ParseRound(text string) (round int, ok bool) {
-	folded := spelling.Fold(spelling.NumberAsText(text))
+	if x, isNumber := spelling.ParseNumber(text).In(""); isNumber {
+		if !(x >= 0 && x <= math.MaxInt32 && x == math.Trunc(x)) {
+			return 0, false
+		}
+		return int(x), true
+	}
+	folded := spelling.Fold(text)
 	if round, ok := rounds[strings.TrimSuffix(strings.TrimSuffix(folded, "round"), "offer")]; ok {
 		return round, true
 	}
 	round, err := strconv.Atoi(strings.TrimFunc(folded, unicode.IsLetter))
-	if err != nil || strings.HasPrefix(text, "-") {
+	if err != nil {
 		return 0, false
 	}
 	return round, true

@@ -81,6 +81,13 @@ func bind(file string, goType reflect.Type) (*binding, error) {
 	if b.writer, err = newWriterSchema(b.text, textAsBytes); err != nil {
 		return nil, err
 	}
+	if bids, _ := goType.FieldByName("Bids"); bids.Type == reflect.TypeFor[[]tender.Bid]() {
+		packed, err := newWriterSchema(b.text, packRareFields, textAsBytes)
+		if err != nil {
+			return nil, err
+		}
+		b.writer.plainBids = packed.avro
+	}
 	b.forms = map[uint64]*writerSchema{b.writer.fingerprint: b.writer}
 	var tree map[string]any
 	if err := json.Unmarshal(source, &tree); err != nil {

@@ -29,6 +29,7 @@ var limitGoavro = sync.OnceFunc(func() {
 // writerSchema is a schema that some events were written with.
 type writerSchema struct {
 	avro        *goavro.Codec // nil for a JSON Schema, whose events are plain JSON
+	plainBids   *goavro.Codec // of our own schemas that have bids: see packRareFields
 	fingerprint uint64
 }
 
@@ -101,6 +102,11 @@ func eachObject(tree any, visit func(map[string]any)) {
 func (w *writerSchema) decode(body []byte) (any, error) {
 	if w.avro == nil {
 		return jsonDatum(body)
+	}
+	if w.plainBids != nil {
+		if datum, ok := decodePlainBids(w.plainBids, body); ok {
+			return datum, nil
+		}
 	}
 	datum, rest, err := w.avro.NativeFromBinary(body)
 	if err != nil {

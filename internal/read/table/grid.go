@@ -115,7 +115,7 @@ func (g *grid) nonData(cells []cell) string {
 		return "rule"
 	case len(cells) < g.width && strings.HasPrefix(lead, "# ") && !hasDigit(lead[2:3]):
 		return "comment"
-	case isTotal(lead) && all(isNumber) && !g.has(cells, Key, first) && !g.is(first, Firm): // a firm may be called Total
+	case isTotal(lead) && all(isNumber) && (!g.has(cells, Key, first) || g.lacksFirm(cells)) && !g.is(first, Firm): // a firm may be called Total
 		return "total"
 	case g.totalsKey(cells):
 		return "total"
@@ -169,6 +169,11 @@ func (g *grid) totalsKey(cells []cell) bool {
 		}
 	}
 	return false
+}
+
+// lacksFirm reports whether a row names no firm, though the table has a column for one.
+func (g *grid) lacksFirm(cells []cell) bool {
+	return slices.ContainsFunc(g.read, func(i int) bool { return g.is(i, Firm) }) && !g.has(cells, Firm, -1)
 }
 
 func (g *grid) is(place int, kind Kind) bool {
