@@ -134,23 +134,23 @@ func (t *bidTable) joinConsortia() {
 
 // findConsortia gives the rows of each, with one that has the amount first.
 func (t *bidTable) findConsortia() (consortia [][]int, usable bool) {
-	if t.items != nil || t.bidderColumn() == nil {
+	if t.items != nil {
 		return nil, false
 	}
 	c := t.Column("bid_id")
 	for group := range t.len() {
 		bids := map[uint32][]int{}
 		for row := range t.groups.rows(group) {
-			if code := c.Code(row); code != 0 && t.bidderText(row) != "" {
-				bids[code] = append(bids[code], row)
-			}
+			bids[c.Code(row)] = append(bids[c.Code(row)], row)
 		}
 		usable = usable || len(bids) > 1
+		delete(bids, 0)
 		for _, rows := range bids {
 			if !t.shareAmount(rows) {
 				return nil, false
 			}
-			if slices.ContainsFunc(rows, func(row int) bool { return t.bidderText(row) != t.bidderText(rows[0]) }) {
+			lead := t.bidderText(rows[0])
+			if slices.ContainsFunc(rows[1:], func(row int) bool { return lead == "" || t.bidderText(row) != lead }) {
 				consortia = append(consortia, rows)
 			}
 		}
@@ -179,8 +179,10 @@ func (t *bidTable) nameConsortium(b *tender.Bid, rows []int) {
 	var names []string
 	b.Members = nil
 	for _, row := range rows {
-		b.Members = append(b.Members, t.bidderText(row))
-		names = append(names, cmp.Or(t.bidderName.Text(row), t.bidderText(row)))
+		if id := t.bidderText(row); id != "" {
+			b.Members = append(b.Members, id)
+			names = append(names, cmp.Or(t.bidderName.Text(row), id))
+		}
 		b.Winner = b.Winner || t.winner.at(row)
 	}
 	slices.Sort(b.Members)

@@ -138,6 +138,8 @@ func TestRowsAreTakenForWhatTheyAre(t *testing.T) {
 		"tender_id,lot,bidder,amount\nT,1,A,5\nT,2,A,6\nT,,A,9\nT,1,B,6\nT,2,B,7\nT,,B,8\n": "T/1: A=5 B=6; T/2: A=6 B=7; T: B=8 A=9",
 		"tender_id,lot,bidder,amount\nT,1,A,5\nT,1,B,6\nTotal,2,,11\n":                      "T/1: A=5 B=6",
 		"tender_id,round,bidder,amount\nT,1.0E+00,A,5\nT,1.0,B,6\nT,2,A,4\nT,2,B,3\n":       "T: A=5 B=6",
+		"tender_id,bidder,amount\nT,A,5\nT,B,6\nT,Total,18\nT\u00a0Total,,18\n":             "T: A=5 B=6",
+		"tender_id,bid_id,amount\nT,,5\nT,2,6\nT,2,6\n":                                     "T: =5 =6",
 		// One cell does not lose a tender.
 		"tender_id,bidder,amount\nT,A,5\nT,B,6\nT,C,No bid\nT,D,Withdrawn\nT,E,辞退\nT,F,無効\n":    "T: A=5 B=6",
 		"tender_id,bidder,amount,status\nT,A,5,\nT,B,6,\nT,C,,disqualified\nT,D,n/a,rejected\n": "T: A=5 B=6",

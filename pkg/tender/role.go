@@ -27,7 +27,7 @@ const (
 var roles = spelling.Vocabulary(map[Role]string{
 	RoleEstimate: "engest engrest engrsest engineerest engineersest estimatedcost estimatedvalue costestimate " +
 		"presupuesto presupuestobase estimacion estimation kostenschatzung orcamento 予定価格 予定金額 예정가격",
-	RoleSummary: "totals subtotal grandtotal totalgeneral sum summe gesamt gesamtsumme zwischensumme totale suma soustotal " +
+	RoleSummary: "totals subtotal grandtotal projecttotal tendertotal contracttotal lottotal totalofbids totalgeneral sum summe gesamt gesamtsumme zwischensumme totale suma soustotal " +
 		"average avg averagebid averageofbids averageprice bidaverage mean meanbid median medianbid lowbid lowestbid highbid highestbid " +
 		"promedio moyenne durchschnitt mittelwert итого 合計 合计 小計 小计 平均 합계 평균",
 	RoleTotal:     "total",
@@ -113,11 +113,15 @@ func (b *Bid) role() Role {
 // totalMargin is how far a stated total may lie from the sum of what it totals, as a share, for rounding.
 const totalMargin = 0.001
 
+// totalRatio is how many times the highest of several bids a "Total" must be to be no firm's bid, where it is not their
+// sum. It may take in a bid that is unreadable or not listed.
+const totalRatio = 1.8
+
 func near(a, b float64) bool { return max(a-b, b-a) <= totalMargin*max(a, b, -a, -b) }
 
 // dropNonBids takes the estimate and the summaries out of the bids. An estimate that the opening states itself holds.
 func (o *Opening) dropNonBids() {
-	var sum float64
+	var sum, highest float64
 	var estimates []float64
 	for i := range o.Bids {
 		b := &o.Bids[i]
@@ -127,6 +131,7 @@ func (o *Opening) dropNonBids() {
 			estimates = append(estimates, b.Amount)
 		case role == RoleFirm:
 			sum += b.Amount
+			highest = max(highest, b.Amount)
 		}
 	}
 	if len(estimates) > 0 && !Positive(o.Estimate) && slices.Min(estimates) == slices.Max(estimates) {
@@ -134,6 +139,7 @@ func (o *Opening) dropNonBids() {
 	}
 	o.Bids = slices.DeleteFunc(o.Bids, func(b Bid) bool {
 		role := b.role()
-		return role == RoleEstimate || role == RoleSummary || role == RoleTotal && near(b.Amount, sum)
+		sums := near(b.Amount, sum) || sum > highest && b.Amount >= totalRatio*highest
+		return role == RoleEstimate || role == RoleSummary || role == RoleTotal && sums
 	})
 }

@@ -163,8 +163,8 @@ func (g *grid) totalsKey(cells []cell) bool {
 		if len(text) <= len(before) || before == "" || !strings.Contains(text, before) {
 			continue
 		}
-		parts := keyTotal.FindStringSubmatch(strings.TrimSpace(text))
-		if parts != nil && parts[1]+parts[2] == strings.TrimSpace(before) && !g.has(cells, Firm, -1) {
+		parts := keyTotal.FindStringSubmatch(spelling.Tidy(text))
+		if parts != nil && parts[1]+parts[2] == spelling.Tidy(before) && !g.has(cells, Firm, -1) {
 			return true
 		}
 	}
