@@ -20,9 +20,9 @@ type index[T any] struct {
 	topic    *wire.Topic[T]
 	cursor   kafka.Cursor
 	marketOf func(*T) string
-	// ownKeys is true where only the services write the topic, so that a record's key can be trusted to name its market.
-	ownKeys bool
-	markets map[string]*extent
+	// trustKeys saves decoding a record whose key begins with the name of a known market.
+	trustKeys bool
+	markets   map[string]*extent
 }
 
 // extent is where one market's events lie.
@@ -40,7 +40,8 @@ type span struct{ from, to int64 }
 func newIndex[T any](bus *kafka.Bus, topic *wire.Topic[T], marketOf func(*T) string) *index[T] {
 	return &index[T]{
 		topic: topic, cursor: kafka.Cursor{Bus: bus, Topic: topic.Spec}, marketOf: marketOf, markets: map[string]*extent{},
-		ownKeys: topic.Spec == wire.Features.Spec || topic.Spec == wire.Scores.Spec,
+		// The services key features and scores themselves. An opening under another market's key only goes unchecked.
+		trustKeys: slices.Contains([]wire.Spec{wire.Features.Spec, wire.Scores.Spec, wire.Openings.Spec}, topic.Spec),
 	}
 }
 
@@ -66,7 +67,7 @@ func (x *index[T]) catchUp(ctx context.Context, arrived func(market string)) err
 	return x.cursor.CatchUp(ctx, func(r kafka.Record) error {
 		named, plain := x.marketInKey(r.Key)
 		extent := x.markets[string(named)]
-		if !x.ownKeys || !plain || extent == nil {
+		if !x.trustKeys || !plain || extent == nil {
 			return decode(r)
 		}
 		extent.add(r)
