@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/registry"
+	"github.com/bidscreen/bidscreen/internal/market"
+	ledger "github.com/bidscreen/bidscreen/internal/market/history"
 	"github.com/bidscreen/bidscreen/internal/market/identity"
 	"github.com/bidscreen/bidscreen/pkg/interaction"
 	"github.com/bidscreen/bidscreen/pkg/tender"
@@ -28,13 +30,7 @@ func (t *trainer) gatherFirms(ctx context.Context, h *history) (*interaction.His
 		gathered.AddVerdict(v)
 	}
 	return gathered, eachFeatures(ctx, h.tenders, func(_ *heldTender, r *tender.Features) error {
-		for i := range r.Bids {
-			b := &r.Bids[i]
-			b.BidderID = firms.ID(b.BidderID)
-			for k, member := range b.Members {
-				b.Members[k] = firms.ID(member)
-			}
-		}
+		market.RenameBidders(r.Bids, firms.ID)
 		v, _ := h.findings.OnTender(r.Key)
 		gathered.Add(&r.Opening, v.Label)
 		return nil
@@ -44,12 +40,8 @@ func (t *trainer) gatherFirms(ctx context.Context, h *history) (*interaction.His
 func (t *trainer) identify(ctx context.Context, h *history) (*identity.Firms, error) {
 	bidders := map[identity.Bidder]bool{}
 	err := eachFeatures(ctx, h.tenders, func(_ *heldTender, r *tender.Features) error {
-		for i := range r.Bids {
-			b := &r.Bids[i]
-			bidders[identity.Bidder{ID: b.BidderID, Name: b.BidderName}] = true
-			for _, member := range b.Members {
-				bidders[identity.Bidder{ID: member}] = true
-			}
+		for bidder := range ledger.BiddersOf(r.Bids) {
+			bidders[bidder] = true
 		}
 		return nil
 	})
