@@ -144,3 +144,9 @@ func (r *Review) Plot(bidderID string, want func(year int) bool) (view *raster.V
 	}
 	return view, r.history.FirmName(firm), true
 }
+
+// ForgetGroups frees the network, which is most of a review's memory. It is built again if it is needed.
+func (r *Review) ForgetGroups() {
+	r.network = nil
+	r.groups = nil
+}

@@ -74,6 +74,7 @@ func (s *selection) fill(ctx context.Context, book *market.Book, results *score.
 		if err := s.addLeads(ctx, name, review); err != nil {
 			return err
 		}
+		review.ForgetGroups() // a file may hold thousands of markets
 	}
 	var scored tender.Score
 	for i := range s.Run.Tenders.Len() {

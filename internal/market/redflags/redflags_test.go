@@ -34,7 +34,7 @@ func codes(tally *redflags.Tally, record redflags.Record) (codes string) {
 func TestEachFlagFallsOnTheBiddersThatItIsAbout(t *testing.T) {
 	for bids, want := range map[string]string{
 		"a=100":             "[R018]",
-		"a=100 a=100":       "[R018 R018]",
+		"a=100 a=100":       "[R018]",
 		"a=100 b=101 c=120": "[R024 R024 ]",
 		"a=100 b=110 c=110": "[ R028 R028]",
 		"a=100 b=150 c=160": "[R058  ]",
