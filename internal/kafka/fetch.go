@@ -27,6 +27,7 @@ type Record struct {
 	Position   int64
 	Time       time.Time
 	Key, Value []byte
+	Stamp      Stamp
 }
 
 // page is the answer to one fetch.
@@ -36,6 +37,7 @@ type page struct {
 	end     int64    // the end of the partition
 	gap     error    // says what was lost, where the offset was out of range
 	removed *int64   // the first offset that was passed and holds nothing, which only compaction brings about
+	stamps  stampReader
 }
 
 var errPastTheEnd = errors.New("past the end")
@@ -163,7 +165,7 @@ func (p *page) take(batch protocol.RecordReader, from Record, keep bool) error {
 		}
 		p.next = r.Offset + 1
 		if keep {
-			p.records = append(p.records, Record{from.Topic, from.Partition, r.Offset, position(r), r.Time, key, value})
+			p.records = append(p.records, Record{from.Topic, from.Partition, r.Offset, position(r), r.Time, key, value, p.stamps.of(r)})
 		}
 	}
 }

@@ -19,6 +19,8 @@ const (
 	outboxBytes = 4 << 20
 	// recordOverhead is at least what Kafka adds to each record.
 	recordOverhead = 24
+	// mostHeaderBytes is at least the size of any header of ours.
+	mostHeaderBytes = 100
 )
 
 // CompressFaster lowers the level of compression: kafka-go's default takes half as long again, and finds little more
@@ -30,6 +32,13 @@ func CompressFaster() {
 // Outbox gathers events and writes them in batches. Events with one key keep their order. It is not for
 // concurrent use.
 type Outbox struct {
+	// Stamp and At are given to each record that is put. A zero At is the time of writing.
+	Stamp Stamp
+	At    time.Time
+	// Partition, if not nil, takes each record that is put, whatever its key.
+	Partition *int
+
+	stamps  stampWriter
 	bus     *Bus
 	service string
 	waiting map[wire.Spec][]message
@@ -41,6 +50,7 @@ type message struct {
 	key, value []byte
 	at         time.Time // zero: now
 	headers    []kafkago.Header
+	partition  *int // nil: that of its key
 }
 
 // NewOutbox returns an empty outbox. Its dead letters name the given service.
@@ -70,7 +80,7 @@ func (o *Outbox) Derive[T any](ctx context.Context, from Record, topic *wire.Top
 
 // PutBytes adds a record that is already encoded. The outbox keeps key and value until it is flushed.
 func (o *Outbox) PutBytes(ctx context.Context, topic wire.Spec, key, value []byte) error {
-	o.waiting[topic] = append(o.waiting[topic], message{key: key, value: value})
+	o.waiting[topic] = append(o.waiting[topic], message{key, value, o.At, o.stamps.headers(o.Stamp), o.Partition})
 	o.bytes += len(key) + len(value)
 	if o.bytes >= outboxBytes {
 		return o.Flush(ctx)
@@ -101,6 +111,9 @@ func (b *Bus) spread(ctx context.Context, topic wire.Spec, messages []message) e
 	numbers, shares := partitionNumbers(n), make([][]message, n)
 	for _, m := range messages {
 		p := partitionOf(m.key, numbers)
+		if m.partition != nil {
+			p = *m.partition
+		}
 		shares[p] = append(shares[p], m)
 	}
 	writers, ctx := errgroup.WithContext(ctx)
@@ -135,7 +148,7 @@ func partitionOf(key []byte, numbers []int) int {
 func fitting(messages []message) int {
 	size := 0
 	for i, m := range messages {
-		size += len(m.key) + len(m.value) + recordOverhead
+		size += len(m.key) + len(m.value) + recordOverhead + len(m.headers)*mostHeaderBytes
 		if size > batchBytes && i > 0 {
 			return i
 		}

@@ -29,6 +29,8 @@ type Service[T any] struct {
 type Handler[T any] struct {
 	// Restore gets, before anything else, each event that was dealt with before, to rebuild a cache from.
 	Restore func(*Event[T]) error
+	// RestoreFrom is the offset at which Restore begins, where the handler has a snapshot of what came before.
+	RestoreFrom int64
 	// Handle turns events into outputs. The slice is reused afterwards; what the events point to is not.
 	Handle func(ctx context.Context, events []Event[T], out *Outbox) error
 	// Settle is called after each fetch, even an empty one, and is told whether the partition has been read

@@ -105,7 +105,7 @@ func (w *worker[T]) open(ctx context.Context) (err error) {
 			return err
 		}
 		restore := w.bus.Decoded(ctx, w.Input, w.handler.Restore)
-		if _, err := w.bus.Scan(ctx, w.Input.Spec, w.partition, 0, min(w.next, ends[w.partition]), restore); err != nil {
+		if _, err := w.bus.Scan(ctx, w.Input.Spec, w.partition, w.handler.RestoreFrom, min(w.next, ends[w.partition]), restore); err != nil {
 			return err
 		}
 	}

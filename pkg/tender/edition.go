@@ -37,7 +37,7 @@ func (e Edition) String() string {
 
 // UnmarshalText reads what MarshalText wrote.
 func (e *Edition) UnmarshalText(text []byte) error {
-	if end := len(versionLayout); len(text) == end+len(sequenceLayout) {
+	if end := len(text) - len(sequenceLayout); end >= len(versionLayout) {
 		if sequence, err := strconv.ParseUint(string(text[end+1:]), 10, 63); err == nil {
 			e.Sequence = int64(sequence)
 			return e.Of.UnmarshalText(text[:end])

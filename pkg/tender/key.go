@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // DefaultMarket is the market of a tender that names none.
@@ -69,6 +71,11 @@ func NormalizeMarket(name string) (string, error) {
 	k := Key{Market: name}
 	err := k.tidy()
 	return k.Market, err
+}
+
+// PlainMarket is the same for names that differ only in how they are typed, such as roads and Roads.
+func PlainMarket(name string) string {
+	return cmp.Or(strings.TrimRight(strings.ToLower(norm.NFKC.String(name)), ".,;"), name)
 }
 
 // FieldError says which field of an event is wrong, and why.

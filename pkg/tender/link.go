@@ -36,6 +36,8 @@ type Link struct {
 	Withdrawn bool   `json:"withdrawn"`
 	DecidedBy string `json:"decided_by"`
 	Note      string `json:"note"`
+	// Void says that the links on the subject should never have been published. Unlike Withdrawn, it overrules nothing.
+	Void bool `json:"void"`
 }
 
 // OfOneFirm reports whether the link states a fact of one firm, and so names no other.

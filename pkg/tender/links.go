@@ -37,6 +37,9 @@ func (l *Links) Add(link Link) bool {
 	l.changes++
 	l.changed[link.Market] = l.changes
 	l.markets[link.Market][subject] = numberedLink{link, l.changes}
+	if link.Void {
+		delete(l.markets[link.Market], subject)
+	}
 	return true
 }
 

@@ -24,6 +24,9 @@ func (o *Opening) Normalize() (err error) {
 	if o.Standing, err = status("tender_status", o.Standing, ParseStanding, Active, Cancelled); err != nil {
 		return err
 	}
+	if o.Withdrawn {
+		o.Standing = Cancelled
+	}
 	for _, number := range [...]*float64{&o.Estimate, &o.Floor, &o.Ceiling, &o.Offers} {
 		if !Positive(*number) {
 			*number = math.NaN()

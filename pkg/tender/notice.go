@@ -1,5 +1,7 @@
 package tender
 
+import "github.com/bidscreen/bidscreen/internal/read/spelling"
+
 // Place is where a tender is carried out or a company is seated.
 type Place struct {
 	Province     string  `json:"province"`
@@ -31,7 +33,12 @@ type Award struct {
 	WinnerName  string  `json:"winner_name"`
 	AwardAmount float64 `json:"award_amount"`
 	Offers      float64 `json:"offers"` // how many bids were made
+	// Standing is Cancelled where this takes back the award of the tender to the winner, and otherwise empty.
+	Standing Standing `json:"award_status"`
 }
+
+// Cancelled reports whether a normalized award is taken back.
+func (a *Award) Cancelled() bool { return a.Standing == Cancelled }
 
 // Normalize tidies the ids and checks that a tender and a winner are named.
 func (a *Award) Normalize() error {
@@ -39,6 +46,9 @@ func (a *Award) Normalize() error {
 		return err
 	}
 	tidy(&a.WinnerID)
+	if a.Standing != "" {
+		a.Standing = awardStandings[spelling.Fold(string(a.Standing))]
+	}
 	return required("winner_id", a.WinnerID)
 }
 

@@ -30,6 +30,8 @@ type Opening struct {
 	Ceiling float64 `json:"ceiling"`
 	// Offers is how many bids the tender had, where only some are listed.
 	Offers float64 `json:"offers"`
+	// Withdrawn says that the tender should never have been published. It is then also cancelled.
+	Withdrawn bool `json:"withdrawn"`
 }
 
 // LowestPriceWins reports whether the tender is a sealed-bid auction that the lowest bid wins.
@@ -87,8 +89,8 @@ func (o *Opening) Stake() float64 {
 	return stake
 }
 
-// contentHash covers all that a normalized opening says, but for its identity and revision. It breaks ties
-// between revisions in stored topics, so it must never change: a new field may add to it only where it is known.
+// contentHash covers all that a normalized opening says, but for its identity and revision. It is part of
+// the versions in stored topics, so it must never change: a new field may add to it only where it is known.
 func (o *Opening) contentHash() uint64 {
 	var space [1024]byte
 	buf := appendTexts(space[:0], string(o.Standing), o.Currency, o.AwardRule, o.Buyer, o.Title, o.Category, o.Region)
@@ -108,6 +110,9 @@ func (o *Opening) contentHash() uint64 {
 		if b := &o.Bids[i]; b.detailed() {
 			buf = appendDetails(binary.AppendUvarint(buf, uint64(i)), b)
 		}
+	}
+	if o.Withdrawn {
+		buf = appendTexts(buf, "withdrawn")
 	}
 	return xxhash.Sum64(buf)
 }

@@ -8,6 +8,8 @@ const (
 	Recommended RecommendationStatus = "recommended"
 	NoHistory   RecommendationStatus = "no-history"
 	NoCompanies RecommendationStatus = "no-companies"
+	// NoticeWithdrawn takes back the answers to a notice whose publication or market was withdrawn.
+	NoticeWithdrawn RecommendationStatus = "withdrawn"
 )
 
 // Recommendation answers a notice. It goes to buyers and suppliers, so nothing in it comes from a suspicion.

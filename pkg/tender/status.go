@@ -102,8 +102,13 @@ func ParseRound(text string) (round int, ok bool) {
 
 var standings = spelling.Vocabulary(map[Standing]string{
 	Active:    "active open opened closed complete completed awarded unsuccessful planned planning pending evaluation",
-	Cancelled: "cancelled canceled withdrawn annulled revoked cancelada cancelado anulada anulado annule annulee annullata aufgehoben",
+	Cancelled: cancelledWords,
 })
+
+const cancelledWords = "cancelled canceled withdrawn annulled revoked cancelada cancelado anulada anulado annule annulee annullata aufgehoben"
+
+// awardStandings leaves out the words for an award that stands, as any other word means that.
+var awardStandings = spelling.Vocabulary(map[Standing]string{Cancelled: cancelledWords + " unsuccessful"})
 
 // ParseStanding reads whether a tender stands. An unsuccessful one does: its bids were made.
 func ParseStanding(text string) (standing Standing, ok bool) {

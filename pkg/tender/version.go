@@ -5,17 +5,24 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 )
 
 // Version orders the outputs that share a key: the highest holds.
 type Version struct {
+	// Generation counts the withdrawals that have changed the tender, each of which may bring back a lower revision.
+	Generation int32
 	// Numbered is true where the producer gave the revision. Such a revision outranks all unnumbered ones,
 	// since a count of revisions and a place in a log cannot be compared.
 	Numbered bool
 	// Revision is the producer's number, or else the input's offset, or else the order of the files.
 	Revision int64
-	// Content is a hash of the opening. It breaks ties, and shows a duplicate.
+	// Arrival is one more than the position of a numbered revision, so that of two with one number the later holds.
+	// It is 0 in what earlier formats stored, and in what a withdrawal brought back.
+	Arrival int64
+	// Content is a hash of the opening. It shows a duplicate.
 	Content uint64
 	// Activation counts the changes of model, baseline and budget. It is 0 before the first.
 	Activation int64
@@ -23,33 +30,55 @@ type Version struct {
 
 // Version is the version of a normalized opening that arrived at the given position.
 func (o *Opening) Version(position int64) Version {
-	v := Version{Revision: position, Content: o.contentHash()}
 	if o.Revision != nil {
-		v.Numbered, v.Revision = true, *o.Revision
+		return Version{Numbered: true, Revision: *o.Revision, Arrival: position + 1, Content: o.contentHash()}
+	}
+	return Version{Revision: position, Content: o.contentHash()}
+}
+
+// Restored is the version that an opening takes when a withdrawal brings it back. It has no position, so that it is the
+// same wherever it is written, and lower than any correction that follows.
+func (v Version) Restored(generation int32) Version {
+	v.Generation, v.Arrival = generation, 0
+	if !v.Numbered {
+		v.Revision = 0
 	}
 	return v
 }
 
 // Compare returns -1, 0 or 1 as v is lower than, equal to or higher than w.
 func (v Version) Compare(w Version) int {
-	return cmp.Or(cmp.Compare(bit(v.Numbered), bit(w.Numbered)), cmp.Compare(v.Revision, w.Revision),
-		cmp.Compare(v.Content, w.Content), cmp.Compare(v.Activation, w.Activation))
+	return cmp.Or(cmp.Compare(v.Generation, w.Generation), cmp.Compare(bit(v.Numbered), bit(w.Numbered)), cmp.Compare(v.Revision, w.Revision),
+		cmp.Compare(v.Arrival, w.Arrival), cmp.Compare(v.Content, w.Content), cmp.Compare(v.Activation, w.Activation))
 }
 
-// The text of a version has parts of fixed width, so that comparing texts compares versions.
-const versionLayout = "0-0000000000000000000-0000000000000000-000000000000"
+// The text of a version has parts of fixed width, so that comparing texts compares versions. A generation and an arrival
+// are written only where they are above zero. They then sort higher, as 2 follows 1 and a point follows a hyphen.
+const (
+	versionLayout    = "0-0000000000000000000-0000000000000000-000000000000"
+	generationLayout = "2.0000000000."
+	arrivalLayout    = ".0000000000000000000"
+)
 
 const revisionEnd, contentEnd = 21, 38
 
 // MarshalText writes numbered-revision-content-activation.
 func (v Version) MarshalText() ([]byte, error) {
-	text := []byte(versionLayout)
+	text := append(make([]byte, 0, len(generationLayout+versionLayout+arrivalLayout)), versionLayout...)
 	text[0] += bit(v.Numbered)
 	putDigits(text[:revisionEnd], v.Revision)
 	var content [8]byte
 	binary.BigEndian.PutUint64(content[:], v.Content)
 	hex.Encode(text[revisionEnd+1:], content[:])
 	putDigits(text, v.Activation)
+	if v.Arrival > 0 {
+		text = slices.Insert(text, revisionEnd, []byte(arrivalLayout)...)
+		putDigits(text[:revisionEnd+len(arrivalLayout)], v.Arrival)
+	}
+	if v.Generation > 0 {
+		text = slices.Insert(text, 0, []byte(generationLayout)...)
+		putDigits(text[:len(generationLayout)-1], int64(v.Generation))
+	}
 	return text, nil
 }
 
@@ -66,12 +95,21 @@ func (v Version) String() string {
 
 // UnmarshalText reads what MarshalText wrote.
 func (v *Version) UnmarshalText(text []byte) error {
-	if s := string(text); len(s) == len(versionLayout) && (s[0] == '0' || s[0] == '1') {
-		revision, err1 := strconv.ParseUint(s[2:revisionEnd], 10, 63)
-		content, err2 := strconv.ParseUint(s[revisionEnd+1:contentEnd], 16, 64)
-		activation, err3 := strconv.ParseUint(s[contentEnd+1:], 10, 63)
-		if cmp.Or(err1, err2, err3) == nil {
-			*v = Version{s[0] == '1', int64(revision), content, int64(activation)}
+	s, generation, arrival := string(text), "0", "0"
+	if end := len(generationLayout); len(s) > end && strings.HasPrefix(s, "2.") {
+		generation, s = s[2:end-1], s[end:]
+	}
+	if end := revisionEnd + len(arrivalLayout); len(s) > end && s[revisionEnd] == '.' {
+		arrival, s = s[revisionEnd+1:end], s[:revisionEnd]+s[end:]
+	}
+	if len(s) == len(versionLayout) && (s[0] == '0' || s[0] == '1') {
+		withdrawals, err1 := strconv.ParseUint(generation, 10, 31)
+		revision, err2 := strconv.ParseUint(s[2:revisionEnd], 10, 63)
+		arrived, err3 := strconv.ParseUint(arrival, 10, 63)
+		content, err4 := strconv.ParseUint(s[revisionEnd+1:contentEnd], 16, 64)
+		activation, err5 := strconv.ParseUint(s[contentEnd+1:], 10, 63)
+		if cmp.Or(err1, err2, err3, err4, err5) == nil {
+			*v = Version{int32(withdrawals), s[0] == '1', int64(revision), int64(arrived), content, int64(activation)}
 			return nil
 		}
 	}

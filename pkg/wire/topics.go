@@ -71,6 +71,20 @@ var (
 	}
 )
 
+// The rest of the record: what was published when, and under which names.
+var (
+	// Publications has a name that lets a platform's ACL write it.
+	Publications = &Topic[Publication]{
+		Name: "tenders.publications", Schema: "publication.avsc", Ordered: true,
+		Key: func(p *Publication) string { return p.ID },
+	}
+	// MarketNames has one partition, since all must agree on which spelling came first.
+	MarketNames = &Topic[MarketName]{
+		Name: "market-names", Schema: "market_name.avsc", Ordered: true,
+		Key: func(n *MarketName) string { return n.Market },
+	}
+)
+
 // The topics that the services write.
 var (
 	Features = &Topic[tender.Features]{
@@ -138,6 +152,7 @@ func (s Spec) Layout() Spec { return s }
 // Topics lists every topic, in the order of the flow.
 func Topics() []AnyTopic {
 	return []AnyTopic{
+		MarketNames, Publications,
 		Openings, Notices, Awards, Companies, Verdicts, Links, Features, Scores, Flags, Profiles,
 		Recommendations, RecommendationRequests, UnlikelyWinners, Models, ModelChunks, Retrainings, DeadLetters,
 	}
