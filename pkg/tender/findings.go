@@ -2,41 +2,121 @@ package tender
 
 import (
 	"iter"
-	"maps"
+	"slices"
+	"strings"
 	"time"
 )
 
-// Findings holds the latest verdict on each subject. The zero value is ready.
+// Findings holds the verdicts that no other has replaced. The zero value is ready.
+//
+// A person's finding replaces a file's label, and never the reverse. Otherwise the later verdict replaces the earlier on
+// the same tender, or on the same firm where its period covers the earlier one's.
 type Findings struct {
-	latest map[string]Verdict
+	holding map[string][]Verdict // by tender or by firm, each dated as it counts
 }
 
 // Add takes a normalized verdict that was published at the given time, and reports whether it changes what
-// is known. Of two that were decided at the same time, the one added later holds.
-func (f *Findings) Add(v Verdict, published time.Time) bool {
-	if v.DecidedAt.IsZero() {
-		v.DecidedAt = published
+// is known. Of two on one subject that count from the same time, the one added later holds.
+func (f *Findings) Add(v Verdict, published time.Time) (changed bool) {
+	v.DecidedAt = v.CountsFrom(published)
+	held := f.holding[v.party()]
+	for i := range held {
+		if held[i].replaces(&v) && !v.replaces(&held[i]) {
+			return held[i].keepInAudit(&v)
+		}
 	}
-	subject := v.Subject()
-	before, known := f.latest[subject]
-	if known && v.DecidedAt.Before(before.DecidedAt) {
+	var kept, replaced []Verdict
+	for _, old := range held {
+		if v.replaces(&old) {
+			v.keepInAudit(&old)
+			replaced = append(replaced, old)
+		} else {
+			kept = append(kept, old)
+		}
+	}
+	if f.holding == nil {
+		f.holding = map[string][]Verdict{}
+	}
+	f.holding[v.party()] = append(kept, v)
+	return len(replaced) != 1 || !v.samePeriod(&replaced[0]) || v.Label != replaced[0].Label || v.Selection != replaced[0].Selection
+}
+
+// party is the same for the verdicts on one tender, and for those on one firm whatever their periods.
+func (v *Verdict) party() string {
+	if v.OnFirm() {
+		return Join(v.Market, v.BidderID)
+	}
+	return v.String()
+}
+
+// replaces takes two verdicts on one party. Those of one instant, as the rows of one file are, stand side by side
+// unless they have the same period.
+func (v *Verdict) replaces(other *Verdict) bool {
+	switch {
+	case !v.covers(other):
+		return false
+	case v.Rank() != other.Rank():
+		return v.Rank() > other.Rank()
+	case v.DecidedAt.Equal(other.DecidedAt):
+		return v.samePeriod(other)
+	}
+	return v.DecidedAt.After(other.DecidedAt)
+}
+
+func (v *Verdict) covers(other *Verdict) bool {
+	return !v.OnFirm() || v.From <= other.From && (!v.To.Known() || other.To.Known() && v.To >= other.To)
+}
+
+func (v *Verdict) samePeriod(other *Verdict) bool { return v.covers(other) && other.covers(v) }
+
+// keepInAudit makes sure that a second look does not take a tender out of the sample. It reports whether v changed.
+func (v *Verdict) keepInAudit(replaced *Verdict) bool {
+	if replaced.Selection != SelectedByAudit || v.Selection == SelectedByAudit {
 		return false
 	}
-	if before.Selection == SelectedByAudit {
-		v.Selection = SelectedByAudit // a second look does not take a tender out of the sample
-	}
-	if f.latest == nil {
-		f.latest = map[string]Verdict{}
-	}
-	f.latest[subject] = v
-	return v.Label != before.Label || v.Selection != before.Selection
+	v.Selection = SelectedByAudit
+	return true
 }
 
 // OnTender returns the verdict that holds on a tender.
 func (f *Findings) OnTender(k Key) (Verdict, bool) {
-	v, ok := f.latest[k.String()]
-	return v, ok
+	if held := f.holding[k.String()]; len(held) > 0 {
+		return held[0], true
+	}
+	return Verdict{}, false
+}
+
+// Holds reports whether a verdict that was added has not been replaced.
+func (f *Findings) Holds(v Verdict, published time.Time) bool {
+	return slices.ContainsFunc(f.holding[v.party()], func(held Verdict) bool {
+		same := held.DecidedAt.Equal(v.CountsFrom(published))
+		held.DecidedAt, held.Selection = v.DecidedAt, v.Selection
+		return same && held == v
+	})
 }
 
 // All yields the verdicts that hold, in no order.
-func (f *Findings) All() iter.Seq[Verdict] { return maps.Values(f.latest) }
+func (f *Findings) All() iter.Seq[Verdict] {
+	return func(yield func(Verdict) bool) {
+		for _, held := range f.holding {
+			for _, v := range held {
+				if !yield(v) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// OnFirms returns the findings on firms that hold once each spelling is replaced by its firm's id.
+func (f *Findings) OnFirms(idOf func(spelling string) string) *Findings {
+	verdicts := slices.DeleteFunc(slices.Collect(f.All()), func(v Verdict) bool { return !v.OnFirm() })
+	// The order decides between those of one time, so it must not be left to chance.
+	slices.SortFunc(verdicts, func(a, b Verdict) int { return strings.Compare(a.BidderID, b.BidderID) })
+	merged := new(Findings)
+	for _, v := range verdicts {
+		v.BidderID = idOf(v.BidderID)
+		merged.Add(v, v.DecidedAt)
+	}
+	return merged
+}

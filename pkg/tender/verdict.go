@@ -26,7 +26,17 @@ const (
 	SelectedByAudit Selection = "audit"
 )
 
-// Verdict is the finding on one tender, or on one firm for a period. The latest on a subject holds.
+// Origin says where a verdict came from. It is empty for a person's finding.
+type Origin string
+
+const (
+	// FileLabel marks what the label column of a bids file said.
+	FileLabel Origin = "label"
+	// UnknownOrigin marks a verdict that an earlier format stored just as it stored a label uploaded by a named person.
+	UnknownOrigin Origin = "unknown"
+)
+
+// Verdict is the finding on one tender, or on one firm for a period. Findings says which of several holds.
 type Verdict struct {
 	Key                 // TenderID is empty in a firm's verdict
 	BidderID  string    `json:"bidder_id"`
@@ -37,12 +47,34 @@ type Verdict struct {
 	DecidedAt time.Time `json:"decided_at"` // zero: when it was published
 	DecidedBy string    `json:"decided_by"`
 	Note      string    `json:"note"`
+	Origin    Origin    `json:"origin"`
+}
+
+// Rank orders the verdicts on a tender before their times do. One of unknown origin may be a label or a finding, so it
+// lies between them. Files label no firm, so all verdicts on a firm have one rank.
+func (v *Verdict) Rank() int {
+	switch {
+	case v.OnFirm() || v.Origin == "":
+		return 2
+	case v.Origin == UnknownOrigin:
+		return 1
+	}
+	return 0
+}
+
+// CountsFrom is the time that orders a verdict among others: when it was decided, but no later than it was published,
+// or a mistyped year would block every correction.
+func (v *Verdict) CountsFrom(published time.Time) time.Time {
+	if v.DecidedAt.IsZero() || v.DecidedAt.After(published) && !published.IsZero() {
+		return published
+	}
+	return v.DecidedAt
 }
 
 // OnFirm reports whether the verdict is on a firm rather than on a tender.
 func (v *Verdict) OnFirm() bool { return v.TenderID == "" }
 
-// Subject is the same for verdicts that replace each other, and is their record key.
+// Subject names the tender, or the firm and the period. It is the record key.
 func (v *Verdict) Subject() string {
 	if v.OnFirm() {
 		return Join(v.Market, v.BidderID, v.From.String(), v.To.String())
@@ -67,6 +99,12 @@ func (v *Verdict) Normalize() (err error) {
 	}
 	if v.Label, err = oneOf("label", v.Label, Collusive, Competitive, Inconclusive); err != nil {
 		return err
+	}
+	if v.Origin != "" {
+		v.Origin, err = oneOf("origin", v.Origin, FileLabel, UnknownOrigin)
+		if err != nil {
+			return err
+		}
 	}
 	v.Selection, err = oneOf("selection", cmp.Or(v.Selection, SelectedByReviewer), SelectedByReviewer, SelectedByAudit)
 	return err

@@ -46,12 +46,7 @@ func (s source) Findings(on *report.Entry) (f report.Findings, err error) {
 	if err != nil {
 		return f, err
 	}
-	for _, e := range record.Entries {
-		replaced := slices.ContainsFunc(f.Verdicts, func(later report.Verdict) bool {
-			return on.Kind != report.KindFirm || later.From == e.Verdict.From && later.To == e.Verdict.To
-		})
-		f.Verdicts = append(f.Verdicts, report.Verdict{Verdict: e.Verdict, Replaced: replaced})
-	}
+	f.Verdicts = markReplaced(record.Entries)
 	f.Earlier = record.Next
 	wins, err := s.ListOf(on, index.UnlikelyWins, "", mostUnlikely)
 	if err != nil {
@@ -62,6 +57,23 @@ func (s source) Findings(on *report.Entry) (f report.Findings, err error) {
 	}
 	f.MoreUnlikely = wins.Next != ""
 	return f, nil
+}
+
+// markReplaced takes the start of a subject's list of verdicts, which for a firm has those under all its spellings.
+func markReplaced(entries []*index.Entry) (verdicts []report.Verdict) {
+	underOneID := func(e *index.Entry) tender.Verdict {
+		v := *e.Verdict
+		v.BidderID = entries[0].Verdict.BidderID
+		return v
+	}
+	var findings tender.Findings
+	for _, e := range slices.Backward(entries) {
+		findings.Add(underOneID(e), e.At)
+	}
+	for _, e := range entries {
+		verdicts = append(verdicts, report.Verdict{Verdict: e.Verdict, Replaced: !findings.Holds(underOneID(e), e.At)})
+	}
+	return verdicts
 }
 
 func (s source) Baseline(market string) *score.Baseline { return s.registry.Baseline(market).Baseline }

@@ -2,10 +2,7 @@ package trainer
 
 import (
 	"context"
-	"iter"
 	"maps"
-	"slices"
-	"strings"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/registry"
 	"github.com/bidscreen/bidscreen/internal/market"
@@ -26,7 +23,7 @@ func (t *trainer) gatherFirms(ctx context.Context, h *history) (*interaction.His
 	if err != nil {
 		return nil, err
 	}
-	for v := range onFirms(&h.findings, firms) {
+	for v := range h.findings.OnFirms(firms.ID).All() {
 		gathered.AddVerdict(v)
 	}
 	return gathered, eachFeatures(ctx, h.tenders, func(_ *heldTender, r *tender.Features) error {
@@ -46,24 +43,6 @@ func (t *trainer) identify(ctx context.Context, h *history) (*identity.Firms, er
 		return nil
 	})
 	return identity.Resolve(maps.Keys(bidders), t.links.In(h.name)), err
-}
-
-// onFirms yields the verdicts on firms that hold once each firm has one id.
-func onFirms(findings *tender.Findings, firms *identity.Firms) iter.Seq[tender.Verdict] {
-	var verdicts []tender.Verdict
-	for v := range findings.All() {
-		if v.OnFirm() {
-			verdicts = append(verdicts, v)
-		}
-	}
-	// The order decides between those of one time, so it must not be left to chance.
-	slices.SortFunc(verdicts, func(a, b tender.Verdict) int { return strings.Compare(a.BidderID, b.BidderID) })
-	var merged tender.Findings
-	for _, v := range verdicts {
-		v.BidderID = firms.ID(v.BidderID)
-		merged.Add(v, v.DecidedAt)
-	}
-	return merged.All()
 }
 
 // challengeCNN trains a candidate on the market's verdicts, and promotes it if it passes the gate.

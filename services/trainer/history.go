@@ -7,6 +7,7 @@ import (
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/tender"
+	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
 // history is one market as it stands on the topics: each tender's latest features and score, and the verdicts that hold.
@@ -38,6 +39,7 @@ func newHistory(m *marketProgress) *history {
 }
 
 func (h *history) addVerdict(e *kafka.Event[tender.Verdict]) {
+	wire.InferOrigin(&e.Value, e.Record.Value)
 	if h.findings.Add(e.Value, e.Record.Time) && e.Record.Offset >= offsetIn(h.trainedTo.verdicts, e.Record.Partition) {
 		h.changedLabels[e.Value.Subject()] = e.Value.OnFirm()
 	}

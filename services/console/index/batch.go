@@ -165,7 +165,7 @@ func (b *Batch) storeAll() {
 }
 
 func (e *Entry) same(o *Entry) bool {
-	return e.n == o.n && e.Count == o.Count && e.position == o.position && e.Profile == o.Profile && slices.Equal(e.body, o.body)
+	return e.n == o.n && e.Count == o.Count && e.position == o.position && e.At.Equal(o.At) && e.Profile == o.Profile && slices.Equal(e.body, o.body)
 }
 
 func (b *Batch) store(c *change) {
@@ -182,7 +182,7 @@ func (b *Batch) store(c *change) {
 	}
 }
 
-// label gives each subject whose verdicts may have changed the label of its latest. A firm's are those under all its ids
+// label gives each subject whose verdicts may have changed the label of the first on its list. A firm's are those under all its ids
 // and spellings.
 func (b *Batch) label() {
 	for _, c := range b.order {

@@ -20,7 +20,7 @@ import (
 )
 
 // layout numbers the tables, and all that decides what goes in them. An index of another layout is rebuilt.
-const layout = 3
+const layout = 4
 
 const tables = `
 CREATE TABLE owner (layout INTEGER, prefix TEXT);

@@ -26,6 +26,7 @@ func listOf(names ...string) List {
 func TendersOf(r report.Ref) List { return listOf("tenders", r.Text()) }
 
 // VerdictsOn lists every verdict ever given on a tender or a firm, or in a market, whose empty name stands for all.
+// A tender's are by rank first, so that the one that holds leads.
 func VerdictsOn(r report.Ref) List { return listOf("verdicts", r.Text()) }
 
 // UnlikelyWins lists the unexpected awards of a tender, or to a firm.
@@ -45,6 +46,9 @@ var DeadLetters, Retrainings = listOf("letters"), listOf("retrainings")
 
 // placesPerScore turns a score into a whole place, finely enough that only equal scores tie.
 const placesPerScore = 1e12
+
+// placesPerRank is more milliseconds than lie between any two times of RFC 3339.
+const placesPerRank = 1 << 50
 
 // placement is an entry's place on a list.
 type placement struct {
@@ -87,7 +91,9 @@ func (e *Entry) placements() (placements []placement) {
 	case e.Unlikely != nil:
 		on(int64(e.Unlikely.Date), tie, UnlikelyWins(report.TenderRef(e.Unlikely.Key)), UnlikelyWins(report.FirmRef(e.Market, e.Unlikely.WinnerID)))
 	case e.Verdict != nil:
-		on(e.Verdict.DecidedAt.UnixMilli(), e.position, VerdictsOn(report.SubjectOf(e.Verdict)), VerdictsOn(report.MarketRef(e.Market)), VerdictsOn(report.MarketRef("")))
+		since := e.Verdict.CountsFrom(e.At).UnixMilli()
+		on(int64(e.Verdict.Rank())*placesPerRank+since, e.position, VerdictsOn(report.SubjectOf(e.Verdict)))
+		on(since, e.position, VerdictsOn(report.MarketRef(e.Market)), VerdictsOn(report.MarketRef("")))
 	case e.Link != nil:
 		on(e.position, 0, linksIn(e.Market))
 		if e.Link.Relation.OfIdentity() {
