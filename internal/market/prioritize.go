@@ -52,8 +52,8 @@ func Prioritize(ctx context.Context, run *score.Run, m *score.Model, budget floa
 		q := queues[s.Market]
 		at := q.next
 		q.next++
-		if q.mayHaveTies(at) {
-			s.Notes = ties.Notes(s.Notes, q.tiesOn(run, i))
+		if q.ties.MayHave(at) {
+			s.Notes = ties.Notes(s.Notes, q.tiesOn(run, i, at))
 		}
 		if err := each(i, &s, q.priorities[at]); err != nil {
 			return err

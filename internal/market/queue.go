@@ -14,10 +14,9 @@ import (
 
 // queue is what Prioritize knows of one market, by its tenders' places in the order of the run.
 type queue struct {
-	priorities  []history.Priority
-	ties        *ties.Index
-	mayHaveTies func(at int) bool
-	next        int
+	priorities []history.Priority
+	ties       *history.TieFinder
+	next       int
 }
 
 // newQueues empties timelines as it goes, so that each is freed as soon as it can be.
@@ -29,7 +28,7 @@ func newQueues(run *score.Run, timelines map[string]*history.Timeline) map[strin
 		if bidders[market] != nil {
 			known = history.Identify(market, bidders[market], run.Links)
 		}
-		queues[market] = &queue{priorities: timeline.Merged(known.Identity).Priorities(), ties: known.Ties, mayHaveTies: timeline.MayHaveTies(known.Ties)}
+		queues[market] = &queue{priorities: timeline.Merged(known.Identity).Priorities(), ties: timeline.TieFinder(known)}
 		delete(timelines, market)
 	}
 	return queues
@@ -66,8 +65,8 @@ func biddersToIdentify(run *score.Run, timelines map[string]*history.Timeline) m
 	return bidders
 }
 
-// tiesOn finds in the run's tender i what history.Market.TiesOn would.
-func (q *queue) tiesOn(run *score.Run, i int) []tender.Tie {
+// tiesOn finds in the run's tender i, which is at a place in the queue, what history.Market.TiesOn would.
+func (q *queue) tiesOn(run *score.Run, i, place int) []tender.Tie {
 	var o tender.Opening
 	var lineup tender.Lineup
 	run.Tenders.Opening(i, &o)
@@ -82,5 +81,5 @@ func (q *queue) tiesOn(run *score.Run, i int) []tender.Tie {
 		}
 	}
 	slices.SortStableFunc(bidders, func(a, b ties.Bidder) int { return a.Bid - b.Bid })
-	return ties.OnTender(q.ties.Among(bidders))
+	return ties.OnTender(q.ties.On(place, o.Key, bidders))
 }

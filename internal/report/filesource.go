@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/bidscreen/bidscreen/internal/market"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
@@ -14,13 +15,14 @@ import (
 // Files have no verdicts, no unlikely winners and no earlier scores.
 type fileSource struct {
 	run     *score.Run
+	reviews map[string]*market.Review // by market
 	entries map[Ref]*Entry
 	byKind  map[Ref][]*Entry          // by a Ref that has only a kind and a market
 	months  map[string]map[int]*Month // by market and number
 }
 
 func newFileSource(run *score.Run) *fileSource {
-	return &fileSource{run: run, entries: map[Ref]*Entry{}, byKind: map[Ref][]*Entry{}, months: map[string]map[int]*Month{}}
+	return &fileSource{run: run, reviews: map[string]*market.Review{}, entries: map[Ref]*Entry{}, byKind: map[Ref][]*Entry{}, months: map[string]map[int]*Month{}}
 }
 
 // add returns an entry, which it makes if there is none.
@@ -74,7 +76,12 @@ func (f *fileSource) find(kind Kind, market string, most int, test func(*Entry) 
 	return found[:min(len(found), most)], len(found)
 }
 
-func (f *fileSource) Entry(r Ref) (*Entry, error) { return cmp.Or(f.entries[r], &Entry{Ref: r}), nil }
+func (f *fileSource) Entry(r Ref) (*Entry, error) {
+	if review := f.reviews[r.Market]; review != nil && r.Kind == KindFirm {
+		r.ID = review.FirmID(r.ID)
+	}
+	return cmp.Or(f.entries[r], &Entry{Ref: r}), nil
+}
 
 func (f *fileSource) TendersOf(firm *Entry, through tender.Date, most int) ([]*Entry, bool, error) {
 	ids := firm.IDs()

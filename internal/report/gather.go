@@ -163,8 +163,10 @@ func (g *gatherer) detail() (err error) {
 	if g.Firms, err = sections(g.from, g.firms, detailedFirms, viewFirm); err != nil {
 		return err
 	}
-	// Of several tenders, those that are neither flagged nor reviewed are only listed.
-	detailed := slices.DeleteFunc(slices.Clone(g.All.Entries), func(e *Entry) bool { return len(g.All.Entries) > 1 && !e.Flagged() && e.Label == "" })
+	// Of several tenders, those that are neither flagged nor reviewed, and have no tie of prices, are only listed.
+	detailed := slices.DeleteFunc(slices.Clone(g.All.Entries), func(e *Entry) bool {
+		return len(g.All.Entries) > 1 && !e.Flagged() && e.Label == "" && len(priceTies(e)) == 0
+	})
 	g.Tenders, err = sections(g.from, detailed, detailedTenders, ViewTender)
 	return err
 }

@@ -25,7 +25,7 @@ type Study struct {
 
 // Case scores the tenders and gathers the case.
 func (s *Study) Case(ctx context.Context, origin Origin) (*Case, error) {
-	sel := selection{Study: s, source: newFileSource(s.Run), reviews: map[string]*market.Review{}, wholeFirms: map[Ref]bool{}}
+	sel := selection{Study: s, source: newFileSource(s.Run), wholeFirms: map[Ref]bool{}}
 	book := market.Book{Links: s.Run.Links}
 	results := score.NewResults(s.Run.Tenders.Len())
 	err := s.Run.Scores(ctx, s.Model, origin.Budget, func(i int, scored *tender.Score) error {
@@ -58,7 +58,6 @@ func (s *Study) Case(ctx context.Context, origin Origin) (*Case, error) {
 type selection struct {
 	*Study
 	source     *fileSource
-	reviews    map[string]*market.Review
 	subjects   []Ref        // those that Subject may mean
 	wholeFirms map[Ref]bool // those whose tenders are all needed
 }
@@ -66,7 +65,7 @@ type selection struct {
 func (s *selection) fill(ctx context.Context, book *market.Book, results *score.Results, at time.Time) error {
 	for _, name := range book.Markets() {
 		review := book.Review(name)
-		s.reviews[name] = review
+		s.source.reviews[name] = review
 		s.noteSubject(MarketRef(name))
 		if s.Subject.Kind == KindTender {
 			continue
@@ -92,7 +91,7 @@ func (s *selection) fill(ctx context.Context, book *market.Book, results *score.
 			s.source.addTender(&scored, at)
 		}
 	}
-	for _, review := range s.reviews {
+	for _, review := range s.source.reviews {
 		err := review.Tenders(ctx, func(p *tender.Profile, _ *tender.Flag) error {
 			if e := s.source.entries[ProfileRef(p)]; e != nil {
 				e.Profile = p
@@ -111,7 +110,7 @@ func (s *selection) noteSubject(r Ref) bool {
 	want := s.Subject
 	want.Market = cmp.Or(want.Market, r.Market)
 	if want.Kind == KindFirm {
-		want.ID = s.reviews[r.Market].FirmID(want.ID)
+		want.ID = s.source.reviews[r.Market].FirmID(want.ID)
 	}
 	if want != r {
 		return false
@@ -163,7 +162,7 @@ func (s *selection) needs(scored *tender.Score) bool {
 	if s.noteSubject(TenderRef(scored.Key)) || s.Subject.Kind == KindMarket && market.FlagStands(scored, nil) {
 		return true
 	}
-	review := s.reviews[scored.Market]
+	review := s.source.reviews[scored.Market]
 	whole := func(id string) bool { return s.wholeFirms[FirmRef(scored.Market, review.FirmID(id))] }
 	return slices.ContainsFunc(scored.Bids, func(b tender.Bid) bool { return whole(b.BidderID) || slices.ContainsFunc(b.Members, whole) })
 }

@@ -19,6 +19,8 @@ type Tender struct {
 	Revisions []Revision
 	// Compared is the number of tenders behind the market's medians.
 	Compared int
+	// PriceMatches show the items behind the first few ties of unit prices.
+	PriceMatches []PriceMatch
 }
 
 // Revision sums up one version of a tender's score.
@@ -86,6 +88,9 @@ func ViewTender(from Source, e *Entry) (*Tender, error) {
 	t.Revisions = slices.CompactFunc(slices.Insert(earlier, 0, RevisionOf(e.Score, e.At)), func(a, b Revision) bool {
 		return a.Version.Content == b.Version.Content && a.Version.Activation == b.Version.Activation
 	})
+	if t.PriceMatches, err = priceMatches(from, e); err != nil {
+		return nil, err
+	}
 	t.Findings, err = from.Findings(e)
 	return t, err
 }
@@ -142,7 +147,8 @@ func (t *Tender) Innocent() (explanations []string) {
 		{tied > 0, "Some bids are identical. A published price list, or a legal floor or ceiling, can lead independent firms to one figure."},
 		{2*nearEstimate > len(bids), "Most bids are within 5% of the estimate. If it was published, or is easy to work out, firms may each have priced from it."},
 		{len(bids) <= 3, "There are few bids, and few bids often lie close together by chance."},
-		{t.Profiled() && len(t.Profile.Ties) > 0, "Some bidders have ties. Related firms may lawfully bid in one tender where the buyer's rules allow it, and unrelated ones may share a building or an agent."},
+		{len(t.PriceMatches) > 0, "Some unit prices match. Rivals that take quotes from one subcontractor or supplier may each pass them on, as they are or with a mark-up."},
+		{t.Profiled() && hasLinks(t.Profile), "Some bidders have ties. Related firms may lawfully bid in one tender where the buyer's rules allow it, and unrelated ones may share a building or an agent."},
 		{joint, "A consortium bid. Firms that lawfully work together know each other's costs."},
 		{len(bids) > 2 && bids[1].Above > apart, "The lowest bid stands apart. That firm may be nearer the site, have idle capacity, or have made a mistake."},
 		{true, "The bidders may share a supplier, a subcontractor or estimating software, which brings costs close together."},

@@ -31,7 +31,8 @@ var wordingFuncs = template.FuncMap{
 	"signal":  strings.NewReplacer("co-", "co-", "-", " ").Replace,
 	"list":    func(items ...any) []any { return items },
 	"cut":     func(p *tender.Profile, list string) bool { return slices.Contains(p.Cut, list) },
-	"sheet":   func() template.CSS { return template.CSS(Stylesheet) },
+	"linked":  hasLinks, "exact": exactFigure,
+	"sheet": func() template.CSS { return template.CSS(Stylesheet) },
 }
 
 // firmName keeps a firm that is known only by a number from being read as a figure.

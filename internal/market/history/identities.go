@@ -114,8 +114,8 @@ func (t *Timeline) Bidders() (all iter.Seq[identity.Bidder], ok bool) {
 	}, t.naming == idAlone || t.naming == nameAsID
 }
 
-// MayHaveTies returns a quick test of whether two bidders of the tender at a place can have a tie.
-func (t *Timeline) MayHaveTies(index *ties.Index) func(at int) bool {
+// mayHaveLinks returns a quick test of whether two bidders of the tender at a place can be linked.
+func (t *Timeline) mayHaveLinks(index *ties.Index) func(at int) bool {
 	if index == nil {
 		return func(int) bool { return false }
 	}
@@ -215,12 +215,12 @@ func (l *Ledger) identify(market string, links *tender.Links) Identities {
 // TiesOn finds the ties between the rivals in the tender at a place.
 func (m *Market) TiesOn(at int) []ties.Tie {
 	place := int(m.order[at])
-	if !m.mayHaveTies(place) {
+	if !m.tieFinder.MayHave(place) {
 		return nil
 	}
 	var bidders []ties.Bidder
 	for _, s := range m.written.Seats(&m.written.tenders[place]) {
 		bidders = append(bidders, ties.Bidder{ID: m.ID(s.Firm), Name: m.words.Text(s.name), Bid: int(s.Own), Allies: m.written.Allies(&s)})
 	}
-	return m.Ties.Among(bidders)
+	return m.tieFinder.On(place, m.Key(at), bidders)
 }

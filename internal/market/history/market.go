@@ -23,8 +23,8 @@ type Market struct {
 	// Cores bounds those that EachFirm uses. Zero means all.
 	Cores int
 
-	written     *Ledger // with the ids as the bids give them
-	mayHaveTies func(place int) bool
+	written   *Ledger // with the ids as the bids give them
+	tieFinder *TieFinder
 
 	order   []uint32 // the tenders by date and id, the undated first
 	rank    []uint32
@@ -46,7 +46,7 @@ func (l *Ledger) Market(name string, links *tender.Links) *Market {
 	m := l.merged(identities.Identity).layOut(name)
 	m.Identities = identities
 	m.written = l
-	m.mayHaveTies = l.timeline.MayHaveTies(identities.Ties)
+	m.tieFinder = l.timeline.TieFinder(identities)
 	return m
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/dictionary"
 	"github.com/bidscreen/bidscreen/internal/market/chance"
+	"github.com/bidscreen/bidscreen/internal/market/unitprices"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -27,6 +28,8 @@ type Timeline struct {
 	bidders []uint32
 
 	naming naming
+	// itemized has, by their places, the tenders whose rivals have unit prices to compare.
+	itemized map[int]*unitprices.Tender
 
 	lineup    tender.Lineup // of the tender that was set last
 	allSeated bool          // its seats tell all its bidders
@@ -59,6 +62,7 @@ func (t *Timeline) Set(at int, s *tender.Score) {
 		bidders[i] = t.firms.Code(id)
 	}
 	t.noteBidders(s.Bids)
+	t.comparePrices(at, &s.Opening)
 }
 
 // biddersOf numbers a tender's firms, in the order of its lineup.

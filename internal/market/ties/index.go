@@ -55,7 +55,7 @@ func (x *Index) Among(bidders []Bidder) (ties []Tie) {
 					continue
 				}
 				found[pair] = true
-				ties = append(ties, Tie{pair.kind, parties[j], parties[i], c.ground()})
+				ties = append(ties, Tie{Kind: pair.kind, A: parties[j], B: parties[i], Ground: c.ground()})
 				if len(ties) == mostOnTender {
 					return ties
 				}

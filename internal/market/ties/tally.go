@@ -22,6 +22,14 @@ func pairingOf(kind, a, b string) pairing { return pairing{kind, min(a, b), max(
 type count struct {
 	latest  Tie
 	tenders int
+	prices  priceHistory
+}
+
+func (c *count) event() tender.Tie {
+	if last := c.latest.prices; last != nil {
+		return c.latest.event(c.tenders, c.prices.text(last, c.tenders))
+	}
+	return c.latest.event(c.tenders, c.latest.Ground+asRivals+wording.Plural(c.tenders, "tender"))
 }
 
 // Add counts one tender's ties, which must differ in their kind or their firms. Tenders go in the order of their dates,
@@ -34,6 +42,9 @@ func (t *Tally) Add(ties []Tie) {
 		c := t.countOf(pairingOf(tie.Kind, tie.A.Firm, tie.B.Firm))
 		c.latest = tie
 		c.tenders++
+		if tie.prices != nil {
+			c.prices.add(tie.prices)
+		}
 	}
 }
 
@@ -72,7 +83,7 @@ func (t *Tally) Among(firms []string) []tender.Tie {
 
 func listed(counts []*count) (events []tender.Tie) {
 	for _, c := range counts {
-		events = append(events, c.latest.event(c.tenders, "in "+wording.Plural(c.tenders, "tender")))
+		events = append(events, c.event())
 	}
 	slices.SortFunc(events, func(a, b tender.Tie) int {
 		return cmp.Or(b.Tenders-a.Tenders, cmp.Compare(a.BidderID, b.BidderID), cmp.Compare(a.OtherID, b.OtherID), cmp.Compare(a.Kind, b.Kind))

@@ -33,6 +33,8 @@ type Tie struct {
 	A, B Party
 	// Ground goes on from "A and B", as in "share an owner".
 	Ground string
+	// prices stands in place of Ground in a tie of unit prices.
+	prices *priceMatch
 }
 
 // shownRunes bounds each name and detail in a text, so that a profile's ties fit in one event.
@@ -48,17 +50,27 @@ func (p Party) label(other Party) string {
 	return wording.Shorten(p.Name, shownRunes)
 }
 
-func (t *Tie) event(tenders int, where string) tender.Tie {
+// event words the tie. What is said goes on from "A and B".
+func (t *Tie) event(tenders int, said string) tender.Tie {
 	return tender.Tie{
 		Kind: t.Kind, BidderID: t.A.Firm, OtherID: t.B.Firm, Tenders: tenders,
-		Text: fmt.Sprintf("%s and %s %s, and bid against each other %s", t.A.label(t.B), t.B.label(t.A), t.Ground, where),
+		Text: fmt.Sprintf("%s and %s %s", t.A.label(t.B), t.B.label(t.A), said),
 	}
+}
+
+const asRivals = ", and bid against each other in "
+
+func (t *Tie) onTender() tender.Tie {
+	if t.prices != nil {
+		return t.event(1, t.prices.onTender())
+	}
+	return t.event(1, t.Ground+asRivals+"this tender")
 }
 
 // OnTender words the ties of one tender.
 func OnTender(ties []Tie) (events []tender.Tie) {
 	for i := range ties {
-		events = append(events, ties[i].event(1, "in this tender"))
+		events = append(events, ties[i].onTender())
 	}
 	return events
 }

@@ -93,10 +93,12 @@ func screenTable(ctx context.Context, out Output, run *score.Run, m *score.Model
 		return cmp.Or(statusOrder(a.Status, b.Status), cmp.Compare(b.Value, a.Value), a.Key.Compare(b.Key))
 	}}
 	var offered ranked
+	var matched matchingPrices
 	rates := flagRates{}
 	err := market.Prioritize(ctx, run, m, budget, func(i int, s *tender.Score, r history.Priority) error {
 		tally.Add(s)
 		rates.add(s)
+		matched.add(s)
 		if s.Status == tender.NotAssessable {
 			return nil
 		}
@@ -120,7 +122,7 @@ func screenTable(ctx context.Context, out Output, run *score.Run, m *score.Model
 	if err := sheet.Print(out.W); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(out.W, "\n%s%sModel %s, false-alarm budget %s. A flag is a lead, not proof.\nThe %d most suspicious are shown; %s gives all.\n",
-		rates.excess(budget), &tally, m.ID(), wording.FigurePercent(budget), len(top.Items), out.AllRows)
+	_, err = fmt.Fprintf(out.W, "\n%s%s%sModel %s, false-alarm budget %s. A flag is a lead, not proof.\nThe %d most suspicious are shown; %s gives all.\n",
+		&matched, rates.excess(budget), &tally, m.ID(), wording.FigurePercent(budget), len(top.Items), out.AllRows)
 	return err
 }
