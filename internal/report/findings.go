@@ -17,7 +17,7 @@ type Findings struct {
 // Verdict is a verdict in the record.
 type Verdict struct {
 	*tender.Verdict
-	// Replaced is true where a later one on the same subject and period holds.
+	// Replaced is true where another holds in its place, as tender.Findings decides.
 	Replaced bool
 }
 

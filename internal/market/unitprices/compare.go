@@ -14,8 +14,8 @@ type Tender struct {
 	// firms has, for each sheet, those whose lowest bid it is.
 	firms [][]uint32
 	pairs []pair
-	// unanimous counts the different prices that were left out only because all bidders gave them.
-	unanimous uint16
+	// unanimous counts the items that were left out only because all bidders gave one price.
+	unanimous Match
 }
 
 type pair struct {
@@ -31,7 +31,8 @@ func Compare(o *tender.Opening, lineup *tender.Lineup, numbers []uint32) *Tender
 	if s == nil {
 		return nil
 	}
-	t := &Tender{firms: make([][]uint32, len(s.Sheets)), unanimous: s.unanimousPrices()}
+	c := comparer{Schedule: s}
+	t := &Tender{firms: make([][]uint32, len(s.Sheets)), unanimous: c.unanimous()}
 	allies := make([][]int, len(s.Sheets))
 	for at, seat := range lineup.Seats {
 		if i := slices.IndexFunc(s.Sheets, func(sheet Sheet) bool { return sheet.place == seat.Own }); i >= 0 {
@@ -39,13 +40,12 @@ func Compare(o *tender.Opening, lineup *tender.Lineup, numbers []uint32) *Tender
 			allies[i] = append(allies[i], seat.Allies...)
 		}
 	}
-	c := comparer{Schedule: s}
 	for b := range s.Sheets {
 		for a := range b {
 			if slices.Contains(allies[a], s.Sheets[b].place) || slices.Contains(allies[b], s.Sheets[a].place) {
 				continue
 			}
-			if p := c.pair(a, b); p.matches[Equal].Of+t.unanimous >= leastItems {
+			if p := c.pair(a, b); p.matches[Equal].Of+t.unanimous.Of >= leastItems {
 				t.pairs = append(t.pairs, p)
 			}
 		}
@@ -66,17 +66,15 @@ func (c *comparer) pair(a, b int) pair {
 	return p
 }
 
-func (s *Schedule) unanimousPrices() uint16 {
-	prices := map[float64]bool{}
-	for at := range s.Lines {
-		if line := &s.Lines[at]; line.unanimous && !line.allowance {
-			price := s.commonPrice(at)
-			if r := (Row{Line: line, A: price, B: price}); r.tells(Equal) {
-				prices[price] = true
-			}
+func (c *comparer) unanimous() Match {
+	c.rows = c.rows[:0]
+	for at := range c.Lines {
+		if line := &c.Lines[at]; line.unanimous && !line.allowance {
+			price := c.commonPrice(at)
+			c.rows = append(c.rows, Row{Line: line, A: price, B: price, Matches: true, round: isRound(price)})
 		}
 	}
-	return uint16(len(prices))
+	return c.count(Equal)
 }
 
 // twoBids reports whether the tender has too few bids to show which prices the buyer fixed.

@@ -100,7 +100,7 @@ func (j *judge) countMeetings(t *Tender) {
 // survey finds what is usual. No tender and no two firms have more than one vote in all, so that neither a crowded tender
 // nor two firms that always copy can make their own ways the market's.
 func (j *judge) survey(tenders map[int]*Tender) {
-	var equal, equalOfTwo, proportional votes
+	var equal, equalOfTwo, proportional poll
 	for _, t := range tenders {
 		for p := range j.rivals(t) {
 			parts := len(t.pairs)
@@ -108,12 +108,12 @@ func (j *judge) survey(tenders map[int]*Tender) {
 				parts = max(parts, j.meetings[j.coupleOf(a, b)])
 			}
 			weight := 1 / float64(parts)
-			same := p.matches[Equal].telling
+			same := p.matches[Equal]
 			if !t.twoBids() {
 				equal.add(same, weight)
 			}
-			equalOfTwo.add(Count{same.Matched + t.unanimous, same.Of + t.unanimous}, weight)
-			proportional.add(p.matches[Proportional].telling, weight)
+			equalOfTwo.add(Match{same.plus(t.unanimous.Count), same.telling.plus(t.unanimous.telling)}, weight)
+			proportional.add(p.matches[Proportional], weight)
 		}
 	}
 	j.equal = equal.norm(cautiousEqual)

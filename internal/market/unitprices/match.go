@@ -28,6 +28,10 @@ func (c *Count) add(matches bool) {
 	}
 }
 
+func (c *Count) share() float64 { return float64(c.Matched) / float64(c.Of) }
+
+func (c *Count) plus(o Count) Count { return Count{c.Matched + o.Matched, c.Of + o.Of} }
+
 // Match is how far two bids have one likeness.
 type Match struct {
 	// Count is of the items that both price and that the buyer does not fix.
@@ -42,6 +46,7 @@ type Row struct {
 	A, B    float64
 	Matches bool
 
+	round     bool    // both prices are
 	low, high float64 // the ratios of B to A that rounding allows
 }
 
@@ -63,13 +68,24 @@ func rounding(price float64, whole bool) float64 {
 	return min(halfCent, price/2)
 }
 
+// isRound reports whether a price is 4% or more from the next that is as round, as 7, 15, 250 and 3,000 are. Firms that
+// estimate alike and round so far reach one figure by themselves.
+func isRound(price float64) bool {
+	const mostSteps = 25
+	if price <= 0 || chance.Digits(price, 2) != price {
+		return false
+	}
+	steps := math.Round(price / math.Pow10(int(math.Floor(math.Log10(price)))-1))
+	return steps <= mostSteps || int(steps)%10 == 0
+}
+
 // tells reports whether a match on the row would be evidence. An equal lump sum may be an allowance or a cap that is not
 // named as one.
 func (r *Row) tells(l Likeness) bool {
 	if l == Proportional {
 		return min(r.A, r.B) >= leastForRatio
 	}
-	return !r.lumpSum && min(r.A, r.B) > mostToken
+	return !r.lumpSum && !r.round && min(r.A, r.B) > mostToken
 }
 
 // Rows lists the items on which two sheets are compared for a likeness, in the schedule's order, and gives the ratio of
@@ -91,7 +107,7 @@ func (c *comparer) set(a, b int, l Likeness) (ratio float64) {
 	first, second := &c.Sheets[a], &c.Sheets[b]
 	c.rows = c.rows[:0]
 	for at := range c.Lines {
-		r := Row{Line: &c.Lines[at], A: first.Prices[at], B: second.Prices[at]}
+		r := Row{Line: &c.Lines[at], A: first.Prices[at], B: second.Prices[at], round: first.round[at] && second.round[at]}
 		r.Matches = r.A == r.B
 		if r.A > 0 && r.B > 0 && !r.fixed() && (l == Equal || !r.Matches) {
 			c.rows = append(c.rows, r)

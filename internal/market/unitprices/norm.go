@@ -26,11 +26,13 @@ const (
 // vote is one pair's share of matches, and its say in what is usual.
 type vote struct{ share, weight float64 }
 
-type votes []vote
+// poll has the pairs' votes on the prices that tell, and on all that a finding counts.
+type poll struct{ telling, all []vote }
 
-func (v *votes) add(c Count, weight float64) {
-	if c.Of >= leastItems {
-		*v = append(*v, vote{float64(c.Matched) / float64(c.Of), weight})
+func (p *poll) add(m Match, weight float64) {
+	if m.telling.Of >= leastItems {
+		p.telling = append(p.telling, vote{m.telling.share(), weight})
+		p.all = append(p.all, vote{m.share(), weight})
 	}
 }
 
@@ -45,27 +47,32 @@ type norm struct {
 // norm takes as ordinary the share that lies as far above the upper quartile as that does above the median, which about
 // one pair in ten exceeds. The mean would not do: matches come in blocks, so honest pairs differ far more than coins do.
 // Quartiles also keep the pairs that copy from setting the standard.
-func (v votes) norm(cautious float64) norm {
-	slices.SortFunc(v, func(a, b vote) int { return cmp.Or(cmp.Compare(a.share, b.share), cmp.Compare(a.weight, b.weight)) })
-	var tenders float64
-	for _, each := range v {
-		tenders += each.weight
-	}
-	median, quartile := v.shareAt(tenders/2), v.shareAt(tenders*3/4)
-	shown := min(2*quartile-median, 1)
+func (p *poll) norm(cautious float64) norm {
+	tenders := sortVotes(p.telling)
+	shown := min(2*shareAt(p.telling, tenders*3/4)-shareAt(p.telling, tenders/2), 1)
 	belief := tenders / (tenders + toLower)
 	if shown > cautious {
 		belief = min(max(tenders-1, 0)/(toRaise-1), 1)
 	}
-	if tenders < toRaise {
-		median = math.NaN()
+	n := norm{median: math.NaN(), ordinary: max(cautious+belief*(shown-cautious), leastOrdinary)}
+	if tenders >= toRaise {
+		n.median = shareAt(p.all, sortVotes(p.all)/2)
 	}
-	return norm{median, max(cautious+belief*(shown-cautious), leastOrdinary)}
+	return n
+}
+
+// sortVotes returns their weight, which it sums in an order that does not depend on their arrival.
+func sortVotes(votes []vote) (weight float64) {
+	slices.SortFunc(votes, func(a, b vote) int { return cmp.Or(cmp.Compare(a.share, b.share), cmp.Compare(a.weight, b.weight)) })
+	for _, each := range votes {
+		weight += each.weight
+	}
+	return weight
 }
 
 // shareAt is the share of the sorted vote at which so much weight is reached.
-func (v votes) shareAt(weight float64) (share float64) {
-	for _, each := range v {
+func shareAt(votes []vote, weight float64) (share float64) {
+	for _, each := range votes {
 		share = each.share
 		weight -= each.weight
 		if weight <= 0 {

@@ -37,8 +37,9 @@ type Sheet struct {
 	// Prices go by the schedule's lines, and are 0 where the bid has none.
 	Prices []float64
 
-	place int  // among the lineup's amounts
-	whole bool // no price has a fraction
+	place int    // among the lineup's amounts
+	whole bool   // no price has a fraction
+	round []bool // by line
 }
 
 // Lay reads a normalized opening and its lineup. It returns nil where under two named bidders list enough items, or
@@ -57,6 +58,9 @@ func Lay(o *tender.Opening, lineup *tender.Lineup) *Schedule {
 		sheet := &sheets[i]
 		sheet.Prices = append(sheet.Prices, make([]float64, len(s.Lines)-len(sheet.Prices))...)
 		sheet.whole = !slices.ContainsFunc(sheet.Prices, func(price float64) bool { return price != math.Trunc(price) })
+		for _, price := range sheet.Prices {
+			sheet.round = append(sheet.round, isRound(price))
+		}
 	}
 	for at := range s.Lines {
 		s.Lines[at].unanimous = s.commonPrice(at) > 0

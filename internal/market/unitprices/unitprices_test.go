@@ -100,7 +100,8 @@ func TestALoneTender(t *testing.T) {
 		"lump sums":               {2, 60, alike(2, func(i *tender.Item) { i.Unit = "L.S." }), "[]"},
 		"pennies":                 {2, 60, alike(2, func(i *tender.Item) { i.UnitPrice /= 2000 }), "[]"},
 		"zero":                    {2, 60, alike(2, func(i *tender.Item) { i.UnitPrice = 0 }), "[]"},
-		"one price many times":    {2, 60, alike(2, func(i *tender.Item) { i.UnitPrice = 250 }), "[]"},
+		"one price many times":    {2, 60, alike(2, func(i *tender.Item) { i.UnitPrice = 251.37 }), "[]"},
+		"round prices":            {2, 60, alike(2, func(i *tender.Item) { i.UnitPrice = chance.Digits(math.Pow(1.2, i.UnitPrice), 1) }), "[]"},
 		"a ratio, to the cent":    {2, 15, scaled(15, 1, 0.01), "[15/15 at 1.07]"},
 		"a ratio, to the yen":     {2, 15, scaled(15, 3, 1), "[15/15 at 1.07]"},
 		"a ratio, on a few items": {2, 9, scaled(9, 1, 0.01), "[]"},
@@ -183,12 +184,12 @@ func independentTender(random *rand.Rand, spread, customary float64) *tender.Sco
 }
 
 func TestIndependentPricesAreNamedInNoMoreMarketsThanTheLevelAllows(t *testing.T) {
-	testenv.Slow(t, "it simulates 400 markets")
+	testenv.Slow(t, "it simulates 360 markets")
 	random := rand.New(rand.NewPCG(5, 0))
 	markets, named := 0, 0
-	for range 20 {
+	for range 15 {
 		for _, tenders := range []int{1, 3, 10, 50} {
-			for _, habits := range [][2]float64{{0.25, 0}, {0.25, 0.3}, {0.1, 0.6}, {0.05, 0}, {0.1, 0.2}} {
+			for _, habits := range [][2]float64{{0.25, 0}, {0.25, 0.3}, {0.1, 0.6}, {0.05, 0}, {0.1, 0.2}, {0.03, 0}} {
 				var scores []*tender.Score
 				for range tenders {
 					scores = append(scores, independentTender(random, habits[0], habits[1]))
