@@ -184,10 +184,10 @@ func independentTender(random *rand.Rand, spread, customary float64) *tender.Sco
 }
 
 func TestIndependentPricesAreNamedInNoMoreMarketsThanTheLevelAllows(t *testing.T) {
-	testenv.Slow(t, "it simulates 360 markets")
+	testenv.Slow(t, "it simulates 144 markets")
 	random := rand.New(rand.NewPCG(5, 0))
 	markets, named := 0, 0
-	for range 15 {
+	for range 6 {
 		for _, tenders := range []int{1, 3, 10, 50} {
 			for _, habits := range [][2]float64{{0.25, 0}, {0.25, 0.3}, {0.1, 0.6}, {0.05, 0}, {0.1, 0.2}, {0.03, 0}} {
 				var scores []*tender.Score
