@@ -3,6 +3,7 @@ package e2e
 import (
 	"cmp"
 	"context"
+	"flag"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -24,7 +25,12 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
-// full reports whether to run the long forms of the fault tests.
+var (
+	faultRounds  = flag.Int("rounds", 2, "how often the fault tests bring about each fault")
+	faultTenders = flag.Int("tenders", 3000, "the size of the market that the fault tests publish")
+)
+
+// full reports whether to run the tests that are too long for CI.
 func full() bool { return os.Getenv("BIDSCREEN_TEST_FULL") != "" }
 
 // faultRun is a run of the services over a simulated load, with a fault in each round.
@@ -35,16 +41,12 @@ type faultRun struct {
 	// addresses are where the sites listen, also after a restart.
 	addresses map[string]string
 	send      func(context.Context, []tender.Opening) error
+	rounds    int
+	// mend undoes a fault that lasts, once the services have done a round's work in spite of it.
+	mend func()
 }
 
 var workers = []string{"featurizer", "scorer", "markets", "recommender", "trainer"}
-
-func rounds() int {
-	if full() {
-		return 50
-	}
-	return 2
-}
 
 // load is a market in which some tenders are later revised or cancelled. Revisions are numbered, so that
 // versions do not depend on how often a retry wrote an event.
@@ -55,10 +57,7 @@ type load struct {
 }
 
 var theLoad = sync.OnceValue(func() (l load) {
-	tenders := 3000
-	if full() {
-		tenders = 200_000
-	}
+	tenders := *faultTenders
 	market, err := simulate.New(simulate.Config{Market: "m", Seed: 8, Tenders: tenders, Cartels: tenders / 1000})
 	if err != nil {
 		panic(err)
@@ -89,7 +88,10 @@ var theLoad = sync.OnceValue(func() (l load) {
 
 // begin starts each service as a process of its own, with a recommender that is trained first and then stays.
 func (s *site) begin() *faultRun {
-	o := &faultRun{site: s, random: rand.New(rand.NewPCG(8, 8)), services: map[string]*process{}, addresses: map[string]string{}}
+	o := &faultRun{
+		site: s, random: rand.New(rand.NewPCG(8, 8)), services: map[string]*process{}, addresses: map[string]string{},
+		rounds: *faultRounds, mend: func() {},
+	}
 	for _, name := range workers {
 		o.start(name)
 	}
@@ -110,21 +112,24 @@ func (o *faultRun) start(service string) {
 // publishWith sends the load in rounds, and calls fault in each while that round is under way.
 func (o *faultRun) publishWith(fault func(pause func())) outputs {
 	l, bus := theLoad(), o.bus()
-	for round := range rounds() {
-		openings, notices := share(l.openings, round), share(l.notices, round)
+	for round := range o.rounds {
+		start := time.Now()
+		openings, notices := share(l.openings, round, o.rounds), share(l.notices, round, o.rounds)
 		var publishing errgroup.Group
 		publishing.Go(func() error { return o.send(o.t.Context(), openings) })
 		publishing.Go(func() error { return bus.Send(o.t.Context(), wire.Notices, notices...) })
 		fault(func() { time.Sleep(time.Duration(o.random.IntN(len(openings))) * 40 * time.Microsecond) })
 		testenv.Must(o.t, publishing.Wait())
 		o.drain() // so that the next fault finds the services at work, not waiting to rejoin
+		o.mend()
+		o.t.Logf("round %d of %d took %s", round+1, o.rounds, time.Since(start).Round(100*time.Millisecond))
 	}
 	testenv.Must(o.t, bus.Await(o.t.Context(), "recommender", wire.Notices.Spec, nil))
 	return o.outputs()
 }
 
-func share[T any](all []T, round int) []T {
-	return all[round*len(all)/rounds() : (round+1)*len(all)/rounds()]
+func share[T any](all []T, round, rounds int) []T {
+	return all[round*len(all)/rounds : (round+1)*len(all)/rounds]
 }
 
 // outputs holds, as JSON, what a consumer that keeps the highest version of each key is left with.

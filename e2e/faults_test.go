@@ -6,20 +6,39 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
+
+	kafkago "github.com/segmentio/kafka-go"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
+// quickFailover has a cluster give up on a killed node after 4 seconds, not 9. The node cannot come back before that.
+var quickFailover = []string{"broker.session.timeout.ms=4000", "broker.heartbeat.interval.ms=500"}
+
+// awaitReplicas waits until every replica has caught up, so that the loss of another node leaves enough of them.
+func awaitReplicas(t *testing.T, brokers string) {
+	transport := &kafkago.Transport{MetadataTTL: 200 * time.Millisecond}
+	defer transport.CloseIdleConnections()
+	client := kafkago.Client{Addr: kafkago.TCP(strings.Split(brokers, ",")...), Transport: transport}
+	lags := func(p kafkago.Partition) bool { return len(p.Isr) < len(p.Replicas) }
+	kafkatest.Eventually(t, "all replicas are in sync", func() bool {
+		cluster, err := client.Metadata(t.Context(), &kafkago.MetadataRequest{})
+		return err == nil && !slices.ContainsFunc(cluster.Topics, func(topic kafkago.Topic) bool {
+			return slices.ContainsFunc(topic.Partitions, lags)
+		})
+	})
+}
+
 func TestFaultsChangeNoOutput(t *testing.T) {
 	testenv.Slow(t, "runs the services for long")
 	calm := newSite(t)
 	calm.hostBroker()
 	reference := calm.begin()
+	reference.rounds = 1
 	want := reference.publishWith(func(func()) {})
 	for _, p := range reference.services {
 		p.stop(t)
@@ -59,7 +78,7 @@ func TestFaultsChangeNoOutput(t *testing.T) {
 		restart := s.hostBroker()
 		if restart == nil {
 			needNodes(t)
-			n := startNodes(t, 1, "")[0]
+			n := startNodes(t, 1, "", quickFailover...)[0]
 			s.brokers = local(n.port)
 			restart = func(bool) {
 				n.kill()
@@ -88,12 +107,17 @@ func TestFaultsChangeNoOutput(t *testing.T) {
 	t.Run("one node of three is lost", func(t *testing.T) {
 		needNodes(t)
 		s := newSite(t)
-		nodes := startNodes(t, 3, "")
+		nodes := startNodes(t, 3, "", quickFailover...)
 		s.brokers = local(nodes[0].port) + "," + local(nodes[1].port) + "," + local(nodes[2].port)
-		lose := sync.OnceFunc(nodes[0].kill)
-		want.check(t, s.begin().publishWith(func(pause func()) {
+		o, round := s.begin(), 0
+		o.mend = func() {
+			testenv.Must(t, nodes[round%len(nodes)].start())
+			awaitReplicas(t, s.brokers)
+			round++
+		}
+		want.check(t, o.publishWith(func(pause func()) {
 			pause()
-			lose()
+			nodes[round%len(nodes)].kill()
 		}))
 	})
 }

@@ -40,7 +40,7 @@ var markup = regexp.MustCompile(`<[^>]*>`)
 func (o *faultRun) checkConsole(t *testing.T) {
 	killed := o.services["console"]
 	calm := o.run("console", "--index", "calm.db")
-	for range rounds() { // each index may take this long to catch up
+	for range o.rounds { // each index may take this long to catch up
 		for deadline := time.Now().Add(kafkatest.Timeout); time.Now().Before(deadline); time.Sleep(200 * time.Millisecond) {
 			if status, _ := calm.request(t, "GET /readyz", ""); status == http.StatusOK && consoleText(t, killed) == consoleText(t, calm) {
 				return
