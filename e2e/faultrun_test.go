@@ -49,7 +49,7 @@ type faultRun struct {
 var workers = []string{"featurizer", "scorer", "markets", "recommender", "trainer"}
 
 // load is a market in which some tenders are later revised or cancelled. Revisions are numbered, so that
-// versions do not depend on how often a retry wrote an event.
+// only a version's arrival depends on how often a retry wrote an event.
 type load struct {
 	openings []tender.Opening
 	notices  []tender.Notice
@@ -139,7 +139,7 @@ func (o *faultRun) outputs() outputs {
 	got := outputs{}
 	// Every revision must have been scored, before the trainer is asked to make up for anything.
 	testenv.Must(o.t, o.bus().Replay(o.t.Context(), wire.Scores, func(e *kafka.Event[tender.Score]) error {
-		e.Value.Version.Activation = 0
+		e.Value.Version.Activation, e.Value.Version.Arrival = 0, 0
 		got["revision "+e.Value.Key.String()+" "+e.Value.Version.String()] = string(wire.Openings.AppendJSON(nil, &e.Value.Opening))
 		return nil
 	}))
@@ -153,7 +153,7 @@ func (o *faultRun) outputs() outputs {
 	o.do("retrain", "--rescore")
 	collect(o, got, wire.Scores, func(s *tender.Score) (key, version string) {
 		version = s.Version.String()
-		s.Version.Activation = 0
+		s.Version.Activation, s.Version.Arrival = 0, 0
 		return s.Key.String(), version
 	})
 	// How many passes came before the last depends on timing, and so do these versions and what was withdrawn.

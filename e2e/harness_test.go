@@ -23,6 +23,7 @@ import (
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/wire"
+	"github.com/bidscreen/bidscreen/services/markets"
 )
 
 var buildDir string
@@ -172,7 +173,7 @@ func (s *site) drain() {
 	bus := s.bus()
 	testenv.Must(s.t, bus.Await(s.t.Context(), "featurizer", wire.Openings.Spec, nil))
 	testenv.Must(s.t, bus.Await(s.t.Context(), "scorer", wire.Features.Spec, nil))
-	testenv.Must(s.t, bus.Await(s.t.Context(), "markets", wire.Scores.Spec, nil))
+	testenv.Must(s.t, markets.Await(s.t.Context(), bus, nil))
 }
 
 // write puts a file in the site's folder and returns its name.

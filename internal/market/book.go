@@ -48,6 +48,22 @@ func (b *Book) Add(s *tender.Score) (flag *tender.Flag, latest bool) {
 // Markets lists the markets by name.
 func (b *Book) Markets() []string { return slices.Sorted(maps.Keys(b.markets)) }
 
+// Tenders counts those of all markets, the cancelled ones too.
+func (b *Book) Tenders() (count int) {
+	for _, m := range b.markets {
+		count += m.ledger.Size()
+	}
+	return count
+}
+
+// Version returns that of a tender's latest score, and whether there is one.
+func (b *Book) Version(k tender.Key) (v tender.Version, known bool) {
+	if m := b.markets[k.Market]; m != nil {
+		return m.ledger.Version(k)
+	}
+	return v, false
+}
+
 // HasFirms reports whether any readable bid has named its bidder.
 func (b *Book) HasFirms() bool {
 	for _, m := range b.markets {

@@ -1,9 +1,9 @@
 // Package markets is the service that reads scores and links, and writes flags and profiles. It is the only worker with state, and
-// that is a cache, rebuilt from its partition of the scores and from all the links.
+// that is a cache, rebuilt from a snapshot, the later scores of its partition, and all the links.
 //
 // A tender's flag goes out at once. Priorities, firms and groups follow in a pass over each market that has changed,
-// which runs beside the flags and publishes only what differs from before. A score's offset is committed only after a
-// pass has covered it.
+// which runs beside the flags and publishes only what has changed by more than drift. A score's offset is committed only
+// after a pass has covered it.
 package markets
 
 import (
@@ -43,10 +43,14 @@ func Run(ctx context.Context, bus *kafka.Bus) error {
 		if err != nil {
 			return kafka.Handler[tender.Score]{}, err
 		}
-		w := &worker{state: newMarketState(bus, models, cnns), historyEnd: ends[partition], passed: time.Now()}
-		w.repeats = repeatFilter{bus: bus, historyEnd: ends[partition]}
+		state, next, err := openMarketState(ctx, kafka.Snapshots{Bus: bus, Service: Name, Partition: partition}, models, cnns)
+		if err != nil {
+			return kafka.Handler[tender.Score]{}, err
+		}
+		w := &worker{state: state, next: next, historyEnd: ends[partition], passed: time.Now()}
 		return kafka.Handler[tender.Score]{
-			Restore: w.restore, Handle: w.handle, Settle: w.settle, Settled: func() int64 { return w.covered }, Release: w.release,
+			Restore: w.restore, RestoreFrom: next,
+			Handle: w.handle, Settle: w.settle, Settled: func() int64 { return w.covered }, Release: w.release,
 		}, nil
 	}
 	return kafka.Service[tender.Score]{Name: Name, Input: wire.Scores, Batch: 512, Open: open}.Run(ctx, bus)
@@ -56,7 +60,6 @@ func Run(ctx context.Context, bus *kafka.Bus) error {
 type worker struct {
 	state   *marketState // while a pass runs, that alone may change it
 	running *pass
-	repeats repeatFilter
 	sent    []*tender.Flag // at once, since the last pass began
 
 	// An earlier worker may have published from all the scores before historyEnd. No pass starts until they are read, so
@@ -101,14 +104,7 @@ func (w *worker) handle(ctx context.Context, scores []event, out *kafka.Outbox) 
 	w.scored = time.Now()
 	for i := range scores {
 		flag := w.add(&scores[i])
-		if flag == nil {
-			continue
-		}
-		sent, err := w.repeats.wasSent(ctx, scores[i].Record.Offset, flag)
-		if err != nil {
-			return err
-		}
-		if sent {
+		if flag == nil || w.wasSent(scores[i].Record.Offset, flag) {
 			continue
 		}
 		flag.Version.Sequence = w.state.publisher.sequence.next()
@@ -118,6 +114,11 @@ func (w *worker) handle(ctx context.Context, scores []event, out *kafka.Outbox) 
 		}
 	}
 	return nil
+}
+
+// wasSent asks only about scores that an earlier worker can have read. Those come before any pass, which would own the publisher.
+func (w *worker) wasSent(offset int64, flag *tender.Flag) bool {
+	return offset < w.historyEnd && w.running == nil && w.state.publisher.wasSent(flag)
 }
 
 func (w *worker) settle(ctx context.Context, caughtUp bool, out *kafka.Outbox) (settled bool, err error) {
@@ -141,14 +142,16 @@ func (w *worker) settle(ctx context.Context, caughtUp bool, out *kafka.Outbox) (
 func (w *worker) due(caughtUp bool) bool {
 	waited := time.Since(w.passed)
 	switch {
+	case !caughtUp && w.next < w.historyEnd:
+		return false
 	case w.covered == w.next:
-		return w.next > 0 && time.Since(w.looked) >= lookEvery && waited >= pauseFactor*w.cost
+		return time.Since(w.looked) >= lookEvery && waited >= pauseFactor*w.cost
 	case caughtUp && time.Since(w.scored) < lull:
 		return waited >= leastPauseFlowing+pauseFactorIfBusy*w.cost
 	case caughtUp:
 		return waited >= leastPause+pauseFactor*w.cost
 	}
-	return w.next >= w.historyEnd && waited >= leastPauseBehind+pauseFactorIfBusy*w.cost
+	return waited >= leastPauseBehind+pauseFactorIfBusy*w.cost
 }
 
 func (w *worker) start(ctx context.Context) {
@@ -160,7 +163,7 @@ func (w *worker) start(ctx context.Context) {
 	go func() {
 		defer close(p.ended)
 		defer cancel()
-		p.cost, p.err = w.state.review(ctx, sent)
+		p.cost, p.err = w.state.review(ctx, p.covers, sent)
 	}()
 }
 

@@ -32,6 +32,21 @@ func turns(revision int64, standing tender.Standing) (scores []tender.Score) {
 	return scores
 }
 
+// snapshotsOf returns those of the worker that serves a market.
+func snapshotsOf(t *testing.T, bus *kafka.Bus, market string) kafka.Snapshots {
+	partitionOf, err := bus.Placing(t.Context(), wire.Scores.Spec)
+	testenv.Must(t, err)
+	return kafka.Snapshots{Bus: bus, Service: Name, Partition: partitionOf([]byte(market))}
+}
+
+// openState opens that of the worker that serves the market of turns.
+func openState(t *testing.T, bus *kafka.Bus) *marketState {
+	models := registry.New(bus)
+	state, _, err := openMarketState(t.Context(), snapshotsOf(t, bus, "m"), models, models.CNNs())
+	testenv.Must(t, err)
+	return state
+}
+
 // standing counts the flags by kind and status, keeping the highest version of each.
 func standing(t *testing.T, bus *kafka.Bus) map[string]int {
 	flags := kafkatest.All(t, bus, wire.Flags)
@@ -55,29 +70,23 @@ func expect(t *testing.T, bus *kafka.Bus, want map[string]int) {
 
 func TestANewWorkerRepeatsNothingAndWithdrawsWhatItsPredecessorRaised(t *testing.T) {
 	bus := kafkatest.Bus(t)
-	serve := func(scores []tender.Score) {
-		kafkatest.Send(t, bus, wire.Scores, scores...)
-		stop := kafkatest.Serve(t, bus, Run)
-		testenv.Must(t, bus.Await(t.Context(), Name, wire.Scores.Spec, nil))
-		stop()
-	}
 	published := func() int { return len(kafkatest.All(t, bus, wire.Flags)) + len(kafkatest.All(t, bus, wire.Profiles)) }
 
-	serve(turns(1, tender.Active))
+	serve(t, bus, turns(1, tender.Active)...)
 	expect(t, bus, map[string]int{"tender flagged": 60, "firm flagged": 3, "group flagged": 1})
 	before := published()
-	serve(turns(1, tender.Active))
+	serve(t, bus, turns(1, tender.Active)...)
 	if published() != before {
 		t.Errorf("duplicates and a restart gave %d more events", published()-before)
 	}
-	serve(turns(2, tender.Cancelled))
+	serve(t, bus, turns(2, tender.Cancelled)...)
 	expect(t, bus, map[string]int{"tender withdrawn": 60, "firm withdrawn": 3, "group withdrawn": 1})
 }
 
 func TestScoresThatComeDuringAPassAreFlaggedAtOnceAndCoveredByTheNext(t *testing.T) {
 	bus, ctx := kafkatest.Bus(t), t.Context()
-	models, out := registry.New(bus), bus.NewOutbox(Name)
-	w := &worker{state: newMarketState(bus, models, models.CNNs())}
+	out := bus.NewOutbox(Name)
+	w := &worker{state: openState(t, bus)}
 	handle := func(scores []tender.Score) {
 		for _, s := range scores {
 			testenv.Must(t, w.handle(ctx, []event{{Value: s, Record: kafka.Record{Offset: w.next}}}, out))
@@ -107,14 +116,13 @@ func TestScoresThatComeDuringAPassAreFlaggedAtOnceAndCoveredByTheNext(t *testing
 
 func TestALinkTakesEffectOnHistoryAndCanBeTakenBack(t *testing.T) {
 	bus, ctx := kafkatest.Bus(t), t.Context()
-	models := registry.New(bus)
-	state := newMarketState(bus, models, models.CNNs())
+	state := openState(t, bus)
 	for _, s := range turns(1, tender.Active) {
 		state.add(&s)
 	}
 	review := func(links ...tender.Link) {
 		kafkatest.Send(t, bus, wire.Links, links...)
-		_, err := state.review(ctx, nil)
+		_, err := state.review(ctx, 0, nil)
 		testenv.Must(t, err)
 	}
 	review()

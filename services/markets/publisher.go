@@ -6,9 +6,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
-	"go.uber.org/zap"
-
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/market"
 	"github.com/bidscreen/bidscreen/pkg/interaction"
@@ -18,7 +15,7 @@ import (
 
 // publisher knows what stands on the flags and profiles topics, and publishes what differs.
 type publisher struct {
-	bus      *kafka.Bus
+	serves   func(market []byte) bool
 	flags    output[tender.Flag]
 	profiles output[tender.Profile]
 	// standing holds each market's firms and groups by record key, since those are withdrawn when a pass omits them.
@@ -27,56 +24,21 @@ type publisher struct {
 	pass     int
 }
 
-// subject is a firm or a group that has a profile or a flag.
+// subject is a firm or a group that has a profile or a flag. Its exported fields are stored in snapshots.
 type subject struct {
-	kind              tender.Subject
-	bidderID, groupID string
-	flag              *tender.Flag // nil where none stands
+	Kind              tender.Subject
+	BidderID, GroupID string
+	Profiled          bool
+	Flag              *tender.Flag // nil where none stands
 	pass              int          // the last that listed it
 }
 
-// output is one of the two topics, and what stands on it.
-type output[T any] struct {
-	topic   *wire.Topic[T]
-	edition func(*T) *tender.Edition
-	digests map[uint64]uint64 // from the hash of a record key to the digest of its latest event
-	text    []byte
-}
-
-func newPublisher(bus *kafka.Bus) *publisher {
+func newPublisher(bus *kafka.Bus, serves func(market []byte) bool) *publisher {
 	return &publisher{
-		bus: bus, standing: map[string]map[string]*subject{},
-		flags:    output[tender.Flag]{topic: wire.Flags, edition: func(f *tender.Flag) *tender.Edition { return &f.Version }, digests: map[uint64]uint64{}},
-		profiles: output[tender.Profile]{topic: wire.Profiles, edition: func(p *tender.Profile) *tender.Edition { return &p.Version }, digests: map[uint64]uint64{}},
+		serves: serves, standing: map[string]map[string]*subject{},
+		flags:    newOutput(bus, wire.Flags, func(f *tender.Flag) *tender.Edition { return &f.Version }, (*figures).takeFlag),
+		profiles: newOutput(bus, wire.Profiles, func(p *tender.Profile) *tender.Edition { return &p.Version }, (*figures).takeProfile),
 	}
-}
-
-// note records an event as the latest of its key, and reports whether it says anything new. Its version does not count.
-func (o *output[T]) note(event *T) bool {
-	edition := o.edition(event)
-	kept := *edition
-	*edition = tender.Edition{}
-	o.text = o.topic.AppendJSON(o.text[:0], event)
-	*edition = kept
-	key, digest := xxhash.Sum64String(o.topic.Key(event)), xxhash.Sum64(o.text)
-	if o.digests[key] == digest {
-		return false
-	}
-	o.digests[key] = digest
-	return true
-}
-
-func (o *output[T]) put(ctx context.Context, p *publisher, out *kafka.Outbox, event *T) error {
-	if !o.note(event) {
-		return nil
-	}
-	o.edition(event).Sequence = p.sequence.next()
-	err := out.Put(ctx, o.topic, event)
-	if wire.IsMalformed(err) { // it comes of no one score, so there is none to send to dead-letters
-		p.bus.Log.Error("cannot publish", zap.String("topic", o.topic.Name), zap.String("key", o.topic.Key(event)), zap.Error(err))
-		return nil
-	}
-	return err
 }
 
 // sequence follows the clock, so that it also outranks what a consumer holds of a topic that was made anew. It never
@@ -100,22 +62,24 @@ func (p *publisher) subject(key, market string, kind tender.Subject, bidderID, g
 		p.standing[market] = map[string]*subject{}
 	}
 	if p.standing[market][key] == nil {
-		p.standing[market][key] = &subject{kind: kind, bidderID: bidderID, groupID: groupID}
+		p.standing[market][key] = &subject{Kind: kind, BidderID: bidderID, GroupID: groupID}
 	}
 	return p.standing[market][key]
 }
 
-// publish brings the topics into line with all the profiles and flags of one market.
-func (p *publisher) publish(ctx context.Context, out *kafka.Outbox, review *market.Review, cnn *interaction.Model) error {
+// publish brings the topics into line with all the profiles and flags of one market. least is the smallest
+// change that is written.
+func (p *publisher) publish(ctx context.Context, out *kafka.Outbox, review *market.Review, cnn *interaction.Model, least change) error {
 	p.pass++
 	name := review.Name()
 	err := review.All(ctx, cnn, func(profile *tender.Profile, flag *tender.Flag) error {
 		if profile.Kind != tender.OfTender {
 			s := p.subject(profile.ID(), name, profile.Kind, profile.BidderID, profile.GroupID)
 			s.pass = p.pass
+			s.Profiled = true
 			flag = s.replaceFlag(flag, review)
 		}
-		return p.put(ctx, out, profile, flag)
+		return p.put(ctx, out, profile, flag, least)
 	})
 	if err != nil {
 		return err
@@ -126,10 +90,10 @@ func (p *publisher) publish(ctx context.Context, out *kafka.Outbox, review *mark
 		}
 		delete(p.standing[name], key)
 		gone := tender.Profile{
-			Kind: s.kind, Market: name, BidderID: s.bidderID, GroupID: s.groupID,
+			Kind: s.Kind, Market: name, BidderID: s.BidderID, GroupID: s.GroupID,
 			Status: tender.Withdrawn, Score: math.NaN(), Priority: math.NaN(),
 		}
-		if err := p.put(ctx, out, &gone, s.replaceFlag(nil, review)); err != nil {
+		if err := p.put(ctx, out, &gone, s.replaceFlag(nil, review), least); err != nil {
 			return err
 		}
 	}
@@ -138,17 +102,22 @@ func (p *publisher) publish(ctx context.Context, out *kafka.Outbox, review *mark
 
 // replaceFlag returns the new flag or, where there is none, the withdrawal of the one that stood.
 func (s *subject) replaceFlag(flag *tender.Flag, review *market.Review) *tender.Flag {
-	before := s.flag
-	s.flag = flag
+	before := s.Flag
+	s.Flag = flag
 	if flag == nil && before != nil {
 		return review.Withdrawal(before)
 	}
 	return flag
 }
 
-func (p *publisher) put(ctx context.Context, out *kafka.Outbox, profile *tender.Profile, flag *tender.Flag) error {
-	if err := p.profiles.put(ctx, p, out, profile); err != nil || flag == nil {
+// put writes a subject's profile and flag together, so that they never show different figures.
+func (p *publisher) put(ctx context.Context, out *kafka.Outbox, profile *tender.Profile, flag *tender.Flag, least change) error {
+	profileDraft, flagDraft := p.profiles.draft(profile), p.flags.draft(flag)
+	if max(profileDraft.change, flagDraft.change) < least {
+		return nil
+	}
+	if err := p.profiles.put(ctx, out, &p.sequence, profileDraft); err != nil {
 		return err
 	}
-	return p.flags.put(ctx, p, out, flag)
+	return p.flags.put(ctx, out, &p.sequence, flagDraft)
 }

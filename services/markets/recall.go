@@ -3,72 +3,84 @@ package markets
 import (
 	"context"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-// recall reads back what was published on some markets. An earlier worker may have stopped in the middle of a pass, so
-// the scores alone do not tell which firms and groups are standing.
-func (p *publisher) recall(ctx context.Context, markets []string) error {
-	ours := map[string]bool{}
-	for _, market := range markets {
-		ours[tender.Join(market)] = true
+// recall reads on in what was published, and returns the markets of which it has learnt something. An earlier worker
+// may have stopped in the middle of a pass, so the scores alone do not tell what stands.
+func (p *publisher) recall(ctx context.Context) (markets map[string]bool, err error) {
+	markets = map[string]bool{}
+	if err := p.profiles.recall(ctx, p, func(key string, profile *tender.Profile) {
+		markets[profile.Market] = true
+		if profile.Kind != tender.OfTender {
+			s := p.subject(key, profile.Market, profile.Kind, profile.BidderID, profile.GroupID)
+			s.Profiled = profile.Status != tender.Withdrawn
+			p.dropIfGone(profile.Market, key)
+		}
+	}); err != nil {
+		return nil, err
 	}
-	err := p.profiles.recall(ctx, p, ours, func(key string, profile *tender.Profile) {
-		if profile.Status == tender.Withdrawn {
-			delete(p.standing[profile.Market], key)
-		} else if profile.Kind != tender.OfTender {
-			p.subject(key, profile.Market, profile.Kind, profile.BidderID, profile.GroupID)
+	return markets, p.flags.recall(ctx, p, func(key string, flag *tender.Flag) {
+		markets[flag.Market] = true
+		if flag.Kind == tender.OfTender {
+			return
 		}
-	})
-	if err != nil {
-		return err
-	}
-	return p.flags.recall(ctx, p, ours, func(key string, flag *tender.Flag) {
-		if s := p.standing[flag.Market][key]; s != nil {
-			s.flag = nil
+		s := p.subject(key, flag.Market, flag.Kind, flag.BidderID, flag.GroupID)
+		s.Flag = nil
+		if flag.Status == tender.Flagged {
+			s.Flag = new(*flag)
 		}
-		if flag.Kind != tender.OfTender && flag.Status == tender.Flagged {
-			p.subject(key, flag.Market, flag.Kind, flag.BidderID, flag.GroupID).flag = new(*flag)
-		}
+		p.dropIfGone(flag.Market, key)
 	})
 }
 
-// recall calls each for every event of our markets that outranks the earlier ones of its key.
-func (o *output[T]) recall(ctx context.Context, p *publisher, ours map[string]bool, each func(key string, event *T)) error {
-	highest := map[uint64]tender.Edition{}
-	decoded := p.bus.Decoded(ctx, o.topic, func(e *kafka.Event[T]) error {
-		edition, key := *o.edition(&e.Value), xxhash.Sum64(e.Record.Key)
-		p.sequence.above(edition.Sequence)
-		if edition.Compare(highest[key]) > 0 {
-			highest[key] = edition
-			o.note(&e.Value)
+func (p *publisher) dropIfGone(market, key string) {
+	if s := p.standing[market][key]; !s.Profiled && s.Flag == nil {
+		delete(p.standing[market], key)
+	}
+}
+
+// recall calls each for every event of the publisher's markets that outranks what is known of its key.
+func (o *output[T]) recall(ctx context.Context, p *publisher, each func(key string, event *T)) error {
+	decoded := o.cursor.Bus.Decoded(ctx, o.topic, func(e *kafka.Event[T]) error {
+		p.sequence.above(o.edition(&e.Value).Sequence)
+		if o.note(&e.Value) {
 			each(string(e.Record.Key), &e.Value)
 		}
 		return nil
 	})
-
-	return (&kafka.Cursor{Bus: p.bus, Topic: o.topic.Spec}).CatchUp(ctx, func(r kafka.Record) error {
-		if !ours[string(marketIn(r.Key))] {
+	var market []byte
+	return o.cursor.CatchUp(ctx, func(r kafka.Record) error {
+		market = appendMarket(market[:0], r.Key)
+		if !p.serves(market) {
 			return nil
 		}
 		return decoded(r)
 	})
 }
 
-// marketIn returns the second part of a key that tender.Join made, as it is spelled there.
-func marketIn(key []byte) []byte {
-	for i, start := 0, 0; i < len(key); i++ {
-		switch {
-		case key[i] == '\\':
+// appendMarket appends the second part of a key that tender.Join made.
+func appendMarket(market, key []byte) []byte {
+	for i, part := 0, 0; i < len(key) && part <= 1; i++ {
+		if key[i] == '|' {
+			part++
+			continue
+		}
+		if key[i] == '\\' && i+1 < len(key) {
 			i++
-		case key[i] == '|' && start > 0:
-			return key[start:i]
-		case key[i] == '|':
-			start = i + 1
+		}
+		if part == 1 {
+			market = append(market, key[i])
 		}
 	}
-	return nil
+	return market
+}
+
+// wasSent reports whether the flags topic already answers a flag's score, or a later one of its tender. Scores are read
+// again after a kill, and all of them where the offsets are lost; a tender that was cancelled long ago must not then be
+// flagged once more.
+func (p *publisher) wasSent(flag *tender.Flag) bool {
+	answered, found := p.flags.stands[p.flags.hashKey(flag)]
+	return found && answered.Edition.Of.Compare(flag.Version.Of) >= 0
 }

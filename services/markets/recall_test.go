@@ -5,28 +5,25 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
-	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
 func TestScoresThatAreReadAgainFlagNoCancelledTender(t *testing.T) {
 	bus := kafkatest.Bus(t)
-	serve := func(scores []tender.Score) int {
-		kafkatest.Send(t, bus, wire.Scores, scores...)
-		defer kafkatest.Serve(t, bus, Run)()
-		testenv.Must(t, bus.Await(t.Context(), Name, wire.Scores.Spec, nil))
+	flagsAfter := func(scores []tender.Score) int {
+		serve(t, bus, scores...)
 		return len(kafkatest.All(t, bus, wire.Flags))
 	}
-	serve(turns(1, tender.Active))
-	before := serve(turns(2, tender.Cancelled))
+	flagsAfter(turns(1, tender.Active))
+	before := flagsAfter(turns(2, tender.Cancelled))
 
 	admin := kafkatest.NewAdmin(t, bus)
 	admin.ExpireOffsets(Name)
 	admin.Delete(kafka.ProgressTopic) // an earlier release kept no copy of them
 	bus = kafkatest.Another(t, bus)
 	restored := turns(3, tender.Active)[:1]
-	if after := serve(restored); after != before+1 {
+	if after := flagsAfter(restored); after != before+1 {
 		t.Errorf("one restored tender and a replay gave %d flags", after-before)
 	}
 }
