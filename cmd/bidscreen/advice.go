@@ -23,6 +23,8 @@ func withAdvice(err error) string {
 	switch {
 	case errors.As(err, new(*kafka.UnreachableError)):
 		return text + "\nStart the services with `bidscreen run`, or name your Kafka with --brokers."
+	case errors.As(err, new(*kafka.NothingToWithdrawError)):
+		return text + "; bidscreen publications lists what was published"
 	case errors.As(err, new(*index.PlaceError)):
 		return text + "; --index chooses another place"
 	case errors.As(err, new(*registry.UnknownModelError)):

@@ -34,13 +34,15 @@ type commands struct {
 	Train     trainCommand     `cmd:"" group:"Files" help:"Train a model on labelled tenders."`
 	Evaluate  evaluateCommand  `cmd:"" group:"Files" help:"Measure the methods on data whose truth is known."`
 
-	Run         runCommand         `cmd:"" group:"Kafka" help:"Run the services."`
-	Publish     publishCommand     `cmd:"" group:"Kafka" help:"Send files to the services."`
-	Tail        tailCommand        `cmd:"" group:"Kafka" help:"Print a topic as JSON Lines."`
-	Retrain     retrainCommand     `cmd:"" group:"Kafka" help:"Retrain on all that was published, and wait for it."`
-	Models      modelsCommand      `cmd:"" group:"Kafka" help:"List, show, export, pin and roll back models."`
-	Audit       auditCommand       `cmd:"" group:"Kafka" help:"Draw a random sample of tenders to review."`
-	DeadLetters deadLettersCommand `cmd:"" group:"Kafka" help:"List the events that were refused, or replay them."`
+	Run          runCommand          `cmd:"" group:"Kafka" help:"Run the services."`
+	Publish      publishCommand      `cmd:"" group:"Kafka" help:"Send files to the services."`
+	Publications publicationsCommand `cmd:"" group:"Kafka" help:"List what was published."`
+	Withdraw     withdrawCommand     `cmd:"" group:"Kafka" help:"Take back a publication or a market."`
+	Tail         tailCommand         `cmd:"" group:"Kafka" help:"Print a topic as JSON Lines."`
+	Retrain      retrainCommand      `cmd:"" group:"Kafka" help:"Retrain on all that was published, and wait for it."`
+	Models       modelsCommand       `cmd:"" group:"Kafka" help:"List, show, export, pin and roll back models."`
+	Audit        auditCommand        `cmd:"" group:"Kafka" help:"Draw a random sample of tenders to review."`
+	DeadLetters  deadLettersCommand  `cmd:"" group:"Kafka" help:"List the events that were refused, or replay them."`
 
 	Accounts accountsCommand `cmd:"" group:"Access" help:"Make and remove the accounts of the gateway and the console."`
 

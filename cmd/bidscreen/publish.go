@@ -24,7 +24,7 @@ type publishCommand struct {
 }
 
 func (*publishCommand) Help() string {
-	return `It returns once Kafka has acknowledged everything. A tender published again replaces the earlier one. The labels of a bids file are sent apart, as verdicts. A link that names no market, in its row or with --market, holds in every market.
+	return `It returns once Kafka has acknowledged everything. It prints the publication's id, for withdraw, and says how many tenders are new, unchanged, revised or restored. A tender published again replaces the earlier one, and what is unchanged is not stored again. The labels of a bids file are sent apart, as verdicts. A link that names no market, in its row or with --market, holds in every market.
 
 Examples:
 
@@ -40,14 +40,13 @@ func (c *publishCommand) Run(ctx context.Context, t *terminal) error {
 	if err != nil {
 		return err
 	}
+	batch.By = operator()
 	return c.Kafka.with(t, func(bus *kafka.Bus) error {
 		receipt, err := bus.Publish(ctx, batch, t.meter.Step("publishing"))
 		if err != nil {
 			return err
 		}
-		for _, topic := range slices.Sorted(maps.Keys(receipt.Sent)) {
-			t.tell("Published %s to %s%s.", wording.Plural(receipt.Sent[topic], "event"), c.Kafka.Prefix, topic)
-		}
+		c.tell(t, &receipt)
 		if batch.Len() == 0 {
 			t.tell("The files hold no %s, so nothing was published.", c.Files.Kind)
 		}
@@ -56,4 +55,17 @@ func (c *publishCommand) Run(ctx context.Context, t *terminal) error {
 		}
 		return nil
 	})
+}
+
+func (c *publishCommand) tell(t *terminal, receipt *kafka.Receipt) {
+	for _, topic := range slices.Sorted(maps.Keys(receipt.Sent)) {
+		t.tell("Published %s to %s%s.", wording.Plural(receipt.Sent[topic], "event"), c.Kafka.Prefix, topic)
+	}
+	for _, sentence := range receipt.Sentences() {
+		t.tell("%s", sentence)
+	}
+	if receipt.Publication != "" {
+		t.tell("To take it back: bidscreen withdraw %s", receipt.Publication)
+		fmt.Fprintln(t.out, receipt.Publication)
+	}
 }

@@ -2,7 +2,6 @@ package kafka
 
 import (
 	"context"
-	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
 
@@ -16,20 +15,10 @@ func (b *Bus) Exists(ctx context.Context, topic wire.Spec) (bool, error) {
 	return state.partitions > 0 || state.forbidden, err // reading a hidden one then fails, and says why
 }
 
-// KeepsTimes reports whether a topic is known to keep the times that PutBytesAt gives its records.
+// KeepsTimes reports whether a topic is known to keep the times that an Outbox gives its records.
 func (b *Bus) KeepsTimes(ctx context.Context, topic wire.Spec) bool {
 	const setting = "message.timestamp.type"
 	name := b.named(topic.Name)
 	settings, err := b.settingsOf(ctx, kafkago.ResourceTypeTopic, []string{name}, setting)
 	return err == nil && settings[name][setting] != "LogAppendTime"
-}
-
-// PutBytesAt is PutBytes for a record that is to bear the given time.
-func (o *Outbox) PutBytesAt(ctx context.Context, topic wire.Spec, key, value []byte, at time.Time) error {
-	o.waiting[topic] = append(o.waiting[topic], message{key: key, value: value, at: at})
-	o.bytes += len(key) + len(value)
-	if o.bytes >= outboxBytes {
-		return o.Flush(ctx)
-	}
-	return nil
 }

@@ -96,6 +96,9 @@ func (b *Bus) resend(ctx context.Context, letter *wire.DeadLetter) error {
 	if !known || letter.Truncated {
 		return &wire.MalformedError{Err: errors.New("the letter does not hold a whole event of a known topic")}
 	}
+	if strings.HasPrefix(letter.Reason, tender.ErrConflict.Error()) { // it was read, and is stored already
+		return &wire.MalformedError{Err: errors.New(letter.Reason)}
+	}
 	if _, err := topic.AppendAsJSON(ctx, b.Codec, nil, letter.Value); err != nil {
 		return err
 	}

@@ -166,7 +166,7 @@ func (b *Bus) produce(ctx context.Context, topic wire.Spec, partition int, messa
 		}
 		response, err := b.client.Produce(ctx, &kafkago.ProduceRequest{
 			Topic: b.named(topic.Name), Partition: partition, RequiredAcks: kafkago.RequireAll,
-			Compression: kafkago.Snappy, Records: kafkago.NewRecordReader(records...),
+			Compression: compressionOf(topic, messages), Records: kafkago.NewRecordReader(records...),
 		})
 		if err != nil {
 			return err

@@ -2,9 +2,12 @@ package read
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/bidscreen/bidscreen/internal/dictionary"
+	"github.com/bidscreen/bidscreen/internal/read/input"
 	"github.com/bidscreen/bidscreen/internal/read/ocds"
 	"github.com/bidscreen/bidscreen/internal/read/table"
 	"github.com/bidscreen/bidscreen/pkg/tender"
@@ -15,9 +18,10 @@ import (
 type Bids struct {
 	tables []*bidTable
 	// released are the openings from OCDS.
-	released []*released
-	tenders  []revision
-	links    []tender.Link
+	released  []*released
+	tenders   []revision
+	links     []tender.Link
+	conflicts []string
 }
 
 type released struct {
@@ -30,9 +34,12 @@ type revision struct{ table, index int32 }
 
 const fromOCDS = -1
 
-// ReadBids reads bids files. Where a tender has several revisions, the one with the highest
-// tender.Opening.Version wins: the highest numbered, or else that of the last file, event or release.
-func ReadBids(sources []Source, o Options) (*Bids, error) {
+// ReadBids reads bids files. Where a tender has several revisions, a tender.Holder decides: the highest numbered wins,
+// and among equals that of the last file, event or release. One that it refuses is reported.
+func ReadBids(sources []Source, o Options) (*Bids, error) { return readBids(sources, o, nil) }
+
+// readBids shows each OCDS process to seen, unless that is nil.
+func readBids(sources []Source, o Options, seen func(*ocds.Process)) (*Bids, error) {
 	b := &Bids{}
 	r := &reading{Options: o, schema: &bidsSchema}
 	if o.Labels {
@@ -51,6 +58,9 @@ func ReadBids(sources []Source, o Options) (*Bids, error) {
 		return nil
 	}
 	r.takeProcess = func(p *ocds.Process) {
+		if seen != nil {
+			seen(p)
+		}
 		b.links = append(b.links, p.Links()...)
 		for _, opening := range p.Openings() {
 			b.tenders = append(b.tenders, revision{fromOCDS, int32(len(b.released))})
@@ -61,39 +71,72 @@ func ReadBids(sources []Source, o Options) (*Bids, error) {
 		return nil, err
 	}
 	if len(b.tables) > 1 || len(b.tables) == 1 && (len(b.released) > 0 || b.tables[0].revised) {
-		r.Report.Superseded += b.keepWinners()
+		b.keepWinners(r.Report)
 	}
 	return b, nil
 }
 
-// keepWinners leaves one revision of each tender, and counts those that it drops.
-func (b *Bids) keepWinners() (dropped int) {
+// keepWinners leaves one revision of each tender, and reports those that it drops.
+func (b *Bids) keepWinners(report *Report) {
 	var keys dictionary.Dictionary
-	var opening tender.Opening
-	version := func(r revision) tender.Version {
-		position := b.fill(r, &opening)
-		return opening.Version(position)
-	}
-	versions := map[int]tender.Version{} // of the winners so far, among the tenders that have rivals
+	rivals := map[int][]revision{} // by the tender's place, where it has several
 	all := b.tenders
 	b.tenders = all[:0]
 	for _, r := range all {
 		place := int(keys.Code(b.key(r).String())) - 1
-		if place == len(b.tenders) {
+		switch {
+		case place == len(b.tenders):
 			b.tenders = append(b.tenders, r)
-			continue
+		case rivals[place] == nil:
+			rivals[place] = []revision{b.tenders[place], r}
+		default:
+			rivals[place] = append(rivals[place], r)
 		}
-		held, known := versions[place]
-		if !known {
-			held = version(b.tenders[place])
-		}
-		if v := version(r); v.Compare(held) > 0 {
-			b.tenders[place], held = r, v
-		}
-		versions[place] = held
 	}
-	return len(all) - len(b.tenders)
+	for _, place := range slices.Sorted(maps.Keys(rivals)) {
+		b.tenders[place] = b.winner(rivals[place], report)
+	}
 }
+
+// winner takes a tender's revisions in the order of their positions, as the stream would.
+func (b *Bids) winner(rivals []revision, report *Report) (winner revision) {
+	type offer struct {
+		from     revision
+		position int64
+		revision tender.Revision
+	}
+	var opening tender.Opening
+	offers := make([]offer, len(rivals))
+	for i, r := range rivals {
+		position := b.fill(r, &opening)
+		offers[i] = offer{r, position, opening.RevisionAt(position)}
+	}
+	slices.SortStableFunc(offers, func(x, y offer) int { return cmp.Compare(x.position, y.position) })
+	var held tender.Holder
+	report.Superseded += len(offers) - 1
+	for _, o := range offers {
+		holds, err := held.Offer(&o.revision)
+		if holds {
+			winner = o.from
+		} else if err != nil {
+			report.Superseded--
+			report.Warnings.add(b.problem(o.from, fmt.Sprintf("tender %s is left out: %v", input.Quote(opening.TenderID), err)))
+			b.conflicts = append(b.conflicts, fmt.Sprintf("%s: %v", opening.Key, err))
+		}
+	}
+	return winner
+}
+
+func (b *Bids) problem(r revision, cause string) *input.Problem {
+	if r.table == fromOCDS {
+		return &input.Problem{File: "OCDS", Cause: cause}
+	}
+	t := b.tables[r.table]
+	return t.Problem(t.groups.first(int(r.index)), nil, cause)
+}
+
+// Conflicts names the revisions that were left out since they could not replace an earlier one, and says why.
+func (b *Bids) Conflicts() []string { return b.conflicts }
 
 func (b *Bids) key(r revision) tender.Key {
 	if r.table == fromOCDS {

@@ -1,12 +1,14 @@
 package read
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/bidscreen/bidscreen/internal/read/input"
+	"github.com/bidscreen/bidscreen/internal/read/table"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -35,32 +37,80 @@ func (t *bidTable) dropFalseIDs(chosen bool) {
 		}
 		return
 	}
-	uses, reused := t.idUses()
-	if t.idsArePositions(uses, reused) {
+	sightings := newIDSightings(t.bidderID, t.bidderName)
+	for group := range t.len() {
+		for row := range t.groups.rows(group) {
+			sightings.add(row, group)
+		}
+	}
+	if t.idsArePositions(sightings.uses, sightings.reused) {
 		t.describe("%s is a position in the tender, so firms go by their names", quoteHeader(t.bidderID))
 		t.Ignore("bidder_id")
 		t.bidderID = nil
 		return
 	}
-	isFalse := make([]bool, t.bidderID.Codes())
+	if note := sightings.dropShared(); note != "" {
+		t.describe("%s", note)
+	}
+}
+
+// idSightings describes the ids that have more than one name, and counts all those that are on more than one row.
+type idSightings struct {
+	ids, names *table.Column
+	last       []sighting // by the id's code
+	uses       map[uint32]*idUse
+	reused     int
+}
+
+type sighting struct {
+	name, group uint32
+	again       bool
+}
+
+func newIDSightings(ids, names *table.Column) *idSightings {
+	return &idSightings{ids: ids, names: names, last: make([]sighting, ids.Codes()), uses: map[uint32]*idUse{}}
+}
+
+// add takes a row of a tender. A tender's rows must come together.
+func (s *idSightings) add(row, group int) {
+	id, name := s.ids.Code(row), s.names.Code(row)
+	if id == 0 || name == 0 {
+		return
+	}
+	before := s.last[id]
+	s.last[id] = sighting{name, uint32(group), before.name != 0}
+	if before.name != 0 && !before.again {
+		s.reused++
+	}
+	if before.name == 0 || before.name == name {
+		return
+	}
+	if s.uses[id] == nil {
+		s.uses[id] = &idUse{}
+	}
+	s.uses[id].add(s.names.TextOf(before.name), s.names.TextOf(name), int(before.group) == group)
+}
+
+// dropShared empties the ids that have too many names, and says so. The note is empty where there are none.
+func (s *idSightings) dropShared() (note string) {
+	isFalse := make([]bool, s.ids.Codes())
 	var examples []string
-	for code, use := range uses {
-		if id := t.bidderID.TextOf(code); len(use.stems) >= use.tooManyNames(id) {
+	for code, use := range s.uses {
+		if id := s.ids.TextOf(code); len(use.stems) >= use.tooManyNames(id) {
 			isFalse[code] = true
 			examples = append(examples, input.Quote(id))
 		}
 	}
 	if examples == nil {
-		return
+		return ""
 	}
-	t.bidderID.Recode(func(row int) uint32 {
-		if code := t.bidderID.Code(row); !isFalse[code] {
+	s.ids.Recode(func(row int) uint32 {
+		if code := s.ids.Code(row); !isFalse[code] {
 			return code
 		}
 		return 0
 	})
-	slices.Sort(examples)
-	t.describe("ids that many unlike names share are no ids, so those firms go by their names: %d, such as %s", len(examples), examples[0])
+	return fmt.Sprintf("ids that many unlike names share are no ids, so those firms go by their names: %d, such as %s", len(examples), slices.Min(examples))
 }
 
 func (use *idUse) tooManyNames(id string) int {
@@ -73,36 +123,6 @@ func (use *idUse) tooManyNames(id string) int {
 		return namesOfWord
 	}
 	return namesOfNumber
-}
-
-// idUses describes the ids that have more than one name, and counts all those that are on more than one row.
-func (t *bidTable) idUses() (uses map[uint32]*idUse, reused int) {
-	type sighting struct {
-		name, group uint32
-		again       bool
-	}
-	last, uses := make([]sighting, t.bidderID.Codes()), map[uint32]*idUse{}
-	for group := range t.len() {
-		for row := range t.groups.rows(group) {
-			id, name := t.bidderID.Code(row), t.bidderName.Code(row)
-			if id == 0 || name == 0 {
-				continue
-			}
-			before := last[id]
-			last[id] = sighting{name, uint32(group), before.name != 0}
-			if before.name != 0 && !before.again {
-				reused++
-			}
-			if before.name == 0 || before.name == name {
-				continue
-			}
-			if uses[id] == nil {
-				uses[id] = &idUse{}
-			}
-			uses[id].add(t.bidderName.TextOf(before.name), t.bidderName.TextOf(name), int(before.group) == group)
-		}
-	}
-	return uses, reused
 }
 
 // add notes that an id has changed its name.

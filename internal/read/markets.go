@@ -2,29 +2,43 @@ package read
 
 import (
 	"fmt"
-	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/bidscreen/bidscreen/internal/read/input"
 	"github.com/bidscreen/bidscreen/internal/read/table"
+	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-// checkMarkets refuses a market that is typed in two ways, which would split its tenders without a word.
-func checkMarkets(t *table.Table) error {
-	column, spelled := t.Column("market"), map[string]string{}
-	for code := range uint32(column.Codes()) {
-		name := column.TextOf(code)
-		plain := strings.TrimRight(strings.ToLower(norm.NFKC.String(name)), ".,;")
-		if other, taken := spelled[plain]; taken && plain != "" {
-			row := 0
-			for row < t.Len()-1 && column.Code(row) != code {
-				row++
-			}
-			return t.Problem(row, column, fmt.Sprintf("the markets %s and %s differ only in how they are typed: spell them alike, or plainly apart",
-				input.Quote(other), input.Quote(name)))
+// marketSpellings holds the markets of all the sources so far, by tender.PlainMarket.
+type marketSpellings map[string]string
+
+// add refuses a market that is typed in two ways, which would split its tenders without a word.
+func (m marketSpellings) add(name string) (cause string) {
+	plain := tender.PlainMarket(name)
+	if other, taken := m[plain]; taken && other != name {
+		return fmt.Sprintf("the markets %s and %s differ only in how they are typed: spell them alike, or plainly apart", input.Quote(other), input.Quote(name))
+	}
+	m[plain] = name
+	return ""
+}
+
+// addTable takes the markets of a table's rows, of which those that name none have the given one.
+func (m marketSpellings) addTable(t *table.Table, fallback string) error {
+	column := t.Column("market")
+	firstRow := func(code uint32) (row int) {
+		for row < t.Len() && column.Code(row) != code {
+			row++
 		}
-		spelled[plain] = name
+		return row
+	}
+	if firstRow(0) < t.Len() {
+		if cause := m.add(fallback); cause != "" {
+			return t.Problem(firstRow(0), column, cause)
+		}
+	}
+	for code := 1; code < column.Codes(); code++ {
+		if cause := m.add(column.TextOf(uint32(code))); cause != "" {
+			return t.Problem(min(firstRow(uint32(code)), t.Len()-1), column, cause)
+		}
 	}
 	return nil
 }

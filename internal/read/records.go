@@ -1,7 +1,6 @@
 package read
 
 import (
-	"cmp"
 	"errors"
 
 	"github.com/bidscreen/bidscreen/internal/read/input"
@@ -92,16 +91,6 @@ func ReadNotices(sources []Source, o Options) ([]tender.Notice, error) {
 		err := n.Normalize()
 		return n, err
 	}, (*ocds.Process).Notices)
-}
-
-// ReadAwards reads awards, normalized, in the order of their rows.
-func ReadAwards(sources []Source, o Options) ([]tender.Award, error) {
-	return readRecords(sources, o, &awardsSchema, func(c *cells) (tender.Award, error) {
-		a := tender.Award{Notice: c.notice(), WinnerID: cmp.Or(c.text("winner_id"), c.text("winner_name")), WinnerName: c.text("winner_name"),
-			AwardAmount: c.number("award_amount"), Offers: c.number("offers")}
-		err := a.Normalize()
-		return a, err
-	}, (*ocds.Process).Awards)
 }
 
 // ReadVerdicts reads verdicts, normalized, in the order of their rows. Any row that cannot be read in full is

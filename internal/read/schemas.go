@@ -139,6 +139,7 @@ var awardsSchema = table.Schema{
 		{Name: "winner_name", Kind: table.Firm, Aliases: "suppliername vendorname contractorname companyname", Loose: "winner awardee " + firmWords},
 		{Name: "award_amount", Kind: table.Number, Aliases: "awardvalue awardedamount contractvalue", Loose: "amount value"},
 		{Name: "offers", Kind: table.Number, Aliases: offersWords},
+		{Name: "award_status"},
 	}),
 	Required: [][]string{{"tender_id"}, {"winner_id", "winner_name"}},
 }

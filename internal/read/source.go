@@ -106,6 +106,7 @@ type reading struct {
 	takeProcess func(*ocds.Process)
 
 	releases ocds.Collection
+	markets  marketSpellings
 	position int64
 	rows     int
 	// lost are the problems that no bid's fault tells of.
@@ -120,6 +121,7 @@ func (r *reading) read(sources []Source) error {
 		r.Report = &Report{}
 	}
 	r.releases.Reject = r.reject
+	r.markets = marketSpellings{}
 	for _, s := range sources {
 		if err := r.readSource(s); err != nil {
 			return err
@@ -192,6 +194,9 @@ func (r *reading) readReleases(in *input.Stream, market string, file *File) (err
 	if r.takeProcess == nil {
 		return &input.Problem{File: in.Name, Cause: "this is OCDS, which has no verdicts"}
 	}
+	if cause := r.markets.add(market); cause != "" {
+		return &input.Problem{File: in.Name, Cause: cause}
+	}
 	file.Format = "ocds"
 	file.Rows, err = r.releases.Read(ocds.Source{Stream: in, Market: market, Decimal: r.Decimal, Advise: r.Advise, Position: r.position, Progress: r.progress})
 	r.position += int64(file.Rows)
@@ -206,7 +211,7 @@ func (r *reading) readTable(in *input.Stream, market string, file *File) error {
 	if err != nil {
 		return err
 	}
-	if err := checkMarkets(t); err != nil {
+	if err := r.markets.addTable(t, market); err != nil {
 		return err
 	}
 	position := r.position

@@ -55,6 +55,9 @@ func (e *Extractor) Screen(o *tender.Opening, r *tender.Features) {
 // collect gathers the amounts that count, or says why they cannot be screened.
 func (e *Extractor) collect(o *tender.Opening) (obstacle string) {
 	e.amounts = e.amounts[:0]
+	if o.Withdrawn {
+		return "its publication or its market was withdrawn"
+	}
 	if o.Standing == tender.Cancelled {
 		return "the tender was cancelled"
 	}

@@ -34,7 +34,7 @@ func (h *History) of(market string) *marketHistory {
 	return h.markets[market]
 }
 
-// AddAward adds who won a tender. The amount awarded is not read.
+// AddAward adds who won a tender, or takes that back where the award is cancelled. The amount awarded is not read.
 func (h *History) AddAward(a *tender.Award) { h.of(a.Market).tenders.AddAward(a) }
 
 // AddOpening adds who won a tender, where its bids mark a winner. Who else bid is not read, nor any amount.
@@ -42,6 +42,9 @@ func (h *History) AddOpening(o *tender.Opening) { h.of(o.Market).tenders.AddOpen
 
 // AddCompany adds an entry of the register.
 func (h *History) AddCompany(c *tender.Company) { h.of(c.Market).companies.Add(c) }
+
+// RemoveCompany takes an entry out of the register.
+func (h *History) RemoveCompany(c *tender.Company) { h.of(c.Market).companies.Remove(c.CompanyID) }
 
 // Options say how to train. The zero value is the default.
 type Options struct {

@@ -13,13 +13,44 @@ import (
 // the same tender, or on the same firm where its period covers the earlier one's.
 type Findings struct {
 	holding map[string][]Verdict // by tender or by firm, each dated as it counts
+	// given holds, by the same keys, what may hold again once another is withdrawn.
+	given map[string][]publishedVerdict
+}
+
+type publishedVerdict struct {
+	Verdict
+	published time.Time
 }
 
 // Add takes a normalized verdict that was published at the given time, and reports whether it changes what
 // is known. Of two on one subject that count from the same time, the one added later holds.
 func (f *Findings) Add(v Verdict, published time.Time) (changed bool) {
+	if f.holding == nil {
+		f.holding = map[string][]Verdict{}
+		f.given = map[string][]publishedVerdict{}
+	}
+	party := v.party()
+	if v.Withdrawn {
+		return f.withdraw(party, &v)
+	}
+	f.given[party] = append(f.given[party], publishedVerdict{v, published})
+	return f.weigh(party, v, published)
+}
+
+func (f *Findings) withdraw(party string, v *Verdict) (changed bool) {
+	before := f.holding[party]
+	delete(f.holding, party)
+	f.given[party] = slices.DeleteFunc(f.given[party], func(earlier publishedVerdict) bool { return v.TakesBack(earlier.Verdict) })
+	for _, left := range f.given[party] {
+		f.weigh(party, left.Verdict, left.published)
+	}
+	return !slices.Equal(before, f.holding[party])
+}
+
+// weigh lets a verdict replace those that hold, unless one of them replaces it.
+func (f *Findings) weigh(party string, v Verdict, published time.Time) (changed bool) {
 	v.DecidedAt = v.CountsFrom(published)
-	held := f.holding[v.party()]
+	held := f.holding[party]
 	for i := range held {
 		if held[i].replaces(&v) && !v.replaces(&held[i]) {
 			return held[i].keepInAudit(&v)
@@ -34,10 +65,7 @@ func (f *Findings) Add(v Verdict, published time.Time) (changed bool) {
 			kept = append(kept, old)
 		}
 	}
-	if f.holding == nil {
-		f.holding = map[string][]Verdict{}
-	}
-	f.holding[v.party()] = append(kept, v)
+	f.holding[party] = append(kept, v)
 	return len(replaced) != 1 || !v.samePeriod(&replaced[0]) || v.Label != replaced[0].Label || v.Selection != replaced[0].Selection
 }
 

@@ -48,6 +48,22 @@ type Verdict struct {
 	DecidedBy string    `json:"decided_by"`
 	Note      string    `json:"note"`
 	Origin    Origin    `json:"origin"`
+	// Withdrawn takes earlier verdicts back, as TakesBack says.
+	Withdrawn bool `json:"withdrawn"`
+}
+
+// TakesBack reports whether v withdraws an earlier verdict. A label takes back all the labels of its tender, and any
+// other verdict those that it is a copy of.
+func (v *Verdict) TakesBack(earlier Verdict) bool {
+	if !v.Withdrawn {
+		return false
+	}
+	if v.Origin == FileLabel {
+		return earlier.Origin == FileLabel && earlier.Subject() == v.Subject()
+	}
+	sameTime := earlier.DecidedAt.Equal(v.DecidedAt)
+	earlier.DecidedAt, earlier.Withdrawn = v.DecidedAt, true
+	return sameTime && earlier == *v
 }
 
 // Rank orders the verdicts on a tender before their times do. One of unknown origin may be a label or a finding, so it

@@ -1,7 +1,7 @@
 // Package console is the service that investigators use: server-rendered pages over an index of the topics.
 //
 // It reads scores, profiles, verdicts, links, recommendations, unlikely-winners, retraining, dead-letters and the models. It
-// writes verdicts, links, uploaded files, changes of model and requests to retrain.
+// writes verdicts, links, uploaded files, withdrawals, changes of model and requests to retrain.
 package console
 
 import (
@@ -98,6 +98,7 @@ func (c *Console) routes() http.Handler {
 		"GET /upload":          c.uploadForm,
 		"POST /upload":         onceReceived(c.checkUpload),
 		"POST /upload/publish": c.publishUpload,
+		"GET /publications":    c.publications,
 		"GET /case.html":       c.exportHTML,
 		"GET /case.csv":        c.exportCSV,
 		"/":                    func(*visit) error { return errNoPage },
@@ -105,6 +106,8 @@ func (c *Console) routes() http.Handler {
 		mux.Handle(pattern, c.serve(h))
 	}
 	mux.Handle("POST /models/{change}", serve.Require(serve.Administrator, c.serve(c.changeModel)))
+	mux.Handle("GET /withdraw", serve.Require(serve.Administrator, c.serve(c.askToWithdraw)))
+	mux.Handle("POST /withdraw", serve.Require(serve.Administrator, c.serve(c.withdraw)))
 	mux.HandleFunc("GET /static/console.css", func(w http.ResponseWriter, r *http.Request) {
 		http.ServeContent(w, r, "console.css", time.Time{}, strings.NewReader(report.Stylesheet))
 	})

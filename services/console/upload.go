@@ -23,6 +23,7 @@ import (
 	"github.com/bidscreen/bidscreen/internal/report/listing"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/internal/wording"
+	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 // publishTimeout is how long Kafka may take over a whole file.
@@ -245,12 +246,16 @@ func (c *Console) publishUpload(v *visit) error {
 			verdict.DecidedBy += " (uploaded by " + u.owner + ")"
 		}
 	}
+	batch.By = u.owner
 	// Closing the page must not leave half a file published.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(v.Context()), publishTimeout)
 	defer cancel()
 	receipt, err := c.bus.Publish(ctx, batch, nil)
 	if err != nil {
 		c.uploads.hold(u)
+		if errors.Is(err, tender.ErrConflict) {
+			return &problem{http.StatusConflict, "Nothing was published", err.Error()}
+		}
 		return unacknowledged("the whole file", err)
 	}
 	c.bus.Log.Info("file published", zap.String("by", u.owner), zap.String("file", u.name), zap.Int("events", batch.Len()))

@@ -29,11 +29,12 @@ type backlog struct {
 
 type largeTender struct {
 	kafka.Event[tender.Opening]
+	version  tender.Version
 	features *tender.Features // nil until computed
 }
 
-func (b *backlog) add(e kafka.Event[tender.Opening]) {
-	b.held = append(b.held, &largeTender{Event: e})
+func (b *backlog) add(e kafka.Event[tender.Opening], version tender.Version) {
+	b.held = append(b.held, &largeTender{Event: e, version: version})
 	b.bytes += len(e.Record.Value)
 }
 
@@ -98,5 +99,6 @@ func (b *backlog) compute(tenders []*largeTender, ended chan<- struct{}) {
 
 func (b *backlog) extract(t *largeTender) {
 	t.features = new(tender.Features)
-	b.extractor.Extract(&t.Value, t.Record.Position, t.features)
+	b.extractor.Screen(&t.Value, t.features)
+	t.features.Version = t.version
 }

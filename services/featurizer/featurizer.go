@@ -1,4 +1,5 @@
-// Package featurizer is the stateless service that turns tenders.opened into features.
+// Package featurizer is the service that turns tenders.opened into features. It remembers which revision of each tender
+// holds, so that one which cannot replace it goes to dead-letters, and rebuilds that memory from the topic.
 //
 // Large tenders are computed beside the others, so that they delay no other tender's flag. Features may therefore be
 // written out of order, which their versions make harmless.
@@ -6,6 +7,7 @@ package featurizer
 
 import (
 	"context"
+	"errors"
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/score"
@@ -21,19 +23,23 @@ const mostQuickBids = 40
 
 // Run serves until ctx ends.
 func Run(ctx context.Context, bus *kafka.Bus) error {
+	names := bus.MarketNames()
 	return kafka.Service[tender.Opening]{
 		Name:  Name,
 		Input: wire.Openings,
 		Batch: 1, // a call may wait for a large tender
-		Open: func(context.Context, int) (kafka.Handler[tender.Opening], error) {
-			w := new(worker)
-			return kafka.Handler[tender.Opening]{Handle: w.handle, Settle: w.settle, Settled: w.large.first, Release: w.release}, nil
+		Open: func(ctx context.Context, _ int) (kafka.Handler[tender.Opening], error) {
+			w := &worker{revisions: newRevisions(names)}
+			return kafka.Handler[tender.Opening]{
+				Restore: w.revisions.restore, Handle: w.handle, Settle: w.settle, Settled: w.large.first, Release: w.release,
+			}, names.Sync(ctx)
 		},
 	}.Run(ctx, bus)
 }
 
 // worker serves one partition.
 type worker struct {
+	revisions *revisions
 	extractor score.Extractor
 	record    tender.Features
 	large     backlog
@@ -41,13 +47,7 @@ type worker struct {
 
 func (w *worker) handle(ctx context.Context, openings []kafka.Event[tender.Opening], out *kafka.Outbox) error {
 	for i := range openings {
-		e := &openings[i]
-		if len(e.Value.Bids) > mostQuickBids {
-			w.large.add(*e)
-			continue
-		}
-		w.extractor.Extract(&e.Value, e.Record.Position, &w.record)
-		if err := out.Derive(ctx, e.Record, wire.Features, &w.record); err != nil {
+		if err := w.take(ctx, &openings[i], out); err != nil {
 			return err
 		}
 	}
@@ -60,7 +60,26 @@ func (w *worker) handle(ctx context.Context, openings []kafka.Event[tender.Openi
 	return nil
 }
 
+func (w *worker) take(ctx context.Context, e *kafka.Event[tender.Opening], out *kafka.Outbox) error {
+	version, err := w.revisions.admit(ctx, e)
+	switch {
+	case errors.Is(err, errRepeated):
+		return nil
+	case errors.Is(err, tender.ErrConflict):
+		return out.Reject(ctx, e.Record, err)
+	case err != nil:
+		return err
+	case len(e.Value.Bids) > mostQuickBids:
+		w.large.add(*e, version)
+		return nil
+	}
+	w.extractor.Screen(&e.Value, &w.record)
+	w.record.Version = version
+	return out.Derive(ctx, e.Record, wire.Features, &w.record)
+}
+
 func (w *worker) settle(ctx context.Context, _ bool, out *kafka.Outbox) (settled bool, err error) {
+	w.revisions.namesRead = false
 	err = w.large.advance(ctx, out)
 	return w.large.empty(), err
 }

@@ -8,11 +8,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"net/http"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/go-faster/jx"
 
+	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/read/input"
 	"github.com/bidscreen/bidscreen/internal/read/ocds"
 	"github.com/bidscreen/bidscreen/internal/serve"
@@ -123,20 +127,34 @@ func (g *Gateway) send(ctx context.Context, records []record) error {
 	return out.Flush(ctx)
 }
 
+// claim refuses a market that is another spelling of one in use.
+func (g *Gateway) claim(ctx context.Context, markets ...string) error {
+	err := g.markets.Claim(ctx, markets...)
+	if errors.Is(err, tender.ErrConflict) {
+		return refuse(http.StatusConflict, "%v; nothing was published", err)
+	}
+	return err
+}
+
 // submit publishes the body's events to a topic, each after amend, if that is not nil.
 func submit[T any](topic *wire.Topic[T], amend func(serve.Caller, *T)) func(*Gateway, *request) ([]byte, error) {
 	return func(g *Gateway, r *request) ([]byte, error) {
-		p := newEncodedEvents()
+		p, markets := newEncodedEvents(), map[string]bool{}
 		if err := decode(r, topic, func(event *T) error {
 			if amend != nil {
 				amend(serve.CallerOf(r.Request), event)
 			}
+			markets[kafka.MarketOf(topic, event)] = true
 			return pack(r.Context(), p, g.bus.Codec, topic, event)
 		}); err != nil {
 			return nil, err
 		}
 		ctx, stop := g.kafkaDeadline(r)
 		defer stop()
+		delete(markets, "") // a link of every market
+		if err := g.claim(ctx, slices.Collect(maps.Keys(markets))...); err != nil {
+			return nil, err
+		}
 		if err := g.send(ctx, p.records); err != nil {
 			return nil, err
 		}

@@ -62,6 +62,7 @@ type Gateway struct {
 	models          *registry.Registry
 	advisor         *recommender.Advisor
 	journal         *journal
+	markets         *kafka.MarketNames
 	mux             *http.ServeMux
 }
 
@@ -71,7 +72,8 @@ func New(bus *kafka.Bus, l Limits) *Gateway {
 	g := &Gateway{
 		bus: bus, limits: l, requests: semaphore.NewWeighted(l.Requests), heavy: semaphore.NewWeighted(l.Heavy),
 		intake: serve.NewIntake(l.BodyBytes, bodiesInHand),
-		models: registry.New(bus), advisor: recommender.NewAdvisor(bus), journal: newJournal(bus), mux: http.NewServeMux(),
+		models: registry.New(bus), advisor: recommender.NewAdvisor(bus), journal: newJournal(bus), markets: bus.MarketNames(),
+		mux: http.NewServeMux(),
 	}
 	for path, to := range routes {
 		g.mux.Handle(path, serve.Require(to.least, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { g.serve(w, r, to) })))
@@ -87,9 +89,12 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) { g.mux.Serv
 // Run reads the journal and the models, so that no request has to wait for that, and returns.
 func (g *Gateway) Run(ctx context.Context) error {
 	defer g.bus.Monitor.Begin(Name, "is loading its journal and models")()
-	err := g.bus.Prepare(ctx, journalTopic)
+	err := g.bus.Prepare(ctx, kafka.JournalTopic)
 	if err == nil {
 		_, err = g.journal.find(ctx, nil)
+	}
+	if err == nil {
+		err = g.markets.Sync(ctx)
 	}
 	if err == nil {
 		_, err = g.scorer(ctx, registry.AllMarkets)

@@ -14,10 +14,6 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
-// journalTopic holds each OCDS release or record that was posted, as it came, in a Zstandard frame. The key is
-// market|ocid.
-var journalTopic = wire.Spec{Name: "ocds.releases"}
-
 const (
 	// maxHistoryBytes bounds the earlier releases that one request is merged with.
 	maxHistoryBytes = 128 << 20
@@ -48,22 +44,22 @@ func newJournal(bus *kafka.Bus) *journal {
 	expander, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(maxHistoryBytes))
 	return &journal{
 		bus: bus, squeezer: squeezer, expander: expander,
-		turn: semaphore.NewWeighted(1), cursor: kafka.Cursor{Bus: bus, Topic: journalTopic}, places: map[uint64][]place{},
+		turn: semaphore.NewWeighted(1), cursor: kafka.Cursor{Bus: bus, Topic: kafka.JournalTopic}, places: map[uint64][]place{},
 	}
 }
 
 // record returns what is to be written for a release.
 func (j *journal) record(key string, release []byte) (record, error) {
 	value := j.squeezer.EncodeAll(release, nil)
-	if len(value) > journalTopic.MaxBytes() {
-		return record{}, fmt.Errorf("%w: a release of %s takes %d bytes when compressed; the limit is %d", wire.ErrTooLarge, key, len(value), journalTopic.MaxBytes())
+	if len(value) > kafka.JournalTopic.MaxBytes() {
+		return record{}, fmt.Errorf("%w: a release of %s takes %d bytes when compressed; the limit is %d", wire.ErrTooLarge, key, len(value), kafka.JournalTopic.MaxBytes())
 	}
-	return record{journalTopic, []byte(key), value}, nil
+	return record{kafka.JournalTopic, []byte(key), value}, nil
 }
 
 // find returns where the processes' releases are, of all that any gateway had written before the call.
 func (j *journal) find(ctx context.Context, keys []string) (found []place, err error) {
-	ends, err := j.bus.Ends(ctx, journalTopic)
+	ends, err := j.bus.Ends(ctx, kafka.JournalTopic)
 	if err == nil {
 		err = j.turn.Acquire(ctx, 1)
 	}
@@ -74,6 +70,9 @@ func (j *journal) find(ctx context.Context, keys []string) (found []place, err e
 	err = j.cursor.ReadTo(ctx, ends, func(r kafka.Record) error {
 		hash := xxhash.Sum64(r.Key)
 		j.places[hash] = append(j.places[hash], place{r.Partition, r.Offset})
+		if r.Stamp.Erases { // its market was withdrawn
+			delete(j.places, hash)
+		}
 		return nil
 	})
 	for _, key := range keys {
@@ -96,7 +95,7 @@ func (j *journal) read(ctx context.Context, places []place, heavy func() error) 
 		}
 		release, err := j.expander.DecodeAll(r.Value, nil)
 		if err != nil {
-			return fmt.Errorf("offset %d of partition %d of %s is damaged: %w", r.Offset, r.Partition, journalTopic.Name, err)
+			return fmt.Errorf("offset %d of partition %d of %s is damaged: %w", r.Offset, r.Partition, kafka.JournalTopic.Name, err)
 		}
 		history[string(r.Key)] = append(history[string(r.Key)], release)
 		size += len(release)
@@ -114,7 +113,7 @@ func (j *journal) read(ctx context.Context, places []place, heavy func() error) 
 			for n < len(offsets) && offsets[n]-offsets[n-1] <= nearOffsets {
 				n++
 			}
-			if _, err := j.bus.Scan(ctx, journalTopic, partition, offsets[0], offsets[n-1]+1, take); err != nil {
+			if _, err := j.bus.Scan(ctx, kafka.JournalTopic, partition, offsets[0], offsets[n-1]+1, take); err != nil {
 				return nil, err
 			}
 			offsets = offsets[n:]

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/bidscreen/bidscreen/internal/read/ocds"
 	"github.com/bidscreen/bidscreen/internal/read/spelling"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
@@ -34,6 +35,9 @@ func (g *Gateway) submitOCDS(r *request) ([]byte, error) {
 	}
 	ctx, stop := g.kafkaDeadline(r)
 	defer stop()
+	if err := g.claim(ctx, p.market); err != nil {
+		return nil, err
+	}
 	var sent *encodedEvents
 	// If another request added to a process meanwhile, ours may have been the last word and yet be stale. Whoever
 	// writes last sees that, and writes again.
@@ -118,7 +122,7 @@ func (p *posting) publish(ctx context.Context, places []place) (events *encodedE
 }
 
 // revise returns what processes yield now. It cancels the openings that they no longer have, as when bids move to
-// a lot, so that no flag outlives its bids.
+// a lot, so that no flag outlives its bids, and likewise the awards.
 func (p *posting) revise(before, now []byte) (*releaseEvents, error) {
 	h, err := p.read(now)
 	if err != nil || len(now) == len(before) {
@@ -137,6 +141,7 @@ func (p *posting) revise(before, now []byte) (*releaseEvents, error) {
 			h.openings = append(h.openings, tender.Opening{Key: key, Standing: tender.Cancelled, Estimate: math.NaN()})
 		}
 	}
+	h.awards = append(h.awards, ocds.TakeBack(old.awards, h.awards)...)
 	h.links = changedLinks(old.links, h.links)
 	return h, nil
 }

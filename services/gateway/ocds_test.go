@@ -146,7 +146,7 @@ func TestBadOCDSIsNamedAndNothingIsKept(t *testing.T) {
 			t.Errorf("got %v, want %s", got, says)
 		}
 	}
-	wantEmpty(t, bus, journalTopic, wire.Openings.Spec, wire.Notices.Spec)
+	wantEmpty(t, bus, kafka.JournalTopic, wire.Openings.Spec, wire.Notices.Spec)
 }
 
 func TestAPublishersPackageYieldsAllThatItHolds(t *testing.T) {

@@ -145,7 +145,7 @@ func (r reader) read(text []byte) (*releaseEvents, error) {
 	for p := range releases.Processes() {
 		h.openings = append(h.openings, p.Openings()...)
 		h.notices = append(h.notices, p.Notices()...)
-		h.awards = append(h.awards, p.Awards()...)
+		h.awards = append(append(h.awards, p.CancelledAwards()...), p.Awards()...)
 		h.links = append(h.links, p.Links()...)
 	}
 	if r.companies && len(text) > 0 {

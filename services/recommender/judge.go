@@ -2,6 +2,7 @@ package recommender
 
 import (
 	"context"
+	"math"
 	"sync"
 	"time"
 
@@ -23,6 +24,11 @@ type judge struct {
 }
 
 func (j *judge) note(ctx context.Context, e *kafka.Event[tender.Award], out *kafka.Outbox) error {
+	if e.Value.Cancelled() { // any note on it must go, and the worker does not remember them
+		return out.Derive(ctx, e.Record, wire.UnlikelyWinners, &tender.UnlikelyWinner{
+			Award: e.Value, Rank: math.NaN(), Reasons: []string{"withdrawn: the award was cancelled"}, Version: tender.Version{Revision: e.Record.Position},
+		})
+	}
 	m, activation, err := j.current(ctx, e.Value.Market)
 	if err == nil && m.Saw(&e.Value) { // the trainer got there first
 		m, err = j.previousModels().Previous(ctx, e.Value.Market)

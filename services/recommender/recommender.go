@@ -64,7 +64,13 @@ func serve[T any](ctx context.Context, bus *kafka.Bus, a *Advisor, topic *wire.T
 }
 
 func (a *Advisor) answer(ctx context.Context, e *kafka.Event[tender.Notice], out *kafka.Outbox) error {
-	return a.write(ctx, e.Record, &tender.RecommendationRequest{Notice: e.Value, Version: tender.Version{Revision: e.Record.Position}}, out)
+	version := tender.Version{Revision: e.Record.Position}
+	if e.Record.Stamp.Void {
+		return out.Derive(ctx, e.Record, wire.Recommendations, &tender.Recommendation{
+			Notice: e.Value, Status: tender.NoticeWithdrawn, Message: "the notice's publication or its market was withdrawn", Version: version,
+		})
+	}
+	return a.write(ctx, e.Record, &tender.RecommendationRequest{Notice: e.Value, Version: version}, out)
 }
 
 func (a *Advisor) answerAgain(ctx context.Context, e *kafka.Event[tender.RecommendationRequest], out *kafka.Outbox) error {

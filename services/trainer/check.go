@@ -14,7 +14,7 @@ import (
 
 // recomputed is what this release makes of a tender's opening.
 type recomputed struct {
-	version  tender.Version
+	chosen   tender.Holder
 	outdated *packed // nil where the features that stand are the same
 }
 
@@ -48,11 +48,12 @@ func (t *trainer) checkFeatures(ctx context.Context, batch []*history) error {
 
 // recompute passes over any opening but that of the tender's present revision.
 func (t *trainer) recompute(ctx context.Context, held *heldTender, e *kafka.Event[tender.Opening], found map[*heldTender]recomputed) error {
-	version := e.Value.Version(e.Record.Position)
-	if held == nil || version.Numbered != held.version.Numbered || version.Revision != held.version.Revision {
+	next := e.Value.RevisionAt(e.Record.Position)
+	if held == nil || !mayBeSource(next.Version, e.Record.Stamp.Generation, held.version) {
 		return nil
 	}
-	if before, ok := found[held]; ok && version.Compare(before.version) <= 0 {
+	outcome := recomputed{chosen: found[held].chosen}
+	if holds, _ := outcome.chosen.Offer(&next); !holds {
 		return nil
 	}
 	var r tender.Features
@@ -61,12 +62,24 @@ func (t *trainer) recompute(ctx context.Context, held *heldTender, e *kafka.Even
 	if err != nil {
 		return err
 	}
-	outcome := recomputed{version: version}
 	if features.digest != held.features.digest {
 		outcome.outdated = &features
 	}
 	found[held] = outcome
 	return nil
+}
+
+// mayBeSource reports whether an opening may be the one that some features were made of. Earlier formats do not say which
+// of those with one number it was, and then the last is taken, as it now holds.
+func mayBeSource(opening tender.Version, generation int32, features tender.Version) bool {
+	if generation > 0 {
+		opening = opening.Restored(generation)
+	} else if features.Generation > 0 && features.Restored(features.Generation) == features {
+		return false
+	}
+	earlierFormat := features.Arrival == 0 && features.Generation == 0
+	return (generation == 0 || generation == features.Generation) && opening.Numbered == features.Numbered &&
+		opening.Revision == features.Revision && (earlierFormat || opening.Arrival == features.Arrival)
 }
 
 // replaceFeatures keeps each record's hash of content, since the new one might rank lower. A new activation makes it

@@ -33,7 +33,7 @@ func (t *trainer) answerAgain(ctx context.Context, w *work, fresh *recommend.Mod
 	out := t.bus.NewOutbox(Name)
 	sent := 0
 	if err := t.topics.notices.read(ctx, from([]*history{w.history}, theStart), func(_ string, e *kafka.Event[tender.Notice]) error {
-		if !all && (time.Since(e.Record.Time) > freshNotices || fresh.Awarded(e.Value.Key)) {
+		if e.Record.Stamp.Void || !all && (time.Since(e.Record.Time) > freshNotices || fresh.Awarded(e.Value.Key)) {
 			return nil
 		}
 		sent++

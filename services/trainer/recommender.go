@@ -3,6 +3,7 @@ package trainer
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strings"
 	"time"
 
@@ -85,7 +86,11 @@ func (t *trainer) gatherAwards(ctx context.Context, batch []*history, works map[
 		return err
 	}
 	return t.topics.companies.read(ctx, from(batch, theStart), func(market string, e *kafka.Event[tender.Company]) error {
-		works[market].awards.AddCompany(&e.Value)
+		if e.Record.Stamp.Void {
+			works[market].awards.RemoveCompany(&e.Value)
+		} else {
+			works[market].awards.AddCompany(&e.Value)
+		}
 		return nil
 	})
 }
@@ -111,7 +116,9 @@ func (t *trainer) trainRecommender(ctx context.Context, w *work) ([]wire.Outcome
 
 	progress.trainedOn = now
 	fresh, err := recommend.Train(ctx, w.awards.Renamed(w.awards.Identities(&t.links)), recommend.Options{})
-	if err != nil {
+	if errors.Is(err, recommend.ErrNoAwards) {
+		return t.retireRecommender(ctx, w)
+	} else if err != nil {
 		return w.recommenderOutcome(progress.model, "training the recommender failed, and the one in use stays: "+err.Error()), ctx.Err()
 	}
 	progress.model = fresh.ID()
@@ -128,6 +135,20 @@ func (t *trainer) trainRecommender(ctx context.Context, w *work) ([]wire.Outcome
 		}
 	}
 	return t.answerAgain(ctx, w, fresh, outcomes)
+}
+
+// retireRecommender serves a market whose awards have all been cancelled or withdrawn.
+func (t *trainer) retireRecommender(ctx context.Context, w *work) ([]wire.Outcome, error) {
+	const reason = "no award stands any more"
+	w.recommender.model = ""
+	current := t.models.Current(recommend.Kind, w.name)
+	if current.Model == "" || current.Pinned() {
+		return nil, nil
+	}
+	if err := t.models.Retire(ctx, recommend.Kind, w.name, reason); err != nil {
+		return nil, err
+	}
+	return w.recommenderOutcome("", reason+", so the market has no recommender"), nil
 }
 
 func (t *trainer) putOff(w *work, last *registry.Stored) []wire.Outcome {

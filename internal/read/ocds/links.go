@@ -1,8 +1,13 @@
 package ocds
 
 import (
+	"iter"
 	"slices"
+	"strings"
 
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/bidscreen/bidscreen/internal/read/spelling"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -138,6 +143,30 @@ func (p *Process) addBlankets(keys map[string]bool, details map[string][]detail)
 			holders[[2]string{d.kind, d.key}]++
 			if holders[[2]string{d.kind, d.key}] == len(details) && (d.kind != addressKind || !ownAddresses) {
 				keys[d.key] = true
+			}
+		}
+	}
+}
+
+// Party is one firm in one process.
+type Party struct{ market, ocid, firm string }
+
+// PartyOf returns the party whose detail a link of Process.Links gives.
+func PartyOf(l *tender.Link) Party {
+	ocid, _, _ := strings.CutLast(l.Source, " ")
+	return Party{l.Market, ocid, l.BidderID}
+}
+
+// Hash stands for the party in a large set.
+func (y Party) Hash() uint64 { return xxhash.Sum64String(tender.Join(y.market, y.ocid, y.firm)) }
+
+// Described yields the parties of which Links says all that there is, so that a detail which it lacks has been erased.
+func (p *Process) Described() iter.Seq[Party] {
+	return func(yield func(Party) bool) {
+		for i := 0; i < len(p.directory.parties) && p.Whole(); i++ {
+			firm, _ := p.firmID(p.directory.parties[i].org)
+			if !yield(Party{p.last.file.market, p.ocid, spelling.Tidy(firm)}) {
+				return
 			}
 		}
 	}

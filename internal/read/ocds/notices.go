@@ -101,7 +101,38 @@ func (p *Process) Notices() (notices []tender.Notice) {
 
 // Awards gives an award for each supplier and lot of the awards that stand. An amount that covers several
 // lots is unknown for each.
-func (p *Process) Awards() (awards []tender.Award) {
+func (p *Process) Awards() []tender.Award { return p.awardsThat((*award).stands) }
+
+// CancelledAwards takes back the awards that were undone, unless another gives the same lot to the same supplier.
+func (p *Process) CancelledAwards() []tender.Award {
+	undone := p.awardsThat(func(a *award) bool { return cancelled(a.status) || spelling.Fold(a.status) == "unsuccessful" })
+	if len(undone) == 0 {
+		return nil
+	}
+	return TakeBack(undone, p.Awards())
+}
+
+// TakeBack returns a cancellation of each earlier award whose tender and winner no present one has.
+func TakeBack(earlier, present []tender.Award) (cancellations []tender.Award) {
+	win := func(a *tender.Award) string { return tender.Join(a.Market, a.TenderID, a.LotID, a.WinnerID) }
+	taken := map[string]bool{}
+	for i := range present {
+		taken[win(&present[i])] = true
+	}
+	for _, a := range earlier {
+		if !taken[win(&a)] && a.WinnerID != "" {
+			taken[win(&a)] = true
+			a.Standing = tender.Cancelled
+			cancellations = append(cancellations, a)
+		}
+	}
+	return cancellations
+}
+
+// Whole reports whether the releases tell of the tender itself, and do not only add to others that are missing.
+func (p *Process) Whole() bool { return p.last.compiled || p.call.title != "" }
+
+func (p *Process) awardsThat(wanted func(*award) bool) (awards []tender.Award) {
 	offers, lent := map[string]float64{}, map[*bid]bool{}
 	for i := range p.bids.items {
 		b := &p.bids.items[i]
@@ -111,7 +142,7 @@ func (p *Process) Awards() (awards []tender.Award) {
 	}
 	for i := range p.awards.items {
 		a := &p.awards.items[i]
-		if !a.stands() {
+		if !wanted(a) {
 			continue
 		}
 		suppliers, lots := p.awarded(a, lent)

@@ -56,6 +56,9 @@ func (b *Builder) Add(c *tender.Company) {
 	b.companies[c.CompanyID] = kept
 }
 
+// Remove takes a company out, as if it had never been added.
+func (b *Builder) Remove(id string) { delete(b.companies, id) }
+
 func (b *Builder) fold(text string) word {
 	w, seen := b.folded[text]
 	if !seen {

@@ -26,7 +26,8 @@ type change struct {
 	Entry
 	before     Entry
 	superseded []report.Revision
-	newVerdict bool // a verdict on it has come
+	newVerdict bool      // a verdict on it has come
+	verdicts   []*change // those on it that this batch adds
 }
 
 // Write makes the changes of fill in one transaction: all of them or none.
@@ -85,7 +86,7 @@ func (b *Batch) tally(e *Entry, sign int) {
 	for _, r := range e.countedIn() {
 		b.change(r).Count += sign
 	}
-	if e.Score != nil {
+	if e.Score != nil && !e.withdrawn() {
 		key := monthKey{e.Market, report.MonthNumber(e.Score.Date)}
 		if b.months[key] == nil {
 			b.months[key] = &report.Month{}

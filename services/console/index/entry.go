@@ -35,6 +35,12 @@ type Entry struct {
 	body, profile []byte
 }
 
+// withdrawn is true of an entry that is kept only to outrank what came before it. It is in no list and no count.
+func (e *Entry) withdrawn() bool {
+	return e.Score != nil && e.Score.Withdrawn || e.Recommendation != nil && e.Recommendation.Status == tender.NoticeWithdrawn ||
+		e.Unlikely != nil && e.Unlikely.Cancelled() || e.Link != nil && e.Link.Void
+}
+
 const entryColumns = "e.n, e.kind, e.market, e.name, e.count, e.at, e.position, e.raised, e.label, e.body, e.profile"
 
 // scan reads entryColumns, and any columns after them into more.

@@ -1,8 +1,6 @@
 package index
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"time"
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
@@ -82,21 +80,6 @@ func (b *Batch) unlikelyWinner(u *tender.UnlikelyWinner, r kafka.Record) {
 		c.body = r.Value
 		c.At = r.Time
 	}
-}
-
-// Verdict adds a normalized verdict to the record. One that is there already, as when the console has added its own
-// ahead of the topic, only takes its place among those of the same instant.
-func (b *Batch) Verdict(v *tender.Verdict, r kafka.Record) {
-	if v.DecidedAt.IsZero() {
-		v.DecidedAt = r.Time
-	}
-	v.DecidedAt = v.DecidedAt.UTC()
-	body := bytesOf(b, wire.Verdicts, v, kafka.Record{})
-	c := b.change(report.Ref{Kind: verdict, Market: v.Market, ID: fmt.Sprintf("%.16x", sha256.Sum256(body))})
-	c.Verdict = v
-	c.body = body
-	c.position = max(c.position, r.Position)
-	b.change(report.SubjectOf(v)).newVerdict = true
 }
 
 func (b *Batch) deadLetter(d *wire.DeadLetter, r kafka.Record) {

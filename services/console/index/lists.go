@@ -62,6 +62,9 @@ func (s placement) compare(o placement) int {
 
 // placements says where an entry belongs, in order. Ties go by a hash and not by arrival, so a rebuilt index has the same order.
 func (e *Entry) placements() (placements []placement) {
+	if e.withdrawn() {
+		return nil
+	}
 	on := func(place, tie int64, lists ...List) {
 		for _, list := range lists {
 			placements = append(placements, placement{list, place, tie})
@@ -110,7 +113,7 @@ func (e *Entry) placements() (placements []placement) {
 
 // countedIn names the entries whose counts include this one, its market first.
 func (e *Entry) countedIn() []report.Ref {
-	if e.Score == nil && e.Recommendation == nil {
+	if e.Score == nil && e.Recommendation == nil || e.withdrawn() {
 		return nil
 	}
 	refs := []report.Ref{report.MarketRef(e.Market)}

@@ -52,6 +52,7 @@ func word(kind report.Kind, folded string) string {
 func (e *Entry) words() (words []string) {
 	var texts []string
 	switch {
+	case e.withdrawn():
 	case e.Score != nil:
 		texts = []string{e.ID, e.Score.Title}
 	case e.Recommendation != nil:

@@ -40,7 +40,8 @@ func newEntry(n *tender.Notice) *entry {
 	return e
 }
 
-// AddAward adds a normalized award, in the place of any earlier one of the same tender and winner.
+// AddAward adds a normalized award, in the place of any earlier one of the same tender and winner. A cancelled
+// one only removes that.
 func (b *Builder) AddAward(a *tender.Award) {
 	if b.awards == nil {
 		b.awards = map[awardKey]*entry{}
@@ -48,6 +49,9 @@ func (b *Builder) AddAward(a *tender.Award) {
 	e := newEntry(&a.Notice)
 	e.winners = []party{{a.WinnerID, a.WinnerName}}
 	b.awards[awardKey{e.Key, a.WinnerID}] = e
+	if a.Cancelled() {
+		delete(b.awards, awardKey{e.Key, a.WinnerID})
+	}
 }
 
 // AddOpening adds who won a normalized opening, in the place of any earlier one of the same tender. A
