@@ -19,6 +19,7 @@ var derivations = map[string]broker.Derivation{
 	wire.Profiles.Name:       {Group: markets.Name, Input: wire.Scores.Name},
 	kafka.LayoutTopic.Name:   {},
 	kafka.ProgressTopic.Name: {},
+	kafka.SnapshotTopic.Name: {},
 }
 
 // derivation finds how a topic of this process's prefix is made.

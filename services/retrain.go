@@ -35,7 +35,7 @@ func Retrain(ctx context.Context, bus *kafka.Bus, only []string, rescore bool, m
 	if err != nil || !rescore {
 		return outcomes, err
 	}
-	return outcomes, bus.Await(ctx, markets.Name, wire.Scores.Spec, waitingFor(markets.Name+" service"))
+	return outcomes, markets.Await(ctx, bus, waitingFor(markets.Name+" service"))
 }
 
 // Settle returns once all that was published so far has its final scores, flags and profiles, under the models now in

@@ -43,6 +43,8 @@ type commands struct {
 	Models       modelsCommand       `cmd:"" group:"Kafka" help:"List, show, export, pin and roll back models."`
 	Audit        auditCommand        `cmd:"" group:"Kafka" help:"Draw a random sample of tenders to review."`
 	DeadLetters  deadLettersCommand  `cmd:"" group:"Kafka" help:"List the events that were refused, or replay them."`
+	Export       exportCommand       `cmd:"" group:"Kafka" help:"Copy the record to a file, with or without some firms and markets."`
+	Import       importCommand       `cmd:"" group:"Kafka" help:"Load an export into an empty store."`
 
 	Accounts accountsCommand `cmd:"" group:"Access" help:"Make and remove the accounts of the gateway and the console."`
 

@@ -35,6 +35,10 @@ func (t *trainer) plan(ctx context.Context, caughtUp bool, out *kafka.Outbox) (b
 	if !caughtUp || time.Since(t.planned) < planEvery {
 		return true, nil
 	}
+	if importing, err := t.awaitsImport(ctx); importing || err != nil {
+		t.planned = time.Now()
+		return true, err
+	}
 	if err := t.catchUp(ctx); err != nil {
 		return false, err
 	}
@@ -46,6 +50,17 @@ func (t *trainer) plan(ctx context.Context, caughtUp bool, out *kafka.Outbox) (b
 	t.forgetUnused(now)
 	t.planned = time.Now()
 	return true, t.requestTraining(ctx, now, out)
+}
+
+// awaitsImport holds the trainer back, since what it learned from part of a record would replace the models and
+// baselines that came with it.
+func (t *trainer) awaitsImport(ctx context.Context) (bool, error) {
+	importing, err := t.imports.Unfinished(ctx)
+	if importing && !t.importing {
+		t.log.Warn("waiting until the import has finished; if it was cut short, run it again")
+	}
+	t.importing = importing
+	return importing, err
 }
 
 // lookAtChanged takes the smallest markets first, as they delay the others least.

@@ -17,6 +17,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/kafka/registry"
+	"github.com/bidscreen/bidscreen/internal/kafka/transfer"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
@@ -67,6 +68,7 @@ type trainer struct {
 	bus     *kafka.Bus
 	log     *zap.Logger
 	models  *registry.Registry
+	imports *transfer.Watch
 	topics  topics
 	markets map[string]*marketProgress
 	links   tender.Links
@@ -75,13 +77,14 @@ type trainer struct {
 	largest   int                 // the most tenders that a history has had
 	packer    packer
 
-	started bool // it has caught up once
-	planned time.Time
+	started   bool // it has caught up once
+	importing bool
+	planned   time.Time
 }
 
 func newTrainer(bus *kafka.Bus, c Config) *trainer {
 	return &trainer{
-		Config: c, bus: bus, log: bus.Log.Named(Name), models: registry.New(bus), topics: newTopics(bus),
+		Config: c, bus: bus, log: bus.Log.Named(Name), models: registry.New(bus), imports: transfer.NewWatch(bus), topics: newTopics(bus),
 		markets: map[string]*marketProgress{}, histories: map[string]*history{},
 	}
 }

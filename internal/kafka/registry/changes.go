@@ -12,7 +12,9 @@ import (
 
 // write appends an event, and returns once the view shows it.
 func (r *Registry) write(ctx context.Context, e wire.ModelEvent) error {
-	e.At = time.Now().UTC()
+	if e.At.IsZero() {
+		e.At = time.Now().UTC()
+	}
 	if _, err := r.bus.Append(ctx, wire.Models, &e); err != nil {
 		return err
 	}

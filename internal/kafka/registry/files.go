@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/pkg/wire"
@@ -26,11 +27,11 @@ func (r *Registry) Publish(ctx context.Context, market string, f File) error {
 	if stored, ok := r.Find(f.Name); ok && stored.SHA256 == checksum(f.Bytes) {
 		return nil
 	}
-	return r.store(ctx, market, f)
+	return r.store(ctx, market, f, time.Now().UTC())
 }
 
 // store writes the manifest last, so that a worker never learns of a half-sent file.
-func (r *Registry) store(ctx context.Context, market string, f File) error {
+func (r *Registry) store(ctx context.Context, market string, f File, at time.Time) error {
 	manifest := wire.Manifest{Kind: f.Kind, Model: f.Name, SHA256: checksum(f.Bytes), Bytes: len(f.Bytes), Card: f.Card}
 	for piece := range slices.Chunk(f.Bytes, chunkBytes) {
 		offset, err := r.bus.Append(ctx, wire.ModelChunks, &wire.ModelChunk{Model: f.Name, Index: len(manifest.Chunks), Data: piece})
@@ -39,7 +40,7 @@ func (r *Registry) store(ctx context.Context, market string, f File) error {
 		}
 		manifest.Chunks = append(manifest.Chunks, offset)
 	}
-	return r.write(ctx, wire.ModelEvent{Market: market, Manifest: &manifest})
+	return r.write(ctx, wire.ModelEvent{At: at, Market: market, Manifest: &manifest})
 }
 
 // Fetch returns a model's file, checked against its manifest.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"go.uber.org/zap"
 
@@ -84,7 +85,7 @@ func (r *Registry) summarizeIfDue(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return r.store(ctx, AllMarkets, File{Kind: summaryKind, Name: fmt.Sprint(summaryKind, "-", s.Next), Bytes: file})
+	return r.store(ctx, AllMarkets, File{Kind: summaryKind, Name: fmt.Sprint(summaryKind, "-", s.Next), Bytes: file}, time.Now().UTC())
 }
 
 func (r *Registry) dueSummary() (s summary, due bool) {
