@@ -156,7 +156,7 @@ func (x *exporter) findFirms(ctx context.Context) error {
 	if len(x.WithoutFirms) == 0 {
 		return nil
 	}
-	x.eraser = &eraser{markets: map[string]*marketFirms{}}
+	x.eraser = &eraser{markets: map[string]*marketFirms{}, releaseNames: map[string]string{}}
 	for _, in := range inputs {
 		if err := in.survey(ctx, x); err != nil {
 			return err

@@ -15,6 +15,8 @@ type eraser struct {
 	scrubber
 	markets map[string]*marketFirms
 	links   tender.Links
+	// releaseNames holds the firm of each name that only an OCDS release gives it.
+	releaseNames map[string]string
 }
 
 // marketFirms is who is who in one market.

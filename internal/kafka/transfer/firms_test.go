@@ -21,7 +21,7 @@ func screensOf(t *testing.T, bus *kafka.Bus) (screens []string) {
 	for _, o := range kafkatest.All(t, bus, wire.Openings) {
 		var features tender.Features
 		new(score.Extractor).Extract(&o, 0, &features)
-		features.Opening, features.Version = tender.Opening{}, tender.Version{}
+		features.Opening, features.Version, features.Notes = tender.Opening{}, tender.Version{}, nil
 		screens = append(screens, fmt.Sprint(o.Listed(), string(wire.Features.AppendJSON(nil, &features))))
 	}
 	slices.Sort(screens)
@@ -63,8 +63,8 @@ func TestAnErasedFirmIsNowhereAndItsTendersKeepTheirScreens(t *testing.T) {
 	want(t, "the markets that it was in", len(report.Erased), 2)
 	to := imported(t, from, path)
 	want(t, "the screens", screensOf(t, to), screensOf(t, from))
-	testenv.Contains(t, fmt.Sprint(kafkatest.All(t, to, wire.Openings)), "GB-COH-7700123", "Birch Ltd", "Repair of [erased]'s work", "/ Elm JV")
-	testenv.Contains(t, fmt.Sprint(kafkatest.All(t, to, wire.Verdicts)), "[erased] ([erased]) confessed")
+	testenv.Contains(t, testenv.Read(t, path), "GB-COH-7700123", "Birch Ltd", "Repair of [erased]'s work", "/ Elm JV")
+	testenv.Contains(t, kafkatest.All(t, to, wire.Verdicts)[0].Note, "[erased] ([erased]) confessed")
 	testenv.Contains(t, releasesOf(t, to)[0], `"tenderers":[{"id":"1"}],"value":{"amount":100.50}`, "Birch Ltd")
 	left := []int{
 		len(kafkatest.All(t, to, wire.Links)), len(kafkatest.All(t, to, wire.Awards)),

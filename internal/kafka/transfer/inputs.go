@@ -39,10 +39,7 @@ type events[T any] struct {
 
 // inputs are in the order of an import. Links and verdicts come before the tenders that they bear on.
 var inputs = []input{
-	&events[wire.Publication]{
-		topic:  wire.Publications,
-		narrow: func(x *exporter, p *wire.Publication) { p.Markets = slices.DeleteFunc(p.Markets, x.leavesOut) },
-	},
+	&events[wire.Publication]{topic: wire.Publications, narrow: narrowPublication},
 	&events[tender.Link]{
 		topic: wire.Links, market: func(l *tender.Link) string { return l.Market },
 		meet: (*eraser).meetLink, erase: (*eraser).keepsLink,
@@ -158,6 +155,14 @@ func (t *events[T]) write(ctx context.Context, x *exporter, e *kafka.Event[T]) e
 		return err
 	}
 	return x.write(&entry{Topic: t.topic.Name, At: e.Record.Time, Stamp: e.Record.Stamp, value: value})
+}
+
+// narrowPublication keeps even one that has nothing left, since it may vouch for what another stored.
+func narrowPublication(x *exporter, p *wire.Publication) {
+	if slices.ContainsFunc(p.Markets, x.leavesOut) {
+		p.Markets = slices.DeleteFunc(p.Markets, x.leavesOut)
+		p.Files = nil // which are often named after the market
+	}
 }
 
 // recoverOpenings takes each tender's latest revision from its features, which repeat the opening.

@@ -88,8 +88,8 @@ func (e *eraser) erasedAs(market string, o organisation) string {
 			ids = append(ids, id)
 		}
 	}
-	if !distinctive(o.registered) {
-		ids = append(ids, cmp.Or(o.name, o.legalName))
+	if name := cmp.Or(o.name, o.legalName); !distinctive(o.registered) {
+		ids = append(ids, cmp.Or(e.releaseNames[name], name))
 	}
 	if i := slices.IndexFunc(ids, func(id string) bool { return e.erases(market, id) }); i >= 0 {
 		return e.markets[market].firms.ID(ids[i])
@@ -100,11 +100,12 @@ func (e *eraser) erasedAs(market string, o organisation) string {
 // learnFromRelease adds the names and numbers that only a release gives an erased firm.
 func (e *eraser) learnFromRelease(market string, release []byte) error {
 	_, err := rewriteRelease(release, func(value any) any {
-		if o := organisationOf(value); e.erasedAs(market, o) != "" {
-			for _, text := range []string{o.name, o.legalName, o.registered} {
-				if distinctive(text) {
-					e.add(text)
-				}
+		o := organisationOf(value)
+		firm := e.erasedAs(market, o)
+		for _, text := range []string{o.name, o.legalName, o.registered} {
+			if firm != "" && distinctive(text) {
+				e.add(text)
+				e.releaseNames[text] = firm
 			}
 		}
 		return value
