@@ -67,7 +67,8 @@ func TestTheHighestRevisionWins(t *testing.T) {
 	), read.Options{Report: &report})
 	testenv.Must(t, err)
 	want(t, brief(openingsOf(bids)), "a: =20 =21; b: =3; c: cancelled; d: cancelled; e: =2")
-	want(t, report.Superseded, 6)
+	want(t, report.Superseded, 5)
+	testenv.Contains(t, report.Summary(), `tender "a" is left out`, "cannot replace or cancel revision 2")
 	var o tender.Opening
 	want(t, []int64{bids.Opening(1, &o), bids.Opening(4, &o), bids.Opening(0, &o), *o.Revision}, "[1 4 0 2]")
 	want(t, brief(mustRead(t, read.Options{}, `{"tender_id":"c","tender_status":"cancelled","bids":[]}`)), "c: cancelled")

@@ -29,6 +29,7 @@ func readsFirstRelease[T any](t *testing.T, topic *Topic[T], openingOf func(*T) 
 	}
 	o := openingOf(&event)
 	o.Floor, o.Ceiling, o.Offers = math.NaN(), math.NaN(), math.NaN()
+	o.Withdrawn = false
 	for i := range o.Bids {
 		b := &o.Bids[i]
 		b.Round, b.Variant, b.Basis, b.Items, b.SetAside = 0, "", "", nil, ""
@@ -64,14 +65,14 @@ func TestAnAddedFieldThatIsAbsentOrMeansSomethingElseIsUnknown(t *testing.T) {
 }
 
 func TestAnAddedNumberLeftAtZeroIsWrittenAsUnknown(t *testing.T) {
-	if value := must(Openings.Encode(t.Context(), &Codec{}, nil, &tender.Opening{})); !bytes.HasSuffix(value, []byte{0, 0, 0}) ||
+	if value := must(Openings.Encode(t.Context(), &Codec{}, nil, &tender.Opening{})); !bytes.HasSuffix(value, []byte{0, 0, 0, 0}) ||
 		!bytes.Equal(value, must(Openings.Encode(t.Context(), &Codec{}, nil, &tender.Opening{Floor: math.NaN(), Ceiling: math.NaN(), Offers: math.NaN()}))) {
 		t.Errorf("in Avro it is %q", value)
 	}
 	if line := Openings.AppendJSON(nil, &tender.Opening{}); !bytes.HasSuffix(line, []byte(`"bids":[]}`)) {
 		t.Errorf("an opening is %s", line)
 	}
-	if line := Scores.AppendJSON(nil, &tender.Score{}); !bytes.HasSuffix(line, []byte(`"floor":null,"ceiling":null,"offers":null}`)) {
+	if line := Scores.AppendJSON(nil, &tender.Score{}); !bytes.HasSuffix(line, []byte(`"floor":null,"ceiling":null,"offers":null,"withdrawn":false}`)) {
 		t.Errorf("a score is %s", line)
 	}
 }
