@@ -107,34 +107,3 @@ func (b *Bus) survivors(ctx context.Context) (*survivors, error) {
 func (s *survivors) has(slot uint64, publication string) bool {
 	return !s.withdrawn[publication] || s.kept[mark(slot, publication)]
 }
-
-// ReplaySurviving is Replay for an input topic, without what has been withdrawn and without what the withdrawals wrote.
-// The events that remain give the same results by themselves.
-func (b *Bus) ReplaySurviving[T any](ctx context.Context, topic *wire.Topic[T], each func(*Event[T]) error) error {
-	in := inputOf(topic)
-	if in == nil {
-		return b.Replay(ctx, topic, each)
-	}
-	survivors, err := b.survivors(ctx)
-	if err != nil {
-		return err
-	}
-	type where struct {
-		slot      uint64
-		partition int
-	}
-	erasedBefore := map[where]int64{}
-	if err := in.replay(ctx, b, func(r *Record) bool { return r.Stamp.Erases }, func(e *Event[T]) error {
-		erasedBefore[where{in.slotOf(&e.Value), e.Record.Partition}] = e.Record.Offset
-		return nil
-	}, nil); err != nil {
-		return err
-	}
-	return in.replay(ctx, b, func(r *Record) bool { return r.Stamp.Generation == 0 }, func(e *Event[T]) error {
-		slot := in.slotOf(&e.Value)
-		if e.Record.Offset < erasedBefore[where{slot, e.Record.Partition}] || !survivors.has(slot, e.Record.Stamp.Publication) {
-			return nil
-		}
-		return each(e)
-	}, nil)
-}

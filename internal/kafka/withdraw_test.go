@@ -114,12 +114,14 @@ func TestAWithdrawalThatWasCutShortIsFinishedByARepeat(t *testing.T) {
 
 	testenv.Contains(t, withdraw(t, bus, id), "2 tenders: 1 withdrawn, 1 back at an earlier revision.")
 	var surviving []string
-	testenv.Must(t, bus.ReplaySurviving(t.Context(), wire.Openings, func(e *kafka.Event[tender.Opening]) error {
+	ends, err := bus.Ends(t.Context(), wire.Openings.Spec)
+	testenv.Must(t, err)
+	_, err = bus.Surviving(t.Context(), wire.Openings, ends, func(e *kafka.Event[tender.Opening]) error {
 		surviving = append(surviving, fmt.Sprint(e.Value.TenderID, " ", e.Value.Bids[0].Amount))
 		return nil
-	}))
-	if !slices.Equal(surviving, []string{"1 100"}) {
-		t.Errorf("there survive %q", surviving)
+	})
+	if err != nil || !slices.Equal(surviving, []string{"1 100"}) {
+		t.Errorf("there survive %q: %v", surviving, err)
 	}
 }
 

@@ -65,6 +65,7 @@ func TestEveryStatusOfEveryOperationCanBeHadWithItsExample(t *testing.T) {
 	testenv.Must(t, err)
 	unreadable := newClient(t, bus, Limits{}, serve.Config{Accounts: broken})
 	testenv.Must(t, os.Remove(broken))
+	testenv.Must(t, bus.MarketNames().Claim(t.Context(), "roads"))
 
 	doc, err := document()
 	testenv.Must(t, err)
@@ -84,11 +85,16 @@ func TestEveryStatusOfEveryOperationCanBeHadWithItsExample(t *testing.T) {
 		}{
 			200: {client: c}, 400: {c, "?markt=roads", nil}, 401: {client: locked}, 403: {client: proxied}, 413: {client: small},
 			415: {c, "", []string{"Content-Encoding", "br"}}, 421: {c, "", []string{"Host", "other.example"}}, 429: {client: full}, 503: {client: unavailable},
+			409: {c, "?market=Roads", nil},
 		}
 		for code, response := range operation.Responses.Map() {
 			status, _ := strconv.Atoi(code)
 			way := ways[status]
-			got := way.call(to.method, path+way.query, strings.NewReader(string(example)), way.headers...)
+			body := string(example)
+			if status == http.StatusConflict {
+				body = strings.ReplaceAll(body, `"roads"`, `"Roads"`)
+			}
+			got := way.call(to.method, path+way.query, strings.NewReader(body), way.headers...)
 			if got.status != status {
 				t.Errorf("%s answered %d, want %d: %.200s", path, got.status, status, got.body)
 			}

@@ -30,6 +30,8 @@ type extent struct {
 	market  string
 	spans   [][]span // by partition
 	records int
+	// withdrawn is when a withdrawal last wrote one, in Unix milliseconds.
+	withdrawn int64
 	// oddKeys is true where some record's key does not name the market.
 	oddKeys bool
 }
@@ -85,6 +87,9 @@ func (x *index[T]) extent(market string) *extent {
 
 func (e *extent) add(r kafka.Record) {
 	e.records++
+	if r.Stamp.Generation > 0 {
+		e.withdrawn = max(e.withdrawn, r.Time.UnixMilli())
+	}
 	for len(e.spans) <= r.Partition {
 		e.spans = append(e.spans, nil)
 	}
@@ -106,6 +111,14 @@ func (x *index[T]) records(market string) int {
 		return 0
 	}
 	return x.markets[market].records
+}
+
+// withdrawn is 0 for a market that no withdrawal has changed.
+func (x *index[T]) withdrawn(market string) int64 {
+	if x.markets[market] == nil {
+		return 0
+	}
+	return x.markets[market].withdrawn
 }
 
 // end is how far the topic has been noted.

@@ -37,11 +37,16 @@ type recommenderProgress struct {
 type arrivals struct {
 	awards, companies int
 	openings, links   uint64
+	// withdrawn is when a withdrawal last changed an award or a company, in Unix milliseconds.
+	withdrawn int64
 }
 
 // arrivals leaves out the hashes.
 func (t *trainer) arrivals(m *marketProgress) arrivals {
-	return arrivals{awards: t.topics.awards.records(m.name), companies: t.topics.companies.records(m.name)}
+	return arrivals{
+		awards: t.topics.awards.records(m.name), companies: t.topics.companies.records(m.name),
+		withdrawn: max(t.topics.awards.withdrawn(m.name), t.topics.companies.withdrawn(m.name)),
+	}
 }
 
 func (t *trainer) hashedArrivals(h *history) arrivals {
@@ -57,9 +62,9 @@ func (t *trainer) hashedArrivals(h *history) arrivals {
 	return now
 }
 
-// grown reports whether the awards or the register have grown by a tenth.
+// grown reports whether the awards or the register have grown by a tenth, or been changed by a withdrawal.
 func (p *recommenderProgress) grown(now arrivals) bool {
-	return now.awards > 0 && (10*now.awards > 11*p.trainedOn.awards || 10*now.companies > 11*p.trainedOn.companies)
+	return now.awards > 0 && (10*now.awards > 11*p.trainedOn.awards || 10*now.companies > 11*p.trainedOn.companies || now.withdrawn > p.trainedOn.withdrawn)
 }
 
 func (p *recommenderProgress) owed(now time.Time) bool {
@@ -109,7 +114,7 @@ func (t *trainer) trainRecommender(ctx context.Context, w *work) ([]wire.Outcome
 		return t.answerAgain(ctx, w, nil, w.recommenderOutcome(progress.model, "the recommender is unchanged"))
 	}
 	last, _ := t.models.Newest(recommend.Kind, w.name)
-	early := !asked(w.request) && !namesLosers(&last) && time.Now().Before(replaceable(&last, t.Every))
+	early := !asked(w.request) && !namesLosers(&last) && now.withdrawn < last.At.UnixMilli() && time.Now().Before(replaceable(&last, t.Every))
 	if early && !progress.grown(now) {
 		return t.putOff(w, &last), nil
 	}
