@@ -19,7 +19,7 @@ const (
 	RoleFirm      Role = iota
 	RoleEstimate       // the buyer's estimate
 	RoleSummary        // a total, an average or the like of the bids
-	RoleTotal          // the bare word "Total", which is also a firm's name
+	RoleTotal          // a bare word such as "Total" or "Avg", which is also a firm's name
 	RoleAnonymous      // a firm that is not named, and may be another each time
 	RoleError          // what a spreadsheet shows for a broken formula
 )
@@ -27,10 +27,10 @@ const (
 var roles = spelling.Vocabulary(map[Role]string{
 	RoleEstimate: "engest engrest engrsest engineerest engineersest estimatedcost estimatedvalue costestimate " +
 		"presupuesto presupuestobase estimacion estimation kostenschatzung orcamento 予定価格 予定金額 예정가격",
-	RoleSummary: "totals subtotal grandtotal projecttotal tendertotal contracttotal lottotal totalofbids totalgeneral sum summe gesamt gesamtsumme zwischensumme totale suma soustotal " +
-		"average avg averagebid averageofbids averageprice bidaverage mean meanbid median medianbid lowbid lowestbid highbid highestbid " +
+	RoleSummary: "totals subtotal grandtotal projecttotal tendertotal contracttotal lottotal totalofbids totalgeneral summe gesamt gesamtsumme zwischensumme totale soustotal " +
+		"average averagebid averageofbids averageprice bidaverage meanbid median medianbid lowbid lowestbid highbid highestbid " +
 		"promedio moyenne durchschnitt mittelwert итого 合計 合计 小計 小计 平均 합계 평균",
-	RoleTotal:     "total",
+	RoleTotal:     "total sum suma avg mean",
 	RoleAnonymous: "anonymous confidential undisclosed unnamed notavailable notspecified nodefinido desconocido unbekannt inconnu",
 })
 
@@ -121,7 +121,7 @@ func near(a, b float64) bool { return max(a-b, b-a) <= totalMargin*max(a, b, -a,
 
 // dropNonBids takes the estimate and the summaries out of the bids. An estimate that the opening states itself holds.
 func (o *Opening) dropNonBids() {
-	var sum, highest float64
+	var sum, highest, firms float64
 	var estimates []float64
 	for i := range o.Bids {
 		b := &o.Bids[i]
@@ -132,6 +132,7 @@ func (o *Opening) dropNonBids() {
 		case role == RoleFirm:
 			sum += b.Amount
 			highest = max(highest, b.Amount)
+			firms++
 		}
 	}
 	if len(estimates) > 0 && !Positive(o.Estimate) && slices.Min(estimates) == slices.Max(estimates) {
@@ -140,6 +141,7 @@ func (o *Opening) dropNonBids() {
 	o.Bids = slices.DeleteFunc(o.Bids, func(b Bid) bool {
 		role := b.role()
 		sums := near(b.Amount, sum) || sum > highest && b.Amount >= totalRatio*highest
-		return role == RoleEstimate || role == RoleSummary || role == RoleTotal && sums
+		averages := firms > 1 && near(b.Amount, sum/firms) && !strings.EqualFold(b.Bidder(), "total")
+		return role == RoleEstimate || role == RoleSummary || role == RoleTotal && (sums || averages)
 	})
 }
