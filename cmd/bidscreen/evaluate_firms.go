@@ -6,11 +6,13 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/evaluate"
 	"github.com/bidscreen/bidscreen/internal/evaluate/firms"
+	"github.com/bidscreen/bidscreen/internal/market"
 	"github.com/bidscreen/bidscreen/internal/report/tables"
 )
 
 type evaluateFirms struct {
 	Input    bidFiles         `embed:""`
+	Links    linking          `embed:""`
 	Protocol []firms.Protocol `enum:"strict,paper,ex-post" default:"strict,paper" placeholder:"NAME" help:"The protocols to run (default: strict,paper)."`
 	Runs     int              `default:"20" placeholder:"N" help:"Random splits to average over (default: 20)."`
 	Seed     uint64           `placeholder:"N" help:"The seed. The same data and seed give the same figures."`
@@ -46,7 +48,11 @@ func (c *evaluateFirms) Run(ctx context.Context, t *terminal) error {
 	if err != nil {
 		return err
 	}
+	links, err := c.Links.read()
+	if err != nil {
+		return err
+	}
 	options := firms.Options{Protocols: c.Protocol, Runs: c.Runs, Seed: c.Seed, Progress: t.meter.Report, Warn: t.warn}
 	printer := evaluate.Printer{Out: t.out, Format: c.Format, Columns: firms.Columns}
-	return firms.Run(ctx, bids, options, printer.Print)
+	return firms.Run(ctx, market.Identified(bids, links), options, printer.Print)
 }
