@@ -85,7 +85,7 @@ func TestEvaluateNamesMistakes(t *testing.T) {
 		"at least 1":      {good, "--repeats", "0"},
 		"the limit is 1":  {good, "--trees", "99999999"},
 		"0.05 for 5%":     {good, "--budget", "5"},
-		"not a directory": {good, "--plots", good},
+		"not a directory": {good, "--plots", twoStyles(t, "other")},
 	} {
 		if stdout, stderr, status := call(t, append([]string{"evaluate"}, args...)...); status == 0 || stdout != "" || !strings.Contains(stderr, says) {
 			t.Errorf("%q ended with %d, printed %q and said %q", args, status, stdout, stderr)
