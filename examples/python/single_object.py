@@ -12,7 +12,7 @@ from fastavro.schema import fingerprint, to_parsing_canonical_form
 SCHEMAS = Path(__file__).resolve().parents[2] / "schemas"
 
 
-def drop_fields(schema: Any, before: float) -> int:
+def drop_fields(schema: object, before: float) -> int:
     """Removes the fields added since a version from every record, and returns the newest version that is left."""
     if isinstance(schema, list):
         return max((drop_fields(inner, before) for inner in schema), default=1)

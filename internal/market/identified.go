@@ -3,8 +3,8 @@ package market
 import (
 	"maps"
 
+	"github.com/bidscreen/bidscreen/internal/identity"
 	"github.com/bidscreen/bidscreen/internal/market/history"
-	"github.com/bidscreen/bidscreen/internal/market/identity"
 	"github.com/bidscreen/bidscreen/pkg/interaction"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )

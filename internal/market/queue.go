@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/bidscreen/bidscreen/internal/identity"
 	"github.com/bidscreen/bidscreen/internal/market/history"
-	"github.com/bidscreen/bidscreen/internal/market/identity"
 	"github.com/bidscreen/bidscreen/internal/market/ties"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/pkg/tender"

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/bidscreen/bidscreen/internal/market/identity"
+	"github.com/bidscreen/bidscreen/internal/identity"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 

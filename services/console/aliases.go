@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/bidscreen/bidscreen/internal/market/identity"
+	"github.com/bidscreen/bidscreen/internal/identity"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/services/console/index"
 )

@@ -4,10 +4,10 @@ import (
 	"context"
 	"maps"
 
+	"github.com/bidscreen/bidscreen/internal/identity"
 	"github.com/bidscreen/bidscreen/internal/kafka/registry"
 	"github.com/bidscreen/bidscreen/internal/market"
 	ledger "github.com/bidscreen/bidscreen/internal/market/history"
-	"github.com/bidscreen/bidscreen/internal/market/identity"
 	"github.com/bidscreen/bidscreen/pkg/interaction"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/bidscreen/bidscreen/internal/market/identity"
+	"github.com/bidscreen/bidscreen/internal/identity"
 	"github.com/bidscreen/bidscreen/internal/market/ties"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/graph/topo"
 
 	"github.com/bidscreen/bidscreen/internal/dictionary"
-	"github.com/bidscreen/bidscreen/internal/market/identity"
+	"github.com/bidscreen/bidscreen/internal/identity"
 	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )

@@ -3,7 +3,7 @@ package ties
 import (
 	"slices"
 
-	"github.com/bidscreen/bidscreen/internal/market/identity"
+	"github.com/bidscreen/bidscreen/internal/identity"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 

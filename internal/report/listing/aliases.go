@@ -5,7 +5,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/bidscreen/bidscreen/internal/market/identity"
+	"github.com/bidscreen/bidscreen/internal/identity"
 	"github.com/bidscreen/bidscreen/internal/report/tables"
 	"github.com/bidscreen/bidscreen/internal/wording"
 )
