@@ -3,6 +3,7 @@ package e2e
 import (
 	"archive/zip"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"io/fs"
@@ -23,7 +24,7 @@ import (
 var store = flag.String("store", "", "write a sample of today's stored formats to testdata/stored/`NAME`.zip")
 
 // forEachSample runs a test on each archive of testdata/stored. One holds, of a simulated market, a data folder, what
-// tail printed of each topic, a model file of each kind, an accounts file, and the schemas.
+// tail printed of each topic, a model file of each kind, an accounts file, and the schemas. From format 3 on, it holds an export.
 func forEachSample(t *testing.T, test func(*testing.T, fs.FS)) {
 	paths, err := filepath.Glob("testdata/stored/*.zip")
 	if err != nil || len(paths) == 0 {
@@ -74,6 +75,10 @@ func TestStoreASample(t *testing.T) {
 	for _, kind := range []string{"companies", "notices", "awards"} {
 		s.do("publish", simulated(kind, 10), "--kind", kind)
 	}
+	s.write("links.csv", "bidder_id,other_id,relation\nXX-1,XX-2,owner\n")
+	s.do("publish", "links.csv", "--kind", "links")
+	s.write("mistake.csv", "tender_id,amount\nmistake,100\nmistake,120\n")
+	s.do("withdraw", strings.TrimSpace(s.do("publish", "mistake.csv", "--market", "simulated")))
 	p.post(t, "/v1/ocds?market=ocds", ocdsBids(1, "tender", 1, 2, 3))
 	p.post(t, "/v1/awards", `{"market": "simulated", "tender_id": "odd", "title": "Road resurfacing", "winner_id": "a stranger"}`)
 	p.post(t, "/v1/notices", `{"market": "early", "tender_id": "first", "title": "Road resurfacing"}`)
@@ -86,6 +91,7 @@ func TestStoreASample(t *testing.T) {
 		name := topic.Layout().Name
 		kafkatest.Eventually(t, name+" holds an event", func() bool { return len(s.tail(name)) > 0 })
 	}
+	s.do("export", "--out", "export")
 	p.stop(t)
 
 	s.brokers = ""
@@ -165,6 +171,24 @@ func TestStoredScoresAreBroughtUpToDateUnasked(t *testing.T) {
 		s.run("featurizer", "scorer", "markets", "trainer", "--retrain-every", "0")
 		file := s.write("opened.jsonl", s.do("tail", "tenders.opened", "--until-end"))
 		s.awaitLikeScreen("simulated", file, "--model", "screen.model")
+	})
+}
+
+func TestAStoredExportIsImported(t *testing.T) {
+	forEachSample(t, func(t *testing.T, sample fs.FS) {
+		export, err := fs.ReadFile(sample, "export")
+		if errors.Is(err, fs.ErrNotExist) {
+			return
+		}
+		testenv.Must(t, err)
+		s := newStoredSite(t)
+		s.write("export", string(export))
+		s.run("gateway")
+		s.do("import", "export")
+		const simulated, fromOCDS, byProducer = 60, 1, 1
+		if got := len(s.tail("tenders.opened")); got != simulated+fromOCDS+byProducer {
+			t.Errorf("the export holds %d openings", got)
+		}
 	})
 }
 

@@ -26,7 +26,7 @@ const (
 
 var roles = spelling.Vocabulary(map[Role]string{
 	RoleEstimate: "engest engrest engrsest engineerest engineersest estimatedcost estimatedvalue costestimate " +
-		"presupuesto presupuestobase estimacion estimation kostenschatzung orcamento 予定価格 予定金額 예정가격",
+		"presupuesto presupuestobase estimacion estimation kostenschatzung orcamento 予定価格 予定金額 예정가격", //nolint:misspell // Spanish
 	RoleSummary: "totals subtotal grandtotal projecttotal tendertotal contracttotal lottotal totalofbids totalgeneral summe gesamt gesamtsumme zwischensumme totale soustotal " +
 		"average averagebid averageofbids averageprice bidaverage meanbid median medianbid lowbid lowestbid highbid highestbid " +
 		"promedio moyenne durchschnitt mittelwert итого 合計 合计 小計 小计 平均 합계 평균",

@@ -103,7 +103,7 @@ func (s *scrubber) scrub(text string, kind textKind) string {
 	letters, starts := s.fold(text)
 	var clean strings.Builder
 	copied := 0
-	for at := 0; at < len(letters); at++ {
+	for at := range len(letters) {
 		for _, m := range s.mentions {
 			if m.from > kind || starts[at] < copied || !strings.HasPrefix(letters[at:], m.letters) {
 				continue

@@ -21,7 +21,7 @@ type ParquetWriter struct {
 	partial []byte // the start of a line
 	names   []string
 	types   []*columnType
-	file    *parquet.Writer // nil until the first row shows the types
+	file    *parquet.GenericWriter[any] // nil until the first row shows the types
 	decoder jx.Decoder
 	row     parquet.Row
 }
@@ -87,7 +87,7 @@ func (w *ParquetWriter) open() {
 		columns.Group[name] = w.types[i].node
 		columns.fields = append(columns.fields, parquet.Group{name: w.types[i].node}.Fields()...)
 	}
-	w.file = parquet.NewWriter(w.out, parquet.NewSchema("bidscreen", columns),
+	w.file = parquet.NewGenericWriter[any](w.out, parquet.NewSchema("bidscreen", columns),
 		parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(rowsPerGroup), parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.RLEDictionary))
 }
 
