@@ -14,6 +14,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/internal/wording"
+	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 // writeCase returns a case's page, and the rows of its CSV.
@@ -133,5 +134,16 @@ func TestAReportShowsFloorCeilingAndOffersWhereTheyAreKnown(t *testing.T) {
 	page, _ = writeCase(t, file, "--tender", "b")
 	if found := regexp.MustCompile(`(?i)>floor<|>ceiling<|bids listed`).FindString(page); found != "" {
 		t.Errorf("a tender without them shows %q", found)
+	}
+}
+
+func TestAGroupsCaseHasMoreTendersThanItsProfileLists(t *testing.T) {
+	file := write(t, "bids.csv", succeed(t, "simulate", "--tenders", "3000", "--firms", "40", "--cartels", "1"))
+	groups := cells(t, "groups", file)
+	id, count := slices.Index(groups[0], "group_id"), slices.Index(groups[0], "tenders")
+	busiest := slices.MaxFunc(groups[1:], func(a, b []string) int { return len(a[count]) - len(b[count]) })
+	_, rows := writeCase(t, file, "--group", busiest[id])
+	if got := len(distinct(rows, "tender_id", nil)); fmt.Sprint(got) != busiest[count] || got <= tender.MaxRounds {
+		t.Errorf("the case has %d tenders, and the group %s", got, busiest[count])
 	}
 }

@@ -1,6 +1,7 @@
 package kafka
 
 import (
+	"compress/gzip"
 	"context"
 	"time"
 
@@ -23,10 +24,11 @@ const (
 	mostHeaderBytes = 100
 )
 
-// CompressFaster lowers the level of compression: kafka-go's default takes half as long again, and finds little more
+// CompressFaster lowers the level of snappy: kafka-go's default takes half as long again, and finds little more
 // in events. The level belongs to the whole process, so this is for main to call, before anything is written.
 func CompressFaster() {
 	compress.SnappyCodec.Compression = snappy.FasterCompression
+	compress.GzipCodec.Level = gzip.BestCompression // it gets only small batches, for the sake of their size
 }
 
 // Outbox gathers events and writes them in batches. Events with one key keep their order. It is not for

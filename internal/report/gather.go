@@ -82,26 +82,21 @@ func (g *gatherer) addFirm(e *Entry) error {
 func (g *gatherer) addGroup(e *Entry) error {
 	group := e.Profile.Group
 	g.groups = []*Entry{e}
-	g.cut = len(group.Rounds) < group.Tenders
-	for _, round := range group.Rounds {
-		t, err := g.from.Entry(roundRef(e.Market, round))
-		if err != nil {
-			return err
-		}
-		if t.Score != nil {
-			g.All.Entries = append(g.All.Entries, t)
-		}
-	}
+	var members []*Entry
 	for _, m := range group.Firms {
 		firm, err := g.from.Entry(FirmRef(e.Market, m.BidderID))
 		if err != nil {
 			return err
 		}
+		members = append(members, firm)
 		if firm.Profiled() {
 			g.firms = append(g.firms, firm)
 		}
 	}
-	return nil
+	tenders, err := sharedTenders(g.from, group, members)
+	g.All.Entries = tenders
+	g.cut = len(tenders) < group.Tenders
+	return err
 }
 
 func (g *gatherer) addMarket(name string) error {

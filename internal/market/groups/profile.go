@@ -85,9 +85,9 @@ func (e *examiner) profile(g *Group) *tender.Profile {
 	rounds := e.between(g.from, g.to)
 	e.sumUp(p, rounds)
 	p.Group.Pairs = tender.Head(p, "pairs", e.pairs(), tender.MaxPairs)
-	for _, r := range tender.Tail(p, "rounds", rounds, tender.MaxRounds) {
+	for _, r := range tender.Tail(p, "rounds", rounds, g.listedRounds()) {
 		key := e.Key(r.at)
-		listed := tender.Round{TenderID: key.TenderID, LotID: key.LotID, Date: r.Date, Score: r.Score, Flagged: r.Flagged, Winner: -1}
+		listed := tender.Round{TenderID: key.TenderID, LotID: key.LotID, Date: r.Date, Score: shortened(r.Score), Flagged: r.Flagged, Winner: -1}
 		for _, s := range r.seats {
 			listed.Bidders = append(listed.Bidders, e.place(s))
 		}
@@ -97,6 +97,23 @@ func (e *examiner) profile(g *Group) *tender.Profile {
 		p.Group.Rounds = append(p.Group.Rounds, listed)
 	}
 	return p
+}
+
+// listedRounds is how many tenders the group's profile lists. The whole profile is stored again with each further one,
+// and a market's busiest neighbours meet in most of its tenders, so only a flagged group gets the long list.
+func (g *Group) listedRounds() int {
+	const unlessFlagged = 50
+	if g.Flagged {
+		return tender.MaxRounds
+	}
+	return unlessFlagged
+}
+
+// shortened keeps six decimals of a score, as a binary fraction whose other bits are zero. A round's further digits are
+// never shown, and do not compress.
+func shortened(score float64) float64 {
+	const steps = 1 << 20
+	return math.Round(score*steps) / steps
 }
 
 func (e *examiner) sumUp(p *tender.Profile, rounds []round) {

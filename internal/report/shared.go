@@ -1,0 +1,50 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/bidscreen/bidscreen/pkg/tender"
+)
+
+// sharedTenders finds, among its members' tenders, those that a group's profile counts and lists only some of.
+func sharedTenders(from Source, group *tender.GroupProfile, members []*Entry) ([]*Entry, error) {
+	memberOf := map[string]*Entry{}
+	for _, member := range members {
+		for _, id := range member.IDs() {
+			memberOf[id] = member
+		}
+	}
+	found := map[Ref]*Entry{}
+	var lineup tender.Lineup
+	for _, member := range members {
+		tenders, _, err := from.TendersOf(member, group.To, mostTenders)
+		if err != nil {
+			return nil, err
+		}
+		for _, t := range tenders {
+			lineup.Set(&t.Score.Opening)
+			if hasRivalMembers(lineup.Seats, memberOf) {
+				found[t.Ref] = t
+			}
+		}
+	}
+	latestFirst := slices.SortedFunc(maps.Values(found), func(a, b *Entry) int {
+		return cmp.Or(cmp.Compare(b.Score.Date, a.Score.Date), b.Key().Compare(a.Key()))
+	})
+	return latestFirst[:min(len(latestFirst), group.Tenders, mostTenders)], nil
+}
+
+func hasRivalMembers(seats []tender.Seat, memberOf map[string]*Entry) bool {
+	seats = slices.DeleteFunc(slices.Clone(seats), func(s tender.Seat) bool { return memberOf[s.Firm] == nil })
+	for i, a := range seats {
+		for _, b := range seats[:i] {
+			allied := a.Own == b.Own || slices.Contains(a.Allies, b.Own) || slices.Contains(b.Allies, a.Own)
+			if !allied && memberOf[a.Firm] != memberOf[b.Firm] {
+				return true
+			}
+		}
+	}
+	return false
+}
