@@ -138,7 +138,7 @@ func TestAReportShowsFloorCeilingAndOffersWhereTheyAreKnown(t *testing.T) {
 }
 
 func TestAGroupsCaseHasMoreTendersThanItsProfileLists(t *testing.T) {
-	file := write(t, "bids.csv", succeed(t, "simulate", "--tenders", "3000", "--firms", "40", "--cartels", "1"))
+	file := write(t, "bids.csv", succeed(t, "simulate", "--tenders", "3000", "--regions", "1", "--trades", "1", "--cartels", "1"))
 	groups := cells(t, "groups", file)
 	id, count := slices.Index(groups[0], "group_id"), slices.Index(groups[0], "tenders")
 	busiest := slices.MaxFunc(groups[1:], func(a, b []string) int { return len(a[count]) - len(b[count]) })

@@ -60,10 +60,13 @@ type precedent struct {
 	// twin is true where the last event with its revision number is the same as it, and twinOf published that.
 	twin   bool
 	twinOf string
+	// overtaken is true where an event of another slot has come since, and holds in its place.
+	overtaken bool
 }
 
 func (p *precedent) add(r *Record, next tender.Revision) {
 	p.trail.add(r, next)
+	p.overtaken = false
 	stored, own := next.Version, p.own.Version
 	switch {
 	case r.Stamp.Erases:
@@ -93,7 +96,7 @@ func (p *precedent) rule(t *Tally) (ruling, error) {
 	}
 	held := p.trail.winner()
 	send, same := ruling{partition: new(held.partition)}, held.Version.Content == p.own.Version.Content
-	if held.stands() && (sameRevision(held.Version, p.own.Version) || same && !p.own.Version.Numbered) {
+	if held.stands() && !p.overtaken && (sameRevision(held.Version, p.own.Version) || same && !p.own.Version.Numbered) {
 		t.Unchanged++
 		return ruling{stored: true, storedBy: held.publication}, nil
 	}
@@ -104,7 +107,7 @@ func (p *precedent) rule(t *Tally) (ruling, error) {
 	case !holds: // it is stored all the same, in case the higher one is withdrawn
 		t.Outdated++
 		send.stored, send.storedBy = p.twin, p.twinOf
-	case reopens || p.seen && (held.void || !same):
+	case reopens || p.overtaken || p.seen && (held.void || !same):
 		t.Restored++
 	case held.void:
 		t.New++
@@ -122,8 +125,13 @@ func (in *input[T]) precedents(ctx context.Context, b *Bus, n int, event func(in
 		return found, err
 	}
 	places := make(map[uint64]int32, n)
+	racers := map[string]int32{}
 	for i := range n {
-		places[in.slotOf(event(i))] = int32(i)
+		own := event(i)
+		places[in.slotOf(own)] = int32(i)
+		if race := in.raceOf(own); race != "" {
+			racers[race] = int32(i)
+		}
 	}
 	mayBear := func(r *Record) bool { // only our own keys can be trusted
 		if r.Stamp.Publication == "" || in.slot != nil {
@@ -133,6 +141,9 @@ func (in *input[T]) precedents(ctx context.Context, b *Bus, n int, event func(in
 		return has
 	}
 	return found, in.replay(ctx, b, mayBear, func(e *Event[T]) error {
+		if racer, races := racers[in.raceOf(&e.Value)]; races && found[racer] != nil {
+			found[racer].overtaken = true // until the event turns out to be of its own slot
+		}
 		i, has := places[in.slotOf(&e.Value)]
 		if !has {
 			return nil

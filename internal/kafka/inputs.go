@@ -23,6 +23,8 @@ type input[T any] struct {
 	void func(*T)
 	// The rest may be nil. The events that share a slot, by default their key, replace each other.
 	slot func(*T) string
+	// race is the same for events of different slots of which the last published holds. It is empty for any other event.
+	race func(*T) string
 	// revision is by default the position, with a hash of the whole event.
 	revision func(event *T, position int64) tender.Revision
 	// complete adds to a decoded event what only its record tells.
@@ -54,7 +56,7 @@ var (
 		void:   func(c *tender.Company) { c.Active = false },
 	}
 	verdictsInput = &input[tender.Verdict]{
-		topic: wire.Verdicts, noun: "verdict", slot: verdictSlot, revision: verdictRevision, complete: wire.InferOrigin,
+		topic: wire.Verdicts, noun: "verdict", slot: verdictSlot, race: verdictRace, revision: verdictRevision, complete: wire.InferOrigin,
 		market: func(v *tender.Verdict) string { return v.Market },
 		void:   func(v *tender.Verdict) { v.Withdrawn = true },
 	}
@@ -88,6 +90,15 @@ func verdictSlot(v *tender.Verdict) string {
 		v.DecidedBy, v.Note, string(v.Origin))
 }
 
+// verdictRace sets a subject's findings with no time against each other, so that a file can go back to an earlier one.
+// The console and the gateway give each of theirs a time.
+func verdictRace(v *tender.Verdict) string {
+	if v.Origin == tender.FileLabel || !v.DecidedAt.IsZero() || v.Withdrawn {
+		return ""
+	}
+	return v.Subject()
+}
+
 // verdictRevision takes a label as the same whoever uploaded it.
 func verdictRevision(v *tender.Verdict, position int64) tender.Revision {
 	return revisionOf(position, xxhash.Sum64String(string(v.Label)+strconv.FormatBool(v.Withdrawn)))
@@ -103,6 +114,13 @@ func (in *input[T]) slotOf(event *T) uint64 {
 		return xxhash.Sum64String(in.slot(event))
 	}
 	return xxhash.Sum64String(in.topic.Key(event))
+}
+
+func (in *input[T]) raceOf(event *T) string {
+	if in.race == nil {
+		return ""
+	}
+	return in.race(event)
 }
 
 func (in *input[T]) revisionAt(event *T, position int64) tender.Revision {

@@ -61,12 +61,12 @@ func (w *worker[T]) saveBookmark(ctx context.Context) {
 
 // resumeAtBookmark moves a worker whose group has no offset to the last copy of one, if there is any.
 func (w *worker[T]) resumeAtBookmark(ctx context.Context) error {
-	inputEnds, err := w.bus.Ends(ctx, w.Input.Spec)
-	if err != nil || inputEnds[w.partition] == 0 {
+	ends, err := w.bus.Ends(ctx, ProgressTopic) // first, so that a new store has the topic before its disk can fill
+	if err != nil {
 		return err
 	}
-	ends, err := w.bus.Ends(ctx, ProgressTopic)
-	if err != nil {
+	inputEnds, err := w.bus.Ends(ctx, w.Input.Spec)
+	if err != nil || inputEnds[w.partition] == 0 {
 		return err
 	}
 	key, id := w.bookmarkKey(), w.bus.recorded()[w.Input.Name].ID

@@ -114,6 +114,10 @@ func (p *publisher) unlessForbidden(err error) error {
 }
 
 func (p *publisher) prepare(ctx context.Context) (err error) {
+	// Refused topics must be told of even where nothing turns out to be new.
+	if _, err := p.bus.writable(ctx, wire.Publications.Spec); err != nil && !forbidden(err) {
+		return err
+	}
 	markets, digest := p.batch.Outline()
 	named := slices.DeleteFunc(slices.Clone(markets), func(market string) bool { return market == "" })
 	if err := p.bus.MarketNames().Claim(ctx, named...); err != nil && !forbidden(err) {

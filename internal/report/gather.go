@@ -93,7 +93,7 @@ func (g *gatherer) addGroup(e *Entry) error {
 			g.firms = append(g.firms, firm)
 		}
 	}
-	tenders, err := sharedTenders(g.from, group, members)
+	tenders, err := sharedTenders(g.from, e.Profile, members)
 	g.All.Entries = tenders
 	g.cut = len(tenders) < group.Tenders
 	return err

@@ -8,8 +8,25 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-// sharedTenders finds, among its members' tenders, those that a group's profile counts and lists only some of.
-func sharedTenders(from Source, group *tender.GroupProfile, members []*Entry) ([]*Entry, error) {
+// sharedTenders returns those that a group's profile counts.
+func sharedTenders(from Source, profile *tender.Profile, members []*Entry) (tenders []*Entry, err error) {
+	if group := profile.Group; len(group.Rounds) < group.Tenders {
+		return searchMembers(from, group, members)
+	}
+	for _, round := range profile.Group.Rounds {
+		t, err := from.Entry(roundRef(profile.Market, round))
+		if err != nil {
+			return nil, err
+		}
+		if t.Score != nil {
+			tenders = append(tenders, t)
+		}
+	}
+	return tenders, nil
+}
+
+// searchMembers serves a group whose profile lists only its latest tenders.
+func searchMembers(from Source, group *tender.GroupProfile, members []*Entry) ([]*Entry, error) {
 	memberOf := map[string]*Entry{}
 	for _, member := range members {
 		for _, id := range member.IDs() {

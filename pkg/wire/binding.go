@@ -35,7 +35,7 @@ type shape struct {
 	item   *shape
 	empty  reflect.Value // an array with no items, which is not nil
 	fields []field
-	// sparse is true of an opening and a bid, whose JSON leaves out the added fields that say nothing, so that a case's hash holds.
+	// sparse is true throughout an opening, whose JSON leaves out the added fields that say nothing, so that a case's hash holds.
 	sparse bool
 	// restate, if not nil, rewrites what a producer has put in another way into the schema's own fields.
 	restate func(object map[string]any)
@@ -97,7 +97,20 @@ func bind(file string, goType reflect.Type) (*binding, error) {
 		return nil, err
 	}
 	b.shape, err = shapeOf(packPredictors(tree), goType)
+	if err == nil && goType == reflect.TypeFor[tender.Opening]() {
+		b.shape.makeSparse()
+	}
 	return b, err
+}
+
+func (s *shape) makeSparse() {
+	s.sparse = true
+	if s.item != nil {
+		s.item.makeSparse()
+	}
+	for _, f := range s.fields {
+		f.shape.makeSparse()
+	}
 }
 
 // sinceKey is the attribute of a field that names the version of the schemas that added it.
@@ -196,7 +209,7 @@ func recordShape(fields []any, goType reflect.Type) (*shape, error) {
 			unbound[name] = f
 		}
 	}
-	s := &shape{kind: record, sparse: goType == reflect.TypeFor[tender.Opening]() || goType == reflect.TypeFor[tender.Bid]()}
+	s := &shape{kind: record}
 	if goType == reflect.TypeFor[tender.Bid]() {
 		s.restate = restateBid
 	}

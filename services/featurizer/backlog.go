@@ -41,8 +41,13 @@ func (b *backlog) add(e kafka.Event[tender.Opening], version tender.Version) {
 func (b *backlog) empty() bool { return len(b.held) == 0 }
 func (b *backlog) full() bool  { return b.bytes > mostHeldBytes }
 
-// first is the offset of the earliest tender that is not written yet. There must be one.
-func (b *backlog) first() int64 { return b.held[0].Record.Offset }
+// first is the offset of the earliest tender that is not written yet. Without one it is 0, which commits nothing.
+func (b *backlog) first() int64 {
+	if b.empty() { // a worker that is being stopped asks without having settled
+		return 0
+	}
+	return b.held[0].Record.Offset
+}
 
 // wait returns once no shift runs.
 func (b *backlog) wait() {

@@ -66,8 +66,7 @@ func fromRecord(record object, output bool) object {
 		name, property := field["name"].(string), fromAvro(field["type"], output)
 		property["description"], properties[name] = field["doc"], property
 		_, optional := field["default"]
-		sparse := record["name"] == "Bid" && field["since"] != nil // its JSON leaves these out where they say nothing
-		if output && !sparse || !optional {
+		if output || !optional {
 			required = append(required, name)
 		}
 	}

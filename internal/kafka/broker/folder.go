@@ -110,7 +110,11 @@ func (f *folder) checkListed(otherwise string) error {
 		return err
 	}
 	for _, segment := range segments {
-		if !listed[filepath.Dir(filepath.Join(f.store, segment))] {
+		path := filepath.Join(f.store, segment)
+		if info, err := os.Stat(path); err == nil && info.Size() == 0 { // a full disk leaves such a file
+			continue
+		}
+		if !listed[filepath.Dir(path)] {
 			return fmt.Errorf("%s holds records, but %s", filepath.Join(storeFolder, segment), otherwise)
 		}
 	}
