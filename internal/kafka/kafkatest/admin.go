@@ -2,6 +2,7 @@ package kafkatest
 
 import (
 	"testing"
+	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
 
@@ -28,17 +29,23 @@ type Admin struct {
 
 // NewAdmin returns an Admin of a bus's topics.
 func NewAdmin(tb testing.TB, bus *kafka.Bus) *Admin {
-	transport := &kafkago.Transport{MetadataTTL: pollEvery}
+	transport := &kafkago.Transport{MetadataTTL: 2 * time.Second} // which also bounds a busy broker's answer
 	tb.Cleanup(transport.CloseIdleConnections)
-	return &Admin{tb, bus, &kafkago.Client{Addr: kafkago.TCP(bus.Brokers...), Transport: transport}}
+	a := &Admin{tb, bus, &kafkago.Client{Addr: kafkago.TCP(bus.Brokers...), Transport: transport}}
+	a.Partitions(wire.Openings.Spec) // requests are routed by what this learns
+	return a
 }
 
 func (a *Admin) named(topic wire.Spec) string { return a.bus.Codec.Prefix + topic.Name }
 
 // Partitions returns a topic's partitions, or none if it does not exist.
 func (a *Admin) Partitions(topic wire.Spec) []kafkago.Partition {
-	cluster, err := a.client.Metadata(a.tb.Context(), &kafkago.MetadataRequest{Topics: []string{a.named(topic)}})
-	testenv.Must(a.tb, err)
+	var cluster *kafkago.MetadataResponse
+	Eventually(a.tb, "the broker describes "+topic.Name, func() bool {
+		var err error
+		cluster, err = a.client.Metadata(a.tb.Context(), &kafkago.MetadataRequest{Topics: []string{a.named(topic)}})
+		return err == nil
+	})
 	return cluster.Topics[0].Partitions
 }
 
@@ -70,6 +77,7 @@ func (a *Admin) awaitAny(topic wire.Spec) {
 
 // Grow adds partitions, up to the given number.
 func (a *Admin) Grow(topic wire.Spec, partitions int) {
+	a.awaitAny(topic)
 	_, err := a.client.CreatePartitions(a.tb.Context(), &kafkago.CreatePartitionsRequest{
 		Topics: []kafkago.TopicPartitionsConfig{{Name: a.named(topic), Count: int32(partitions)}},
 	})
