@@ -17,14 +17,15 @@ const chunkBytes = 800_000
 // ErrDamaged means that a model is not on the topics whole.
 var ErrDamaged = errors.New("the stored model is damaged or incomplete")
 
-func checksum(file []byte) string { return fmt.Sprintf("%x", sha256.Sum256(file)) }
+// Checksum is what a manifest states of its model's file.
+func Checksum(file []byte) string { return fmt.Sprintf("%x", sha256.Sum256(file)) }
 
 // Publish stores a model, unless it is stored already.
 func (r *Registry) Publish(ctx context.Context, market string, f File) error {
 	if err := r.Sync(ctx); err != nil {
 		return err
 	}
-	if stored, ok := r.Find(f.Name); ok && stored.SHA256 == checksum(f.Bytes) {
+	if stored, ok := r.Find(f.Name); ok && stored.SHA256 == Checksum(f.Bytes) {
 		return nil
 	}
 	return r.store(ctx, market, f, time.Now().UTC())
@@ -32,7 +33,7 @@ func (r *Registry) Publish(ctx context.Context, market string, f File) error {
 
 // store writes the manifest last, so that a worker never learns of a half-sent file.
 func (r *Registry) store(ctx context.Context, market string, f File, at time.Time) error {
-	manifest := wire.Manifest{Kind: f.Kind, Model: f.Name, SHA256: checksum(f.Bytes), Bytes: len(f.Bytes), Card: f.Card}
+	manifest := wire.Manifest{Kind: f.Kind, Model: f.Name, SHA256: Checksum(f.Bytes), Bytes: len(f.Bytes), Card: f.Card}
 	for piece := range slices.Chunk(f.Bytes, chunkBytes) {
 		offset, err := r.bus.Append(ctx, wire.ModelChunks, &wire.ModelChunk{Model: f.Name, Index: len(manifest.Chunks), Data: piece})
 		if err != nil {
@@ -68,7 +69,7 @@ func (r *Registry) fetch(ctx context.Context, stored *wire.Manifest) ([]byte, er
 			return nil, err
 		}
 	}
-	if checksum(file) != stored.SHA256 {
+	if Checksum(file) != stored.SHA256 {
 		return nil, fmt.Errorf("%w: the chunks of %s give %d of %d bytes, and another checksum", ErrDamaged, stored.Model, len(file), stored.Bytes)
 	}
 	return file, nil

@@ -96,7 +96,7 @@ func (r *Report) count(ctx context.Context, e *entry) error {
 	}
 	if manifest := e.Model.Manifest; manifest != nil {
 		r.Models++
-		if checksum(e.value) != manifest.SHA256 {
+		if registry.Checksum(e.value) != manifest.SHA256 {
 			return registry.ErrDamaged
 		}
 	}

@@ -2,9 +2,7 @@ package transfer
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/registry"
@@ -61,7 +59,7 @@ func (x *exporter) exportModel(ctx context.Context, models *registry.Registry, e
 		return err
 	}
 	written[m.Model] = true
-	m.SHA256 = checksum(file)
+	m.SHA256 = registry.Checksum(file)
 	return x.file.write(&entry{Topic: wire.Models.Name, Model: e, value: file})
 }
 
@@ -76,8 +74,6 @@ func (x *exporter) exportChoice(e *wire.ModelEvent, written map[string]bool) err
 	}
 	return x.file.write(&entry{Topic: wire.Models.Name, Model: e})
 }
-
-func checksum(file []byte) string { return fmt.Sprintf("%x", sha256.Sum256(file)) }
 
 // replacedRecommender picks out the activations of recommenders that are no longer in use. Each holds its whole
 // history, with what has been withdrawn since.
