@@ -1,7 +1,9 @@
 """What a job needs to time bidscreen beside a peer.
 
 A job is a folder with a job.py, whose `run(bench: Bench) -> Iterator[Row]` gives both sides the same
-input, calls `agree` on their results and yields a row for each comparison.
+input, calls `agree` on their results and yields a row for each paired run of a comparison. The table gives the median
+ratio of the rows with the same names, and repeats the job until each comparison has RUNS of them. A job that is costly
+to set up yields them all at once, as `paired` does.
 """
 
 import json
@@ -23,6 +25,7 @@ from process import Process, Usage
 
 ROOT = Path(__file__).resolve().parent.parent
 CORES = os.sched_getaffinity(0) if sys.platform == "linux" else set()  # before any pinning
+RUNS = 3  # the fewest that have a median apart from their range
 
 
 class MissingDataError(Exception):
@@ -35,7 +38,7 @@ class DisagreementError(Exception):
 
 @dataclass(frozen=True)
 class Row:
-    """One comparison. The times are seconds for the same work, and the target is the least peer / ours."""
+    """One paired run. The times are seconds for the same work, and the target is the least peer / ours."""
 
     job: str
     ours: float
@@ -102,6 +105,16 @@ def seconds(work: Callable[[], object]) -> float:
         work()
         best = min(best, time.perf_counter() - start)
     return best
+
+
+def paired[T](ours: Callable[[], T], peer: Callable[[], T]) -> Iterator[tuple[T, T]]:
+    """Our result and the peer's, RUNS times. They take turns to go first, so a drifting machine favours neither."""
+    for run in range(RUNS):
+        if run % 2:
+            theirs = peer()
+            yield ours(), theirs
+        else:
+            yield ours(), peer()
 
 
 def agree(what: str, ours: ArrayLike, peer: ArrayLike, tolerance: float = 1e-6) -> None:

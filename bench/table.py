@@ -6,10 +6,11 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
-from frame import ROOT, Bench, DisagreementError, MissingDataError, Row, cores
+from frame import ROOT, RUNS, Bench, DisagreementError, MissingDataError, Row, cores
 
-LINE = "| {:<44} | {:>9} | {:<28} | {:>7} | {:<12} |"
+LINE = "| {:<44} | {:>9} | {:<28} | {:>7} | {:>14} | {:<12} |"
 
 
 def duration(seconds: float) -> str:
@@ -20,15 +21,33 @@ def duration(seconds: float) -> str:
     return f"{value:.{2 if value < 10 else 1 if value < 100 else 0}f} {unit}"
 
 
-def line(row: Row) -> str:
-    ratio = row.peer / row.ours
-    target = f"{row.target:g}x" + ("" if ratio >= row.target else ", missed")
-    return LINE.format(row.job, duration(row.ours), f"{duration(row.peer)}, {row.peer_name}", f"{ratio:.1f}x", target)
+def line(runs: list[Row]) -> str:
+    """The median times of a comparison, and the median and range of its runs' ratios."""
+    first, ratios = runs[0], [run.peer / run.ours for run in runs]
+    ours, peer, ratio = median(run.ours for run in runs), median(run.peer for run in runs), median(ratios)
+    spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
+    target = f"{first.target:g}x" + ("" if ratio >= first.target else ", missed")
+    against = f"{duration(peer)}, {first.peer_name}"
+    return LINE.format(first.job, duration(ours), against, f"{ratio:.2f}x", spread, target)
 
 
 def rows(job: str) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as scratch, cores(1):
-        yield from importlib.import_module(f"{job}.job").run(Bench(job, Path(scratch)))
+        try:
+            yield from importlib.import_module(f"{job}.job").run(Bench(job, Path(scratch)))
+        except MissingDataError as error:
+            print(f"{job}: skipped the rest: {error}", file=sys.stderr)
+
+
+def comparisons(job: str) -> list[list[Row]]:
+    """The paired runs of each of a job's comparisons."""
+    runs: dict[tuple[str, str], list[Row]] = {}
+    for _ in range(RUNS):
+        for row in rows(job):
+            runs.setdefault((row.job, row.peer_name), []).append(row)
+        if all(len(done) >= RUNS for done in runs.values()):
+            break
+    return list(runs.values())
 
 
 def main() -> int:
@@ -39,15 +58,13 @@ def main() -> int:
     if unknown := [job for job in jobs if job not in known]:
         parser.error(f"there is no job {unknown[0]!r}; choose from {', '.join(known)}")
 
-    print(LINE.format("Job", "Ours", "Peer", "Ratio", "Target"))
-    print(LINE.format("---", "--:", "---", "--:", "---"), flush=True)
+    print(LINE.format("Job", "Ours", "Peer", "Ratio", "Range", "Target"))
+    print(LINE.format("---", "--:", "---", "--:", "--:", "---"), flush=True)
     status = 0
     for job in jobs:
         try:
-            for row in rows(job):
-                print(line(row), flush=True)
-        except MissingDataError as error:
-            print(f"{job}: skipped the rest: {error}", file=sys.stderr)
+            for runs in comparisons(job):
+                print(line(runs), flush=True)
         except DisagreementError as error:
             print(f"{job}: the results disagree: {error}", file=sys.stderr)
             status = 1
