@@ -3,7 +3,6 @@ package console
 import (
 	"cmp"
 	"context"
-	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -123,9 +122,8 @@ func (c *Console) recordLink(v *visit) error {
 }
 
 func linkIn(v *visit) (link tender.Link, err error) {
-	v.Body = http.MaxBytesReader(v.w, v.Body, formBytes)
-	if err := v.ParseForm(); err != nil {
-		return link, mistake("the form cannot be read: %v", err)
+	if err := v.readForm(); err != nil {
+		return link, err
 	}
 	get := func(name string) string { return strings.ToValidUTF8(v.PostForm.Get(name), "\uFFFD") }
 	link = tender.Link{

@@ -2,7 +2,6 @@ package console
 
 import (
 	"context"
-	"net/http"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -14,10 +13,7 @@ import (
 	"github.com/bidscreen/bidscreen/services/console/index"
 )
 
-const (
-	noteRunes = 10000
-	formBytes = 256 << 10
-)
+const noteRunes = 10000
 
 func (c *Console) verdicts(v *visit) error {
 	if !v.query.Has("kind") {
@@ -52,9 +48,8 @@ func (c *Console) giveVerdict(v *visit) error {
 // decide records the verdict in a visit's form, and goes on to the next page. Where it cannot, it shows the form
 // again as it was typed.
 func (c *Console) decide(v *visit, on *report.Entry, selection tender.Selection, next string) error {
-	v.Body = http.MaxBytesReader(v.w, v.Body, formBytes)
-	if err := v.ParseForm(); err != nil {
-		return mistake("the form cannot be read: %v", err)
+	if err := v.readForm(); err != nil {
+		return err
 	}
 	get := v.PostForm.Get
 	draft := report.Draft{Label: get("label"), From: get("from"), To: get("to"), Note: strings.ToValidUTF8(get("note"), "\uFFFD")}
