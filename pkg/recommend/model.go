@@ -117,6 +117,9 @@ func (m *Model) Bytes() []byte { return m.file }
 // Markets lists the markets that the model has a history of.
 func (m *Model) Markets() []string { return slices.Clone(m.names) }
 
+// Knows reports whether the model has a history of a market. A nil model has none.
+func (m *Model) Knows(market string) bool { return m.market(market) != nil }
+
 // market is nil where the model is, or where it has no history of the market.
 func (m *Model) market(name string) *marketModel {
 	if m != nil {
