@@ -69,6 +69,11 @@ var (
 		Name: "links", Schema: "link.avsc", Ordered: true,
 		Key: (*tender.Link).Subject, check: (*tender.Link).Normalize,
 	}
+	// Cases has one partition, since all must agree on the order of a case's steps.
+	Cases = &Topic[tender.CaseChange]{
+		Name: "cases", Schema: "case_change.avsc", Ordered: true,
+		Key: func(c *tender.CaseChange) string { return c.CaseID }, check: (*tender.CaseChange).Normalize,
+	}
 )
 
 // The rest of the record: what was published when, and under which names.
@@ -153,7 +158,7 @@ func (s Spec) Layout() Spec { return s }
 func Topics() []AnyTopic {
 	return []AnyTopic{
 		MarketNames, Publications,
-		Openings, Notices, Awards, Companies, Verdicts, Links, Features, Scores, Flags, Profiles,
+		Openings, Notices, Awards, Companies, Verdicts, Links, Cases, Features, Scores, Flags, Profiles,
 		Recommendations, RecommendationRequests, UnlikelyWinners, Models, ModelChunks, Retrainings, DeadLetters,
 	}
 }

@@ -38,6 +38,7 @@ type exporter struct {
 	// markets are those in use, and withdrawn those that no longer are.
 	markets, withdrawn []string
 	metMarkets         map[string]bool // of those that are left out
+	leftOutNames       scrubber        // finds their names in texts
 	eraser             *eraser         // nil where no firm is left out
 
 	file    *fileWriter
@@ -73,6 +74,7 @@ func (x *exporter) tidyOptions() (err error) {
 		if err != nil {
 			return err
 		}
+		x.leftOutNames.addMention(x.WithoutMarkets[i], remark)
 	}
 	return nil
 }

@@ -22,7 +22,7 @@ type eraser struct {
 // marketFirms is who is who in one market.
 type marketFirms struct {
 	bidders map[identity.Bidder]bool
-	// cited holds the ids and spellings in verdicts and links, which have no part in deciding who a firm is.
+	// cited holds the ids and spellings in verdicts, links and cases, which have no part in deciding who a firm is.
 	cited map[string]bool
 	firms *identity.Firms
 	// spellings holds, by each firm's id, all its ids and names.
@@ -65,7 +65,7 @@ func (e *eraser) resolve(wanted []string) error {
 	for _, id := range wanted {
 		spellings, found := e.eraseEverywhere(spelling.Tidy(id), true)
 		if !found {
-			return fmt.Errorf("no bid, award, company, link or verdict is of the firm %q", id)
+			return fmt.Errorf("no bid, award, company, link, verdict or case is of the firm %q", id)
 		}
 		pending = append(pending, spellings...)
 	}

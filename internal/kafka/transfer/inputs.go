@@ -31,7 +31,7 @@ type events[T any] struct {
 	meet func(*eraser, *T)
 	// erase takes the erased firms out of an event, and reports whether anything is left.
 	erase func(*eraser, *T) (kept bool)
-	// narrow takes the markets that are left out from an event that lists several.
+	// narrow takes the markets that are left out from an event of another market, or of several.
 	narrow func(*exporter, *T)
 	// recover yields what the topic held before it was deleted.
 	recover func(context.Context, *exporter, func(*kafka.Event[T]) error) error
@@ -73,6 +73,10 @@ var inputs = []input{
 		recover: recoverOpenings,
 	},
 	&events[tender.Notice]{topic: wire.Notices, market: func(n *tender.Notice) string { return n.Market }},
+	&events[tender.CaseChange]{
+		topic: wire.Cases, market: func(c *tender.CaseChange) string { return c.Market },
+		meet: (*eraser).meetCase, erase: (*eraser).keepsCaseChange, narrow: narrowCaseChange,
+	},
 }
 
 // marketNames are not copied, but written as they stand.
