@@ -54,14 +54,10 @@ func (r *Registry) Unpin(ctx context.Context, kind, market, by string) error {
 // Rollback goes back to the model before the one in use. It pins that model, or the next retraining would
 // promote the rejected one again.
 func (r *Registry) Rollback(ctx context.Context, kind, market, by string) error {
-	r.mu.RLock()
-	models := stack(r.changes[slot{kind, market}])
-	r.mu.RUnlock()
-	if len(models) == 0 {
-		return fmt.Errorf("%s has no earlier %s model to go back to", Describe(market), kind)
+	if _, err := r.AfterRollback(kind, market); err != nil {
+		return err
 	}
-	previous := top(models[:len(models)-1])
-	return r.activate(ctx, market, wire.Activation{Kind: kind, Model: previous, Cause: wire.Rollback, By: by})
+	return r.activate(ctx, market, wire.Activation{Kind: kind, Model: r.Previous(kind, market), Cause: wire.Rollback, By: by})
 }
 
 // Describe words a market for a message.
