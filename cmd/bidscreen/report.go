@@ -25,11 +25,11 @@ type reportCommand struct {
 	Judging judging  `embed:""`
 	CNN     string   `name:"cnn" placeholder:"FILE" help:"A CNN from train or from models export (default: the starter)."`
 
-	Group    string `group:"Subject, by default every market" xor:"subject" placeholder:"GROUP_ID" help:"One group."`
-	Firm     string `group:"Subject, by default every market" xor:"subject" placeholder:"BIDDER_ID" help:"One firm, by any of its ids and spellings."`
-	Tender   string `group:"Subject, by default every market" xor:"subject" placeholder:"TENDER_ID" help:"One tender."`
-	Lot      string `group:"Subject, by default every market" placeholder:"LOT_ID" help:"That tender's lot."`
-	InMarket string `group:"Subject, by default every market" placeholder:"NAME" help:"One market, or the subject's, where the files hold several."`
+	Group    []string `group:"Subjects, by default every market; each may be repeated" sep:"none" placeholder:"GROUP_ID" help:"A group."`
+	Firm     []string `group:"Subjects, by default every market; each may be repeated" sep:"none" placeholder:"BIDDER_ID" help:"A firm, by any of its ids and spellings."`
+	Tender   []string `group:"Subjects, by default every market; each may be repeated" sep:"none" placeholder:"TENDER_ID" help:"A tender."`
+	Lot      []string `group:"Subjects, by default every market; each may be repeated" sep:"none" placeholder:"LOT_ID" help:"A lot of the one tender, or of each tender in turn."`
+	InMarket []string `group:"Subjects, by default every market; each may be repeated" sep:"none" placeholder:"NAME" help:"A market to report on, or to find the subjects in, where the files hold several."`
 }
 
 func (*reportCommand) Help() string {
@@ -38,7 +38,7 @@ func (*reportCommand) Help() string {
 Examples:
 
   bidscreen report bids.csv --out report.html
-  bidscreen report bids.xlsx --firm B-1043 --out case.html --out case.csv`
+  bidscreen report bids.xlsx --firm B-1043 --firm B-2210 --out case.html --out case.csv`
 }
 
 func (c *reportCommand) Validate() error {
@@ -49,21 +49,18 @@ func (c *reportCommand) Validate() error {
 		if _, err := os.Stat(filepath.Dir(out)); err != nil {
 			return fmt.Errorf("--out: %w", err)
 		}
-		written, _ := os.Stat(out)
-		for _, in := range slices.Concat(c.Input.Files, c.Links.Files) {
-			if read, _ := os.Stat(in); os.SameFile(read, written) {
-				return fmt.Errorf("--out %s would overwrite the bids or their links", out)
-			}
-		}
 	}
-	if c.Lot != "" && c.Tender == "" {
+	switch lots, tenders := len(c.Lot), len(c.Tender); {
+	case lots > 0 && tenders == 0:
 		return errors.New("--lot goes with --tender")
+	case lots > 0 && tenders > 1 && lots != tenders:
+		return errors.New(`with several tenders, give one --lot for each --tender, and --lot "" where there is none`)
 	}
 	return nil
 }
 
 func (c *reportCommand) Run(ctx context.Context, t *terminal) (err error) {
-	study := report.Study{Subject: c.subject()}
+	study := report.Study{Subjects: c.subjects(), Markets: c.InMarket}
 	origin := report.Origin{At: time.Now(), Budget: c.Judging.Budget, Options: c.readingOptions(), OpeningJSON: wire.Openings.AppendJSON}
 	if study.Model, err = c.Judging.load(); err != nil {
 		return err
@@ -99,16 +96,24 @@ func withSubjectAdvice(err error) error {
 	return err
 }
 
-func (c *reportCommand) subject() report.Ref {
-	switch {
-	case c.Group != "":
-		return report.GroupRef(c.InMarket, c.Group)
-	case c.Firm != "":
-		return report.FirmRef(c.InMarket, c.Firm)
-	case c.Tender != "":
-		return report.TenderRef(tender.Key{Market: c.InMarket, TenderID: c.Tender, LotID: c.Lot})
+func (c *reportCommand) subjects() (subjects []report.Ref) {
+	for _, id := range c.Group {
+		subjects = append(subjects, report.GroupRef("", id))
 	}
-	return report.MarketRef(c.InMarket)
+	for _, id := range c.Firm {
+		subjects = append(subjects, report.FirmRef("", id))
+	}
+	for i := range max(len(c.Tender), len(c.Lot)) {
+		key := tender.Key{TenderID: c.Tender[min(i, len(c.Tender)-1)]}
+		if i < len(c.Lot) {
+			key.LotID = c.Lot[i]
+		}
+		subjects = append(subjects, report.TenderRef(key))
+	}
+	if subjects == nil {
+		return []report.Ref{report.MarketRef("")}
+	}
+	return subjects
 }
 
 // read notes in the origin the hash of each file.

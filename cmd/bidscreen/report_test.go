@@ -108,8 +108,9 @@ func TestAReportThatCannotBeMadeSaysWhyAndWritesNothing(t *testing.T) {
 	file := write(t, "bids.csv", bids)
 	out := filepath.Join(filepath.Dir(file), "case.html")
 	for cause, args := range map[string][]string{
-		"overwrite the bids": {"--out", file}, ".html or .csv": {"--out", out + ".pdf"}, "absent": {"--out", filepath.Join(out, "absent", "x.html")},
+		"overwrite the input": {"--out", file}, ".html or .csv": {"--out", out + ".pdf"}, "absent": {"--out", filepath.Join(out, "absent", "x.html")},
 		"--in-market": {"--tender", "t"}, "no firm has": {"--firm", "x"}, "no tender has": {"--tender", "t", "--lot", "2"}, `the market "c"`: {"--in-market", "c"},
+		`no firm has the id "y"`: {"--tender", "t", "--in-market", "a", "--firm", "y"}, "one --lot for each": {"--tender", "t", "--tender", "u", "--lot", "1"},
 	} {
 		if _, stderr, status := call(t, append([]string{"report", file, "--out", out}, args...)...); status == 0 || !strings.Contains(stderr, cause) {
 			t.Errorf("%q ended with %d and said %q", args, status, stderr)
@@ -145,5 +146,38 @@ func TestAGroupsCaseHasMoreTendersThanItsProfileLists(t *testing.T) {
 	_, rows := writeCase(t, file, "--group", busiest[id])
 	if got := len(distinct(rows, "tender_id", nil)); fmt.Sprint(got) != busiest[count] || got <= tender.MaxRounds {
 		t.Errorf("the case has %d tenders, and the group %s", got, busiest[count])
+	}
+}
+
+func TestEverySubjectThatIsNamedIsInTheCase(t *testing.T) {
+	file := write(t, "bids.csv", `market,tender_id,lot_id,bidder_id,amount
+a,1,,"A, Inc.",100
+a,1,,B,104
+a,2,,"A, Inc.",100
+a,3,,B,100
+a,4,x,C,100
+a,4,y,C,100
+a,5,,C,100
+b,6,,B,100
+c,7,,D,100
+`)
+	for _, c := range []struct {
+		args           []string
+		tenders, about string
+	}{
+		{[]string{"--firm", "A, Inc.", "--firm", "B", "--in-market", "a"}, "1 2 3", "2 firms"},
+		{[]string{"--firm", "A, Inc.", "--firm", "A, Inc."}, "1 2", "1 firm"},
+		{[]string{"--firm", "B", "--in-market", "a", "--in-market", "b"}, "1 3 6", "2 firms"},
+		{[]string{"--tender", "2", "--tender", "7"}, "2 7", "2 tenders"},
+		{[]string{"--tender", "4", "--lot", "x", "--lot", "y"}, "4", "2 tenders"},
+		{[]string{"--tender", "4", "--lot", "y", "--tender", "5", "--lot", ""}, "4 5", "2 tenders"},
+		{[]string{"--firm", "D", "--tender", "5"}, "5 7", "1 firm, 1 tender"},
+		{[]string{"--in-market", "b", "--in-market", "c"}, "", "2 markets"},
+	} {
+		page, rows := writeCase(t, append(c.args, file)...)
+		if got := strings.Join(distinct(rows, "tender_id", nil), " "); got != c.tenders {
+			t.Errorf("%q: the CSV has the tenders %q, want %q", c.args, got, c.tenders)
+		}
+		says(t, page, "In detail</th><td>"+c.about+"<")
 	}
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"io"
 	"path/filepath"
 	"runtime/debug"
@@ -15,11 +16,11 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-// mostTenders bounds the tenders of a case. One that has more says so.
-const mostTenders = 10000
+// mostListed bounds each list of a case. One that is cut says so.
+const mostListed = 10000
 
-// How many of each kind get a section of their own, and how many of a market's firms and groups are listed.
-const detailedGroups, detailedFirms, detailedTenders, listedLeads = 5, 10, 10, 200
+// How many of each kind get a section of their own, besides the subjects.
+const detailedGroups, detailedFirms, detailedTenders = 5, 10, 10
 
 // Origin says who made a case, and with what.
 type Origin struct {
@@ -41,13 +42,36 @@ type Case struct {
 	Hash             string
 	Models, Settings []string
 
-	Markets                     []*Market
-	FlaggedGroups, FlaggedFirms []*Entry
-	Groups                      []*Group
-	Firms                       []*Firm
-	Tenders                     []*Tender
+	Subjects []*Entry
+	Markets  []MarketReport
+	Groups   []*Group
+	Firms    []*Firm
+	Tenders  []*Tender
+	Lists    []List
 	// All holds every tender of the case, the flagged first, by priority.
-	All Tenders
+	All []*Entry
+}
+
+// MarketReport is a market's view, with the most urgent of its flags.
+type MarketReport struct {
+	*Market
+	FlaggedGroups, FlaggedFirms []*Entry
+}
+
+// List is the tenders of one firm, group or market of a case, the flagged first, by priority.
+type List struct {
+	Tenders
+	Of *Entry
+	// Cut is true where the subject has more.
+	Cut bool
+}
+
+// Omission says which tenders a list that is cut has.
+func (l List) Omission() string {
+	if l.Of.Kind == KindMarket {
+		return fmt.Sprintf("The market %s has more flagged tenders than the %s here, which have the highest priority", l.Of.Name(), wording.Count(len(l.Entries)))
+	}
+	return fmt.Sprintf("There are more tenders of %s than the %s here, which are the latest", l.Of.Name(), wording.Count(len(l.Entries)))
 }
 
 func byUrgency(a, b *Entry) int {

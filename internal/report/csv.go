@@ -19,7 +19,7 @@ var csvLayout = tables.NewLayout(tables.CSV,
 func (c *Case) WriteCSV(w io.Writer) error {
 	// Without a byte order mark, Excel reads UTF-8 as the local code page.
 	buf := append([]byte("\ufeff"), csvLayout.Header()...)
-	for _, e := range c.All.Entries {
+	for _, e := range c.All {
 		s := e.Score
 		var ties []string
 		if e.Profiled() {

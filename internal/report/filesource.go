@@ -18,11 +18,15 @@ type fileSource struct {
 	reviews map[string]*market.Review // by market
 	entries map[Ref]*Entry
 	byKind  map[Ref][]*Entry          // by a Ref that has only a kind and a market
+	byFirm  map[Ref][]*Entry          // the tenders, by the id that stands for all of a firm's spellings
 	months  map[string]map[int]*Month // by market and number
 }
 
 func newFileSource(run *score.Run) *fileSource {
-	return &fileSource{run: run, reviews: map[string]*market.Review{}, entries: map[Ref]*Entry{}, byKind: map[Ref][]*Entry{}, months: map[string]map[int]*Month{}}
+	return &fileSource{
+		run: run, reviews: map[string]*market.Review{}, entries: map[Ref]*Entry{},
+		byKind: map[Ref][]*Entry{}, byFirm: map[Ref][]*Entry{}, months: map[string]map[int]*Month{},
+	}
 }
 
 // add returns an entry, which it makes if there is none.
@@ -45,6 +49,26 @@ func (f *fileSource) addTender(s *tender.Score, at time.Time) {
 	e.At = at
 	e.Score = new(*s)
 	e.Score.Bids = slices.Clone(s.Bids)
+	for _, id := range FirmsOf(&s.Opening) {
+		firm := f.resolve(FirmRef(s.Market, id))
+		if tenders := f.byFirm[firm]; len(tenders) == 0 || tenders[len(tenders)-1] != e {
+			f.byFirm[firm] = append(tenders, e)
+		}
+	}
+}
+
+// resolve gives a firm the id that stands for all its spellings.
+func (f *fileSource) resolve(r Ref) Ref {
+	if review := f.reviews[r.Market]; review != nil && r.Kind == KindFirm {
+		r.ID = review.FirmID(r.ID)
+	}
+	return r
+}
+
+// has reports whether there is anything to make a case of.
+func (f *fileSource) has(r Ref) bool {
+	r = f.resolve(r)
+	return f.entries[r] != nil || len(f.byFirm[r]) > 0
 }
 
 // count adds a tender to its market's figures, and keeps nothing else of it.
@@ -65,9 +89,13 @@ func (f *fileSource) count(s *tender.Score) {
 	months[number].Count(s, 1)
 }
 
-// find returns the first of a market's entries of one kind that pass a test, in an order, and counts all that pass.
-func (f *fileSource) find(kind Kind, market string, most int, test func(*Entry) bool, order func(a, b *Entry) int) (found []*Entry, total int) {
-	for _, e := range f.byKind[Ref{Kind: kind, Market: market}] {
+func (f *fileSource) all(kind Kind, market string) []*Entry {
+	return f.byKind[Ref{Kind: kind, Market: market}]
+}
+
+// first returns the first of the entries that pass a test, in an order, and counts all that pass.
+func first(entries []*Entry, most int, test func(*Entry) bool, order func(a, b *Entry) int) (found []*Entry, total int) {
+	for _, e := range entries {
 		if test(e) {
 			found = append(found, e)
 		}
@@ -77,32 +105,29 @@ func (f *fileSource) find(kind Kind, market string, most int, test func(*Entry) 
 }
 
 func (f *fileSource) Entry(r Ref) (*Entry, error) {
-	if review := f.reviews[r.Market]; review != nil && r.Kind == KindFirm {
-		r.ID = review.FirmID(r.ID)
-	}
+	r = f.resolve(r)
 	return cmp.Or(f.entries[r], &Entry{Ref: r}), nil
 }
 
 func (f *fileSource) TendersOf(firm *Entry, through tender.Date, most int) ([]*Entry, bool, error) {
-	ids := firm.IDs()
-	tenders, total := f.find(KindTender, firm.Market, most, func(e *Entry) bool {
-		return (!through.Known() || e.Score.Date <= through) && bidOf(e.Score.Bids, ids) >= 0
-	}, func(a, b *Entry) int {
-		if a.Score.Date != b.Score.Date {
-			return cmp.Compare(b.Score.Date, a.Score.Date)
-		}
-		return cmp.Compare(b.DateTie(), a.DateTie())
-	})
+	tenders, total := first(f.byFirm[firm.Ref], most, func(e *Entry) bool { return !through.Known() || e.Score.Date <= through }, latestFirst)
 	return tenders, total > most, nil
 }
 
+func latestFirst(a, b *Entry) int {
+	if a.Score.Date != b.Score.Date {
+		return cmp.Compare(b.Score.Date, a.Score.Date)
+	}
+	return cmp.Compare(b.DateTie(), a.DateTie())
+}
+
 func (f *fileSource) Flags(kind Kind, market string, most int) ([]*Entry, int, error) {
-	flags, total := f.find(kind, market, most, (*Entry).Flagged, func(a, b *Entry) int { return a.Rank().Compare(b.Rank()) })
+	flags, total := first(f.all(kind, market), most, (*Entry).Flagged, func(a, b *Entry) int { return a.Rank().Compare(b.Rank()) })
 	return flags, total, nil
 }
 
 func (f *fileSource) Obstacles(market string, most int) ([]*Entry, error) {
-	obstacles, _ := f.find(KindObstacle, market, most, func(*Entry) bool { return true }, func(a, b *Entry) int {
+	obstacles, _ := first(f.all(KindObstacle, market), most, func(*Entry) bool { return true }, func(a, b *Entry) int {
 		return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.ID, b.ID))
 	})
 	return obstacles, nil

@@ -9,10 +9,10 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-// Gather makes the case of one tender, firm or group, or the report on one market or more.
+// Gather makes the case of any tenders, firms, groups and markets. Each subject gets a section, and a tender that several
+// of them have is in the case once.
 func Gather(from Source, origin Origin, subjects ...Ref) (*Case, error) {
-	g := gatherer{from: from, Case: &Case{Origin: origin}}
-	var titles []string
+	g := gatherer{from: from, Case: &Case{Origin: origin}, named: map[Ref]bool{}}
 	for _, ref := range subjects {
 		e, err := from.Entry(ref)
 		if err != nil {
@@ -21,67 +21,67 @@ func Gather(from Source, origin Origin, subjects ...Ref) (*Case, error) {
 		if err := g.add(e); err != nil {
 			return nil, err
 		}
-		titles = append(titles, e.Name())
 	}
-	if len(origin.Files) > 0 && slices.Equal(subjects, []Ref{MarketRef(tender.DefaultMarket)}) { // the default market's name would make a poor title
-		titles = nil
-		for _, f := range origin.Files {
-			titles = append(titles, f.Name)
-		}
-	}
-	g.Title = wording.Shorten(strings.Join(titles, ", "), titleRunes)
-	slices.SortFunc(g.All.Entries, func(a, b *Entry) int { return a.Key().Compare(b.Key()) })
-	g.Hash = hashOpenings(g.All.Entries, origin.OpeningJSON)
-	slices.SortStableFunc(g.All.Entries, byUrgency)
-	g.describe(subjects)
+	g.All = distinct(g.All)
+	slices.SortFunc(g.All, func(a, b *Entry) int { return a.Key().Compare(b.Key()) })
+	g.Hash = hashOpenings(g.All, origin.OpeningJSON)
+	slices.SortStableFunc(g.All, byUrgency)
+	g.Title = g.title()
+	g.Scope = g.scope()
+	g.noteSettings()
 	return g.Case, g.detail()
 }
-
-const titleRunes = 200
 
 type gatherer struct {
 	*Case
 	from          Source
-	groups, firms []*Entry // those that may get a section
-	cut           bool     // the subject has more tenders than the case
+	named         map[Ref]bool // the subjects
+	groups, firms []*Entry     // those that may get a section
 }
 
 func (g *gatherer) add(e *Entry) error {
+	if g.named[e.Ref] {
+		return nil
+	}
+	g.named[e.Ref] = true
+	g.Subjects = append(g.Subjects, e)
 	switch {
 	case e.Kind == KindTender && e.Score != nil:
-		g.Scope = "with all its bids"
-		g.All.Entries = []*Entry{e}
+		g.All = append(g.All, e)
 		return nil
 	case e.Kind == KindFirm:
-		g.Scope = "in which the firm bid"
 		return g.addFirm(e)
 	case e.Kind == KindGroup && e.Profiled() && e.Profile.Group != nil:
-		g.Scope = "in which two members or more bid"
 		return g.addGroup(e)
 	case e.Kind == KindMarket && e.Count > 0:
-		g.Scope = "that the screen flagged"
-		return g.addMarket(e.Market)
+		return g.addMarket(e)
 	}
 	return &UnknownError{e.Ref}
 }
 
+func (g *gatherer) addList(l List) {
+	slices.SortFunc(l.Entries, func(a, b *Entry) int { return a.Key().Compare(b.Key()) })
+	slices.SortStableFunc(l.Entries, byUrgency)
+	g.Lists = append(g.Lists, l)
+	g.All = append(g.All, l.Entries...)
+}
+
 func (g *gatherer) addFirm(e *Entry) error {
-	tenders, more, err := g.from.TendersOf(e, 0, mostTenders)
+	tenders, more, err := g.from.TendersOf(e, 0, mostListed)
 	if err != nil {
 		return err
 	}
 	if len(tenders) == 0 {
 		return &UnknownError{e.Ref}
 	}
-	g.firms = []*Entry{e}
-	g.All = Tenders{Entries: tenders, Bidder: e.IDs()}
-	g.cut = more
+	g.firms = append(g.firms, e)
+	g.addList(List{Of: e, Entries: tenders, Bidder: e.IDs(), Cut: more})
 	return nil
 }
 
 func (g *gatherer) addGroup(e *Entry) error {
 	group := e.Profile.Group
-	g.groups = []*Entry{e}
+	g.groups = append(g.groups, e)
 	var members []*Entry
 	for _, m := range group.Firms {
 		firm, err := g.from.Entry(FirmRef(e.Market, m.BidderID))
@@ -94,47 +94,94 @@ func (g *gatherer) addGroup(e *Entry) error {
 		}
 	}
 	tenders, err := sharedTenders(g.from, e.Profile, members)
-	g.All.Entries = tenders
-	g.cut = len(tenders) < group.Tenders
+	g.addList(List{Of: e, Entries: tenders, Cut: len(tenders) < group.Tenders})
 	return err
 }
 
-func (g *gatherer) addMarket(name string) error {
-	view, err := ViewMarket(g.from, name, g.Budget)
+func (g *gatherer) addMarket(e *Entry) error {
+	view, err := ViewMarket(g.from, e.Market, g.Budget)
 	if err != nil {
 		return err
 	}
-	groups, _, err := g.from.Flags(KindGroup, name, listedLeads)
+	report := MarketReport{Market: view}
+	if report.FlaggedGroups, _, err = g.from.Flags(KindGroup, e.Market, mostListed); err != nil {
+		return err
+	}
+	if report.FlaggedFirms, _, err = g.from.Flags(KindFirm, e.Market, mostListed); err != nil {
+		return err
+	}
+	tenders, total, err := g.from.Flags(KindTender, e.Market, mostListed)
 	if err != nil {
 		return err
 	}
-	firms, _, err := g.from.Flags(KindFirm, name, listedLeads)
-	if err != nil {
-		return err
-	}
-	tenders, total, err := g.from.Flags(KindTender, name, mostTenders)
-	if err != nil {
-		return err
-	}
-	g.Markets = append(g.Markets, view)
-	g.FlaggedGroups = append(g.FlaggedGroups, groups...)
-	g.FlaggedFirms = append(g.FlaggedFirms, firms...)
-	g.All.Entries = append(g.All.Entries, tenders...)
-	g.cut = g.cut || total > mostTenders
-	g.groups, g.firms = g.FlaggedGroups, g.FlaggedFirms
+	g.Markets = append(g.Markets, report)
+	g.groups = append(g.groups, report.FlaggedGroups...)
+	g.firms = append(g.firms, report.FlaggedFirms...)
+	g.addList(List{Of: e, Entries: tenders, Cut: total > len(tenders)})
 	return nil
 }
 
-// describe says what the case rests on.
-func (g *gatherer) describe(subjects []Ref) {
-	g.Scope = wording.Plural(len(g.All.Entries), "tender") + " " + g.Scope
-	switch {
-	case g.cut && len(g.Markets) > 0:
-		g.Scope += ". There are more: these have the highest priority"
-	case g.cut:
-		g.Scope += ". There are more: these are the latest"
+// distinct keeps the first entry of each Ref.
+func distinct(entries []*Entry) []*Entry {
+	seen := map[Ref]bool{}
+	return slices.DeleteFunc(entries, func(e *Entry) bool {
+		again := seen[e.Ref]
+		seen[e.Ref] = true
+		return again
+	})
+}
+
+func (g *gatherer) title() string {
+	const mostRunes = 200
+	var names []string
+	for _, e := range g.Subjects {
+		names = append(names, e.Name())
 	}
-	for _, e := range slices.Concat(g.All.Entries, g.firms, g.groups) {
+	if len(g.Files) > 0 && len(g.Subjects) == 1 && g.named[MarketRef(tender.DefaultMarket)] { // that name would make a poor title
+		names = nil
+		for _, f := range g.Files {
+			names = append(names, f.Name)
+		}
+	}
+	return wording.Shorten(strings.Join(names, "; "), mostRunes)
+}
+
+// scope says which tenders the case has.
+func (g *gatherer) scope() string {
+	subjects := map[Kind]int{}
+	for _, e := range g.Subjects {
+		subjects[e.Kind]++
+	}
+	firms := "the firm"
+	if subjects[KindFirm] > 1 {
+		firms = fmt.Sprintf("any of the %d firms", subjects[KindFirm])
+	}
+	var which []string
+	for _, kind := range []struct {
+		Kind
+		tenders string
+	}{
+		{KindMarket, "that the screen flagged"},
+		{KindGroup, "in which two members or more took part"},
+		{KindFirm, "in which " + firms + " took part"},
+		{KindTender, "named for the case"},
+	} {
+		if subjects[kind.Kind] > 0 {
+			which = append(which, kind.tenders)
+		}
+	}
+	scope := strings.TrimSpace(wording.Plural(len(g.All), "tender") + " " + strings.Join(which, ", or "))
+	for _, l := range g.Lists {
+		if l.Cut {
+			scope += ". " + l.Omission()
+		}
+	}
+	return scope
+}
+
+// noteSettings says what the case's scores rest on.
+func (g *gatherer) noteSettings() {
+	for _, e := range slices.Concat(g.All, g.firms, g.groups) {
 		if e.Score != nil {
 			g.Models = append(g.Models, e.Score.Model)
 		} else if e.Profile != nil {
@@ -144,32 +191,43 @@ func (g *gatherer) describe(subjects []Ref) {
 	slices.Sort(g.Models)
 	g.Models = slices.DeleteFunc(slices.Compact(g.Models), func(name string) bool { return name == "" })
 	g.Settings = append([]string{"false-alarm budget in force: " + wording.FigurePercent(g.Budget)}, g.Options...)
-	for _, s := range subjects {
-		g.Settings = append(g.Settings, fmt.Sprintf("baseline of the market %s: %s", s.Market, wording.Plural(g.from.Baseline(s.Market).Tenders(), "tender")))
+	noted := map[string]bool{}
+	for _, s := range g.Subjects {
+		if !noted[s.Market] {
+			noted[s.Market] = true
+			g.Settings = append(g.Settings, fmt.Sprintf("baseline of the market %s: %s", s.Market, wording.Plural(g.from.Baseline(s.Market).Tenders(), "tender")))
+		}
 	}
 }
 
-// detail gives the most urgent of each kind their sections.
+// detail gives sections to the subjects, and to the most urgent others of each kind.
 func (g *gatherer) detail() (err error) {
-	if g.Groups, err = sections(g.from, g.groups, detailedGroups, ViewGroup); err != nil {
+	if g.Groups, err = g.sections(g.groups, detailedGroups, ViewGroup); err != nil {
 		return err
 	}
 	viewFirm := func(from Source, e *Entry) (*Firm, error) { return ViewFirm(from, e, 0) }
-	if g.Firms, err = sections(g.from, g.firms, detailedFirms, viewFirm); err != nil {
+	if g.Firms, err = g.sections(g.firms, detailedFirms, viewFirm); err != nil {
 		return err
 	}
 	// Of several tenders, those that are neither flagged nor reviewed, and have no tie of prices, are only listed.
-	detailed := slices.DeleteFunc(slices.Clone(g.All.Entries), func(e *Entry) bool {
-		return len(g.All.Entries) > 1 && !e.Flagged() && e.Label == "" && len(priceTies(e)) == 0
+	notable := slices.DeleteFunc(slices.Clone(g.All), func(e *Entry) bool {
+		return len(g.All) > 1 && !g.named[e.Ref] && !e.Flagged() && e.Label == "" && len(priceTies(e)) == 0
 	})
-	g.Tenders, err = sections(g.from, detailed, detailedTenders, ViewTender)
+	g.Tenders, err = g.sections(notable, detailedTenders, ViewTender)
 	return err
 }
 
-func sections[T any](from Source, entries []*Entry, most int, view func(Source, *Entry) (T, error)) (all []T, err error) {
+func (g *gatherer) sections[T any](entries []*Entry, others int, view func(Source, *Entry) (T, error)) (all []T, err error) {
+	entries = distinct(entries)
 	slices.SortStableFunc(entries, byUrgency)
-	for _, e := range entries[:min(len(entries), most)] {
-		section, err := view(from, e)
+	for _, e := range entries {
+		if !g.named[e.Ref] {
+			if others == 0 {
+				continue
+			}
+			others--
+		}
+		section, err := view(g.from, e)
 		if err != nil {
 			return nil, err
 		}

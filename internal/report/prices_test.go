@@ -22,7 +22,7 @@ func TestACaseShowsTheMatchingItemsOfAFirmUnderAnyOfItsIDs(t *testing.T) {
 	links.Add(tender.Link{BidderID: "b", OtherID: "z", Relation: tender.Same})
 	run := &score.Run{Tenders: score.Openings{s.Opening, markettest.New("U", 1, 0.5, "b=1 c=2").Opening}, Links: links}
 	for _, subject := range []Ref{TenderRef(s.Key), FirmRef(s.Market, "b")} {
-		study := Study{Run: run, Model: score.Starter(), CNN: interaction.Starter(), Subject: subject}
+		study := Study{Run: run, Model: score.Starter(), CNN: interaction.Starter(), Subjects: []Ref{subject}}
 		c, err := study.Case(t.Context(), Origin{Budget: score.DefaultBudget, OpeningJSON: func(buf []byte, _ *tender.Opening) []byte { return buf }})
 		testenv.Must(t, err)
 		var page strings.Builder

@@ -36,7 +36,7 @@ func searchMembers(from Source, group *tender.GroupProfile, members []*Entry) ([
 	found := map[Ref]*Entry{}
 	var lineup tender.Lineup
 	for _, member := range members {
-		tenders, _, err := from.TendersOf(member, group.To, mostTenders)
+		tenders, _, err := from.TendersOf(member, group.To, mostListed)
 		if err != nil {
 			return nil, err
 		}
@@ -50,7 +50,7 @@ func searchMembers(from Source, group *tender.GroupProfile, members []*Entry) ([
 	latestFirst := slices.SortedFunc(maps.Values(found), func(a, b *Entry) int {
 		return cmp.Or(cmp.Compare(b.Score.Date, a.Score.Date), b.Key().Compare(a.Key()))
 	})
-	return latestFirst[:min(len(latestFirst), group.Tenders, mostTenders)], nil
+	return latestFirst[:min(len(latestFirst), group.Tenders, mostListed)], nil
 }
 
 func hasRivalMembers(seats []tender.Seat, memberOf map[string]*Entry) bool {
