@@ -1,12 +1,12 @@
 package wire
 
 import (
+	"cmp"
 	"encoding"
 	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
-	"sync"
 
 	"github.com/bidscreen/bidscreen/pkg/screens"
 	"github.com/bidscreen/bidscreen/pkg/tender"
@@ -29,12 +29,13 @@ const (
 
 // shape ties a type of a schema to a type of Go.
 type shape struct {
-	kind   kind
-	branch string // the name of the branch that is not null, where the type is a union with null
-	usual  string // the default of a text, which most events can share
-	item   *shape
-	empty  reflect.Value // an array with no items, which is not nil
-	fields []field
+	kind     kind
+	nullable bool   // the type is a union of null and one other
+	required bool   // it is that of a field with no default
+	usual    string // the default of a text, which most events can share
+	item     *shape
+	empty    reflect.Value // an array with no items, which is not nil
+	fields   []field
 	// sparse is true throughout an opening, whose JSON leaves out the added fields that say nothing, so that a case's hash holds.
 	sparse bool
 	// restate, if not nil, rewrites what a producer has put in another way into the schema's own fields.
@@ -45,20 +46,27 @@ type field struct {
 	name     string
 	index    []int
 	shape    *shape
-	required bool
 	fallback any // the schema's default
-	// added is true of a field that the first release lacked. Producers were free to use its name for anything, so a
-	// value of another type is passed over.
-	added bool
+	// since is the version of the schemas that added the field. It is 0 for one of the first release.
+	since int
 }
+
+// added is true of a field that the first release lacked. Producers were free to use its name for anything, so a value
+// of another type is passed over.
+func (f *field) added() bool { return f.since > 0 }
 
 // binding is a topic's own schema, tied to its Go type.
 type binding struct {
-	text    string
-	shape   *shape
-	writer  *writerSchema
-	forms   map[uint64]*writerSchema // writer and its earlier forms, by fingerprint
-	natives sync.Pool
+	text   string
+	shape  *shape
+	writer *writerSchema
+	forms  map[uint64]form // writer and its earlier forms, by fingerprint
+}
+
+// form is a topic's own schema as it was in one version.
+type form struct {
+	*writerSchema
+	version int
 }
 
 // bound panics where schema and struct disagree. Both are compiled in, and a test binds them all.
@@ -77,23 +85,12 @@ func bind(file string, goType reflect.Type) (*binding, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &binding{text: string(source), natives: sync.Pool{New: func() any { return new(native) }}}
-	if b.writer, err = newWriterSchema(b.text, textAsBytes); err != nil {
+	b := &binding{text: string(source), forms: map[uint64]form{}}
+	if err := b.addForms(); err != nil {
 		return nil, err
 	}
-	if bids, _ := goType.FieldByName("Bids"); bids.Type == reflect.TypeFor[[]tender.Bid]() {
-		packed, err := newWriterSchema(b.text, packRareFields, textAsBytes)
-		if err != nil {
-			return nil, err
-		}
-		b.writer.plainBids = packed.avro
-	}
-	b.forms = map[uint64]*writerSchema{b.writer.fingerprint: b.writer}
 	var tree map[string]any
 	if err := json.Unmarshal(source, &tree); err != nil {
-		return nil, err
-	}
-	if err := b.addEarlierForms(); err != nil {
 		return nil, err
 	}
 	b.shape, err = shapeOf(packPredictors(tree), goType)
@@ -116,42 +113,46 @@ func (s *shape) makeSparse() {
 // sinceKey is the attribute of a field that names the version of the schemas that added it.
 const sinceKey = "since"
 
-// addEarlierForms derives the schemas of earlier releases, by taking away the newest fields until none was added.
-func (b *binding) addEarlierForms() error {
+// addForms derives the schemas of earlier releases, by taking away the newest fields until none was added.
+func (b *binding) addForms() error {
 	var schema any
 	if err := json.Unmarshal([]byte(b.text), &schema); err != nil {
 		return err
 	}
-	for dropNewestFields(schema) {
+	for {
 		source, err := json.Marshal(schema)
 		if err != nil {
 			return err
 		}
-		w, err := newWriterSchema(string(source), textAsBytes)
+		w, err := newWriterSchema(string(source))
 		if err != nil {
 			return err
 		}
-		b.forms[w.fingerprint] = w
+		b.writer = cmp.Or(b.writer, w)
+		version := dropNewestFields(schema)
+		b.forms[w.fingerprint] = form{w, version}
+		if version == 0 {
+			return nil
+		}
 	}
-	return nil
 }
 
-// dropNewestFields removes the fields of the latest version from every record, and reports whether there were any.
-func dropNewestFields(schema any) bool {
-	newest := 0.0
+// dropNewestFields removes the fields of the latest version from every record. It returns that version, or 0.
+func dropNewestFields(schema any) int {
+	newest := 0
+	eachObject(schema, func(object map[string]any) { newest = max(newest, sinceOf(object)) })
 	eachObject(schema, func(object map[string]any) {
-		since, _ := object[sinceKey].(float64)
-		newest = max(newest, since)
-	})
-	eachObject(schema, func(object map[string]any) {
-		if fields, ok := object["fields"].([]any); ok {
-			object["fields"] = slices.DeleteFunc(fields, func(f any) bool { return f.(map[string]any)[sinceKey] == newest })
+		if fields, ok := object["fields"].([]any); ok && newest > 0 {
+			object["fields"] = slices.DeleteFunc(fields, func(f any) bool { return sinceOf(f.(map[string]any)) == newest })
 		}
 	})
-	return newest > 0
+	return newest
 }
 
-const namespace = "bidscreen"
+func sinceOf(declared map[string]any) int {
+	since, _ := declared[sinceKey].(float64)
+	return int(since)
+}
 
 func shapeOf(schema any, goType reflect.Type) (*shape, error) {
 	switch s := schema.(type) {
@@ -163,11 +164,7 @@ func shapeOf(schema any, goType reflect.Type) (*shape, error) {
 		if err != nil {
 			return nil, err
 		}
-		if named, ok := s[1].(map[string]any); ok {
-			inner.branch = fmt.Sprintf("%s.%s", namespace, named["name"])
-		} else {
-			inner.branch = s[1].(string)
-		}
+		inner.nullable = true
 		return inner, nil
 	case map[string]any:
 		switch s["type"] {
@@ -233,7 +230,8 @@ func recordShape(fields []any, goType reflect.Type) (*shape, error) {
 			fallback = nil // it is zero already
 		}
 		inner.usual, _ = fallback.(string)
-		s.fields = append(s.fields, field{name, goField.Index, inner, !optional, fallback, declared[sinceKey] != nil})
+		inner.required = !optional
+		s.fields = append(s.fields, field{name, goField.Index, inner, fallback, sinceOf(declared)})
 	}
 	for name := range unbound {
 		return nil, fmt.Errorf("the schema has no field %s of %v", name, goType)
@@ -244,7 +242,7 @@ func recordShape(fields []any, goType reflect.Type) (*shape, error) {
 const packedField = "predictors"
 
 // packPredictors replaces a run of the 81 predictors by one fixed of as many bytes. Avro writes both alike,
-// and goavro then handles one value where it would box 81.
+// and they are one array in Go.
 func packPredictors(schema any) any {
 	top, _ := schema.(map[string]any)
 	fields, _ := top["fields"].([]any)
@@ -266,16 +264,4 @@ func packPredictors(schema any) any {
 		"type": map[string]any{"type": "fixed", "name": "Predictors", "size": 8 * screens.Count},
 	}))
 	return top
-}
-
-// textAsBytes declares the strings of records and arrays as bytes. Avro writes both alike, and goavro then neither
-// copies a text nor boxes it twice.
-func textAsBytes(schema any) {
-	eachObject(schema, func(object map[string]any) {
-		for _, key := range []string{"type", "items"} {
-			if object[key] == "string" {
-				object[key] = "bytes"
-			}
-		}
-	})
 }

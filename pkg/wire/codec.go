@@ -63,21 +63,12 @@ func (t *Topic[T]) Encode(ctx context.Context, c *Codec, buf []byte, event *T) (
 		if buf, err = t.appendHeader(ctx, c, buf); err != nil {
 			return nil, err
 		}
-		if buf, err = b.appendAvro(buf, reflect.ValueOf(event).Elem()); err != nil {
-			return nil, &MalformedError{err}
-		}
+		buf = b.shape.appendAvro(buf, reflect.ValueOf(event).Elem())
 	}
 	if size := len(buf) - start; size > t.MaxBytes() {
 		return nil, malformed("%w: on %s it takes %d bytes; the limit is %d", ErrTooLarge, t.Name, size, t.MaxBytes())
 	}
 	return buf, nil
-}
-
-func (b *binding) appendAvro(buf []byte, event reflect.Value) ([]byte, error) {
-	n := b.natives.Get().(*native)
-	defer b.natives.Put(n)
-	n.set(b.shape, event)
-	return b.writer.avro.BinaryFromNative(buf, n.datum)
 }
 
 func (t *Topic[T]) appendHeader(ctx context.Context, c *Codec, buf []byte) ([]byte, error) {
@@ -90,7 +81,17 @@ func (t *Topic[T]) appendHeader(ctx context.Context, c *Codec, buf []byte) ([]by
 
 // Decode reads a record value in any framing, and checks the event. The event may share value's bytes.
 func (t *Topic[T]) Decode(ctx context.Context, c *Codec, value []byte, event *T) error {
-	datum, err := t.datum(ctx, c, value)
+	writer, body, err := t.unframe(ctx, c, value)
+	if err != nil {
+		return err
+	}
+	if form, own := t.bound().forms[writer.fingerprint]; own {
+		*event = *new(T)
+		if t.bound().shape.readAvro(reflect.ValueOf(event).Elem(), body, form.version) {
+			return t.checked(event)
+		}
+	}
+	datum, err := writer.event(body)
 	if err != nil {
 		return err
 	}
@@ -121,40 +122,42 @@ func (t *Topic[T]) fits(value []byte) error {
 
 func (t *Topic[T]) take(datum any, event *T) error {
 	*event = *new(T)
-	err := t.bound().shape.fillRecord(reflect.ValueOf(event).Elem(), datum)
-	if err == nil && t.check != nil {
-		err = t.check(event)
+	if err := t.bound().shape.fillRecord(reflect.ValueOf(event).Elem(), datum); err != nil {
+		return &MalformedError{err}
 	}
-	if err != nil {
+	return t.checked(event)
+}
+
+func (t *Topic[T]) checked(event *T) error {
+	if t.check == nil {
+		return nil
+	}
+	if err := t.check(event); err != nil {
 		return &MalformedError{err}
 	}
 	return nil
 }
 
-func (t *Topic[T]) datum(ctx context.Context, c *Codec, value []byte) (datum any, err error) {
+// unframe returns the schema that a record's value was written with, and what follows its header.
+func (t *Topic[T]) unframe(ctx context.Context, c *Codec, value []byte) (writer *writerSchema, body []byte, err error) {
 	if err := t.fits(value); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	switch {
 	case len(value) == 0:
-		return nil, malformed("the event is empty")
+		return nil, nil, malformed("the event is empty")
 	case len(value) >= singleObjectHeader && string(value[:2]) == singleObjectMagic:
 		print := binary.LittleEndian.Uint64(value[2:])
-		w := t.bound().forms[print]
-		if w == nil {
-			if w, err = c.writerByFingerprint(ctx, t.Name, print); err != nil {
-				return nil, err
-			}
+		writer = t.bound().forms[print].writerSchema
+		if writer == nil {
+			writer, err = c.writerByFingerprint(ctx, t.Name, print)
 		}
-		return w.event(value[singleObjectHeader:])
+		return writer, value[singleObjectHeader:], err
 	case len(value) >= confluentHeader && value[0] == 0:
-		w, err := c.writerByID(ctx, int(binary.BigEndian.Uint32(value[1:])))
-		if err != nil {
-			return nil, err
-		}
-		return w.event(value[confluentHeader:])
+		writer, err = c.writerByID(ctx, int(binary.BigEndian.Uint32(value[1:])))
+		return writer, value[confluentHeader:], err
 	}
-	return jsonDatum(value)
+	return plainJSON, value, nil
 }
 
 // AppendJSON appends an event as plain JSON, with its fields in the schema's order.

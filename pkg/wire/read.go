@@ -64,13 +64,17 @@ func (s *shape) fill(v reflect.Value, datum any) error {
 		if !ok || len(packed) != 8*screens.Count {
 			return mismatch(datum, "81 predictors")
 		}
-		p := predictorsOf(v)
-		for i := range p {
-			p[i] = math.Float64frombits(binary.LittleEndian.Uint64(packed[8*i:]))
-		}
+		unpackPredictors(v, packed)
 		return nil
 	}
 	return s.fillRecord(v, datum)
+}
+
+func unpackPredictors(v reflect.Value, packed []byte) {
+	p := predictorsOf(v)
+	for i := range len(packed) / 8 {
+		p[i] = math.Float64frombits(binary.LittleEndian.Uint64(packed[8*i:]))
+	}
 }
 
 // unwrap takes a value out of a union, which goavro gives as an object with one member.
@@ -116,13 +120,13 @@ func (s *shape) fillRecord(v reflect.Value, datum any) error {
 		f := &s.fields[i]
 		value := object[f.name]
 		if value == nil {
-			if f.required {
+			if f.shape.required {
 				return &tender.FieldError{Field: f.name, Cause: "is missing"}
 			}
 			value = f.fallback
 		}
 		err := f.shape.fill(v.FieldByIndex(f.index), value)
-		if err != nil && f.added {
+		if err != nil && f.added() {
 			err = f.shape.fill(v.FieldByIndex(f.index), f.fallback)
 		}
 		if err != nil {
@@ -161,10 +165,7 @@ func (s *shape) fillText(v reflect.Value, datum any) error {
 	case string:
 		value = d
 	case []byte:
-		value = s.usual
-		if string(d) != value {
-			value = string(d)
-		}
+		value = string(d)
 	case json.Number: // an id written as a number
 		value = spelling.NumberAsText(string(d))
 	case int32, int64:
@@ -181,10 +182,17 @@ func (s *shape) fillText(v reflect.Value, datum any) error {
 		return errors.New("is not UTF-8 text")
 	case s.kind == text:
 		v.SetString(value)
-	case value != "":
-		return v.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(value))
+		return nil
 	}
-	return nil
+	return unspell(v, []byte(value))
+}
+
+// unspell reads what spell wrote.
+func unspell(v reflect.Value, text []byte) error {
+	if len(text) == 0 {
+		return nil
+	}
+	return v.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText(text)
 }
 
 func asNumber(datum any) (float64, error) {

@@ -5,9 +5,6 @@ import "github.com/bidscreen/bidscreen/pkg/tender"
 // restateBid lets a producer write a bid as a file's row may be written: as one item, with a word for its round, or with
 // a status or a percentage in place of its amount.
 func restateBid(bid map[string]any) {
-	if _, own := bid["bidder_id"].([]byte); own { // only our own schemas give texts as bytes
-		return
-	}
 	if text, ok := bid["amount"].(string); ok {
 		if status, ok := tender.StatusInAmount(text); ok {
 			bid["amount"], bid["bid_status"] = nil, string(status)

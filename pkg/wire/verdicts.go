@@ -23,6 +23,6 @@ func (t *Topic[T]) inEarlierFormat(value []byte) bool {
 	if len(value) < singleObjectHeader || string(value[:len(singleObjectMagic)]) != singleObjectMagic {
 		return false
 	}
-	form := t.bound().forms[binary.LittleEndian.Uint64(value[len(singleObjectMagic):])]
-	return form != nil && form.fingerprint != t.bound().writer.fingerprint
+	form, own := t.bound().forms[binary.LittleEndian.Uint64(value[len(singleObjectMagic):])]
+	return own && form.fingerprint != t.bound().writer.fingerprint
 }

@@ -1,14 +1,12 @@
 package wire
 
 import (
-	"bytes"
 	"context"
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"io/fs"
 	"math"
-	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"reflect"
@@ -273,49 +271,4 @@ func Example() {
 	// Output:
 	// default|17| collusive <nil>
 	// label: is missing
-}
-
-// thin clears fields and shortens lists at random.
-func thin(v reflect.Value, random *rand.Rand) {
-	switch {
-	case !v.CanSet():
-	case random.IntN(4) == 0 && v.Kind() == reflect.Float64:
-		v.SetFloat([]float64{math.NaN(), 0, math.Copysign(0, -1)}[random.IntN(3)])
-	case random.IntN(4) == 0:
-		v.SetZero()
-	case v.Kind() == reflect.Pointer && !v.IsNil():
-		thin(v.Elem(), random)
-	case v.Kind() == reflect.Slice:
-		v.SetLen(random.IntN(v.Len() + 1))
-		for i := range v.Len() {
-			thin(v.Index(i), random)
-		}
-	case v.Kind() == reflect.Struct:
-		for _, field := range v.Fields() {
-			thin(field, random)
-		}
-	}
-}
-
-func (t *Topic[T]) forgetsEarlierEvents(tb *testing.T) {
-	b, random := t.bound(), rand.New(rand.NewPCG(1, 2))
-	var reused native
-	for range 200 {
-		var fresh native
-		event := reflect.ValueOf(new(T)).Elem()
-		populate(event, new(random.IntN(2)))
-		thin(event, random)
-		reused.set(b.shape, event)
-		fresh.set(b.shape, event)
-		got, want := must(b.writer.avro.BinaryFromNative(nil, reused.datum)), must(b.writer.avro.BinaryFromNative(nil, fresh.datum))
-		if !bytes.Equal(got, want) {
-			tb.Fatalf("%s: %+v is written as %q, and alone as %q", t.Name, event, got, want)
-		}
-	}
-}
-
-func TestNothingOfOneEventIsWrittenInTheNext(t *testing.T) {
-	for _, topic := range Topics() {
-		topic.(interface{ forgetsEarlierEvents(*testing.T) }).forgetsEarlierEvents(t)
-	}
 }

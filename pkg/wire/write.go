@@ -17,7 +17,7 @@ import (
 // present follows a pointer, and reports false for what a union writes as null.
 func (s *shape) present(v reflect.Value) (reflect.Value, bool) {
 	switch {
-	case s.branch == "":
+	case !s.nullable:
 		return v, true
 	case v.Kind() == reflect.Pointer:
 		return v.Elem(), !v.IsNil()
@@ -36,7 +36,7 @@ var unknown = reflect.ValueOf(math.NaN())
 // of is the field's value in a record. A program that predates a number leaves it zero, which means unknown.
 func (f *field) of(record reflect.Value) reflect.Value {
 	v := record.FieldByIndex(f.index)
-	if f.added && f.shape.kind == double && v.IsZero() {
+	if f.added() && f.shape.kind == double && v.IsZero() {
 		return unknown
 	}
 	return v
@@ -47,13 +47,13 @@ func predictorsOf(v reflect.Value) *screens.Predictors {
 }
 
 // spell gives the text of a date, a time or a version. An unknown time is empty.
-func spell(v reflect.Value) string {
+func spell(v reflect.Value) []byte {
 	value := v.Addr().Interface()
 	if t, ok := value.(interface{ IsZero() bool }); ok && t.IsZero() {
-		return ""
+		return nil
 	}
 	text, _ := value.(encoding.TextMarshaler).MarshalText() // fails only for a year past 9999, which nothing parses
-	return string(text)
+	return text
 }
 
 // appendJSON writes v as plain JSON: unions are bare, undefined numbers null, and bytes in base64.
@@ -66,7 +66,7 @@ func (s *shape) appendJSON(buf []byte, v reflect.Value) []byte {
 	case text:
 		return appendString(buf, v.String())
 	case spelled:
-		return appendString(buf, spell(v))
+		return appendString(buf, string(spell(v)))
 	case double:
 		return appendNumber(buf, v.Float())
 	case long:
@@ -91,7 +91,7 @@ func (s *shape) appendJSON(buf []byte, v reflect.Value) []byte {
 	for i := range s.fields {
 		f := &s.fields[i]
 		value := f.of(v)
-		if s.sparse && f.added && f.shape.silent(value) {
+		if s.sparse && f.added() && f.shape.silent(value) {
 			continue
 		}
 		buf = comma(buf, i)

@@ -22,19 +22,20 @@ var (
 // process. They are set when the first schema is used, and not left to main, since without them an event of a few bytes
 // can exhaust the memory.
 var limitGoavro = sync.OnceFunc(func() {
-	goavro.MaxBlockCount = 1 << 16
+	goavro.MaxBlockCount = mostBlockItems
 	goavro.MaxBlockSize = 2 * MaxDeadLetterBytes
 })
 
 // writerSchema is a schema that some events were written with.
 type writerSchema struct {
 	avro        *goavro.Codec // nil for a JSON Schema, whose events are plain JSON
-	plainBids   *goavro.Codec // of our own schemas that have bids: see packRareFields
 	fingerprint uint64
 }
 
-// newWriterSchema gives goavro the schema as the rewrites leave it, which must not change how it is encoded.
-func newWriterSchema(source string, rewrites ...func(schema any)) (*writerSchema, error) {
+var plainJSON = &writerSchema{}
+
+// newWriterSchema gives goavro the schema with changes that leave it encoded alike.
+func newWriterSchema(source string) (*writerSchema, error) {
 	limitGoavro()
 	var tree any
 	if err := json.Unmarshal([]byte(source), &tree); err != nil {
@@ -46,9 +47,8 @@ func newWriterSchema(source string, rewrites ...func(schema any)) (*writerSchema
 		}
 	}
 	w := &writerSchema{fingerprint: fingerprint(tree)}
-	for _, rewrite := range append(rewrites, markTimestamps, dropDefaults) {
-		rewrite(tree)
-	}
+	markTimestamps(tree)
+	dropDefaults(tree)
 	packed, err := json.Marshal(packPredictors(tree))
 	if err == nil {
 		w.avro, err = goavro.NewCodec(string(packed))
@@ -102,11 +102,6 @@ func eachObject(tree any, visit func(map[string]any)) {
 func (w *writerSchema) decode(body []byte) (any, error) {
 	if w.avro == nil {
 		return jsonDatum(body)
-	}
-	if w.plainBids != nil {
-		if datum, ok := decodePlainBids(w.plainBids, body); ok {
-			return datum, nil
-		}
 	}
 	datum, rest, err := w.avro.NativeFromBinary(body)
 	if err != nil {
@@ -162,9 +157,8 @@ func (c *Codec) writerByID(ctx context.Context, id int) (*writerSchema, error) {
 	case err != nil:
 		return nil, fmt.Errorf("schema registry: %w", err)
 	case schema.Type == sr.TypeJSON:
-		w := &writerSchema{}
-		c.byID.Store(id, w)
-		return w, nil
+		c.byID.Store(id, plainJSON)
+		return plainJSON, nil
 	case schema.Type != sr.TypeAvro:
 		return nil, malformed("schema %d is %v; only Avro and JSON are read in the Confluent wire format", id, schema.Type)
 	}
