@@ -156,15 +156,19 @@ func (g *gatherer) scope() string {
 	if subjects[KindFirm] > 1 {
 		firms = fmt.Sprintf("any of the %d firms", subjects[KindFirm])
 	}
+	named := "named for the case"
+	if len(g.Subjects) == 1 {
+		named = "with all its bids"
+	}
 	var which []string
 	for _, kind := range []struct {
 		Kind
 		tenders string
 	}{
 		{KindMarket, "that the screen flagged"},
-		{KindGroup, "in which two members or more took part"},
-		{KindFirm, "in which " + firms + " took part"},
-		{KindTender, "named for the case"},
+		{KindGroup, "in which two members or more bid"},
+		{KindFirm, "in which " + firms + " bid"},
+		{KindTender, named},
 	} {
 		if subjects[kind.Kind] > 0 {
 			which = append(which, kind.tenders)
