@@ -65,11 +65,18 @@ var (
 		market: func(l *tender.Link) string { return l.Market },
 		void:   func(l *tender.Link) { l.Withdrawn, l.Void = true, true },
 	}
+	casesInput = &input[tender.CaseChange]{
+		topic: wire.Cases, noun: "case",
+		market: func(c *tender.CaseChange) string { return c.Market },
+		void: func(c *tender.CaseChange) {
+			*c = tender.CaseChange{ID: c.ID + "-withdrawn", CaseID: c.CaseID, Market: c.Market, Step: tender.CaseWithdrawn}
+		},
+	}
 )
 
 // inputOf returns nil for a topic that is no input.
 func inputOf[T any](*wire.Topic[T]) *input[T] {
-	for _, candidate := range [...]any{openingsInput, noticesInput, awardsInput, companiesInput, verdictsInput, linksInput} {
+	for _, candidate := range [...]any{openingsInput, noticesInput, awardsInput, companiesInput, verdictsInput, linksInput, casesInput} {
 		if in, ok := candidate.(*input[T]); ok {
 			return in
 		}

@@ -36,6 +36,7 @@ func (u *undoing) run(ctx context.Context) error {
 	u.mend(ctx, companiesInput)
 	u.mend(ctx, verdictsInput)
 	u.mend(ctx, linksInput)
+	u.mend(ctx, casesInput)
 	return u.err
 }
 
