@@ -20,7 +20,7 @@ type withdrawCommand struct {
 }
 
 func (*withdrawCommand) Help() string {
-	return `Results become what they would be had the publication never been made: earlier revisions come back, and later publications stand. A market is withdrawn with all its tenders, notices, awards, companies, verdicts and links. The events stay on the topics; export and import leave them behind. If it is cut short, run it again.
+	return `Results become what they would be had the publication never been made: earlier revisions come back, and later publications stand. A market is withdrawn with all its tenders, notices, awards, companies, verdicts, links and cases. The events stay on the topics; export and import leave them behind. If it is cut short, run it again.
 
 Examples:
 

@@ -9,6 +9,7 @@ import (
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
 	"github.com/bidscreen/bidscreen/internal/kafka/transfer"
 	"github.com/bidscreen/bidscreen/internal/read"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -46,4 +47,21 @@ func TestCasesAreCarriedOverWithoutWhatIsErased(t *testing.T) {
 		path, _ := export(t, from, options)
 		want(t, fmt.Sprint("the cases with ", options), stepsOfCases(t, imported(t, from, path)), wanted)
 	}
+}
+
+func TestACaseGoesWithItsMarketAndOutlastsAPublication(t *testing.T) {
+	from := storeWithCases(t)
+	all := stepsOfCases(t, from)
+	publications, err := from.Publications(t.Context())
+	testenv.Must(t, err)
+	_, err = from.WithdrawPublication(t.Context(), publications[0].ID, "operator")
+	testenv.Must(t, err)
+	want(t, "the cases", stepsOfCases(t, from), all)
+
+	for range 2 {
+		_, err = from.WithdrawMarket(t.Context(), "roads", "operator")
+		testenv.Must(t, err)
+		want(t, "the cases", stepsOfCases(t, from), all+"; withdrawn [] []")
+	}
+	want(t, "the cases of a copy", stepsOfCases(t, copyOf(t, from)), "opened Dairies[M-1] []; changed a tip[] []")
 }
