@@ -32,14 +32,36 @@ func (d *Dictionary) Code(text string) uint32 {
 	if text == "" {
 		return 0
 	}
+	return d.code(text, hashOf(text))
+}
+
+// Codes is Code for up to MostWarmed texts, and quicker.
+func (d *Dictionary) Codes(texts []string, codes *[MostWarmed]uint32) {
+	hashes := codes[:len(texts)]
+	for i, text := range texts {
+		hashes[i] = hashOf(text)
+	}
+	d.warm(hashes)
+	for i, text := range texts {
+		if text == "" {
+			codes[i] = 0
+		} else {
+			codes[i] = d.code(text, hashes[i])
+		}
+	}
+}
+
+func hashOf(text string) uint32 { return uint32(maphash.String(seed, text) >> 32) }
+
+func (d *Dictionary) code(text string, hash uint32) uint32 {
 	if 4*len(d.ends) >= 3*len(d.slots) {
 		d.grow()
 	}
-	slot, hash := d.probe(text)
+	slot := d.probe(text, hash)
 	if *slot == 0 {
 		d.texts.Grow(len(text)) // doubles, where writing alone would copy again at every quarter more
 		d.texts.WriteString(text)
-		*slot = hash<<32 | uint64(len(d.ends))
+		*slot = uint64(hash)<<32 | uint64(len(d.ends))
 		d.ends = append(d.ends, d.texts.Len())
 	}
 	return uint32(*slot)
@@ -50,17 +72,15 @@ func (d *Dictionary) Find(text string) uint32 {
 	if len(d.slots) == 0 {
 		return 0
 	}
-	slot, _ := d.probe(text)
-	return uint32(*slot)
+	return uint32(*d.probe(text, hashOf(text)))
 }
 
 // probe returns a text's slot, or else the free one that it would take.
-func (d *Dictionary) probe(text string) (slot *uint64, hash uint64) {
-	hash = maphash.String(seed, text) >> 32
-	for i := hash; ; i++ {
-		slot = &d.slots[i&uint64(len(d.slots)-1)]
-		if *slot == 0 || *slot>>32 == hash && d.Text(uint32(*slot)) == text {
-			return slot, hash
+func (d *Dictionary) probe(text string, hash uint32) *uint64 {
+	for i := uint64(hash); ; i++ {
+		slot := &d.slots[i&uint64(len(d.slots)-1)]
+		if *slot == 0 || uint32(*slot>>32) == hash && d.Text(uint32(*slot)) == text {
+			return slot
 		}
 	}
 }
@@ -78,18 +98,28 @@ func (d *Dictionary) Warm(texts []string) {
 	if len(d.slots) <= cachedSlots {
 		return
 	}
-	texts = texts[:min(len(texts), MostWarmed)]
 	var space [MostWarmed]uint32
-	codes, mask := space[:len(texts)], uint64(len(d.slots)-1)
-	for i, text := range texts {
-		codes[i] = uint32(maphash.String(seed, text) >> 32) // the hash, until the next loop
+	hashes := space[:min(len(texts), MostWarmed)]
+	for i := range hashes {
+		hashes[i] = hashOf(texts[i])
 	}
-	for i, hash := range codes {
+	d.warm(hashes)
+}
+
+func (d *Dictionary) warm(hashes []uint32) {
+	if len(d.slots) <= cachedSlots {
+		return
+	}
+	var space [MostWarmed]uint32
+	codes, mask := space[:len(hashes)], uint64(len(d.slots)-1)
+	for i, hash := range hashes {
 		slot, next := d.slots[uint64(hash)&mask], d.slots[uint64(hash+1)&mask]
 		if uint32(next>>32) == hash {
 			slot = next
 		}
-		codes[i] = uint32(slot)
+		if uint32(slot>>32) == hash { // a new text has none to compare with
+			codes[i] = uint32(slot)
+		}
 	}
 	d.WarmTexts(codes)
 }

@@ -64,8 +64,8 @@ func (m *Meter) Read(p []byte) (n int, err error) {
 		n, err = m.reader.Read(p)
 		m.read += int64(n)
 	}
-	if m.read-m.from > m.allowance {
-		return 0, &LimitError{m.what, m.allowance, "bytes"}
+	if excess := m.read - m.from - m.allowance; excess > 0 {
+		return int(max(int64(n)-excess, 0)), &LimitError{m.what, m.allowance, "bytes"}
 	}
 	return n, err
 }

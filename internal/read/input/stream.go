@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/htmlindex"
@@ -85,7 +86,10 @@ func (s *Stream) open(r io.Reader, encoding string) error {
 	case bytes.HasPrefix(magic, []byte("\xd0\xcf\x11\xe0")):
 		return errors.New("this is an old .xls workbook, or one with a password; save it as xlsx or CSV, without a password")
 	}
-	text := transform.NewReader(in, unicode.BOMOverride(decoder))
+	text := in
+	if decoder != transform.Nop || len(magic) > 0 && magic[0] >= utf8.RuneSelf { // it may be a byte-order mark
+		text = transform.NewReader(in, unicode.BOMOverride(decoder))
+	}
 	if s.Head, err = io.ReadAll(io.LimitReader(text, headBytes)); err != nil {
 		return err
 	}

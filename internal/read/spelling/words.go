@@ -25,12 +25,36 @@ func invisible(r rune) bool { return unicode.IsSpace(r) || r == 0 || r == '\u200
 // Tidy makes texts that look the same equal. It trims what is invisible, composes accents, and makes no-break
 // spaces plain.
 func Tidy(text string) string {
-	for i := range len(text) {
-		if text[i] > unicode.MaxASCII || text[i] == 0 {
-			return norm.NFC.String(strings.ReplaceAll(strings.ReplaceAll(strings.TrimFunc(text, invisible), "\u00a0", " "), "\u202f", " "))
+	if IsTidyASCII(text) {
+		return text
+	}
+	return norm.NFC.String(strings.ReplaceAll(strings.ReplaceAll(strings.TrimFunc(text, invisible), "\u00a0", " "), "\u202f", " "))
+}
+
+// IsTidyASCII is a quick test for most texts: they are ASCII, and begin and end with something visible.
+func IsTidyASCII(text string) bool {
+	const highBits = 0x8080808080808080
+	if text == "" {
+		return true
+	}
+	var all uint64
+	if len(text) < 8 {
+		for i := range len(text) {
+			all |= uint64(text[i])
+		}
+	} else {
+		all = EightBytes(text[len(text)-8:])
+		for rest := text; len(rest) > 8; rest = rest[8:] {
+			all |= EightBytes(rest)
 		}
 	}
-	return strings.TrimSpace(text)
+	return all&highBits == 0 && text[0] > ' ' && text[len(text)-1] > ' '
+}
+
+// EightBytes is the start of a text as one number, with the first byte lowest. It compiles to one load.
+func EightBytes(s string) uint64 {
+	_ = s[7]
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 | uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }
 
 // Vocabulary gives the meaning of each word in lists of folded words.

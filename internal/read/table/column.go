@@ -1,27 +1,13 @@
 package table
 
 import (
-	"fmt"
 	"math"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/bidscreen/bidscreen/internal/dictionary"
-	"github.com/bidscreen/bidscreen/internal/read/input"
-	"github.com/bidscreen/bidscreen/internal/read/spelling"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
-
-// cell is a value as its file has it.
-type cell struct {
-	text string
-	// exact is true where the format has typed the value as a number.
-	exact bool
-}
-
-// unshowable stands in an Extra column for a value that is no number, and cannot be quoted.
-var unshowable = cell{text: "…"}
 
 // listMark starts each element in the text of a JSON array.
 const listMark = "\x1f"
@@ -34,111 +20,68 @@ type Column struct {
 	codes packed
 	texts dictionary.Dictionary
 
-	last     cell   // neighbours are often equal, and are then read once
-	lastCode uint32 // of a number
+	last    cell // of the last row
+	longest int  // the bytes of the longest text
 
-	// Texts wait to be looked up together, each with the rows that have it.
-	waiting []string
-	repeats []int
-
-	// In a bounded column, rows counts the rows of each text, and crowded is true once one has too many.
-	bounded, crowded bool
-	rows             []int32
+	// In a bounded column, rows counts the rows of each text.
+	bounded bool
+	rows    []int32
 
 	numbers numbers
 	dates   dates
 }
 
-func newColumn(header string, kind Kind, o *Options) *Column {
-	c := &Column{Header: header, kind: kind}
-	if kind.numeric() {
+func newColumn(header string, field Field, o *Options) *Column {
+	c := &Column{Header: header, kind: field.Kind, bounded: field.Bounded}
+	if c.kind.numeric() {
 		c.numbers.mark = o.Decimal
-		c.numbers.add(c, cell{})
-	} else {
-		c.wait("")
+		c.numbers.add(c, &numberCell{})
 	}
 	return c
 }
 
-var roundedID = regexp.MustCompile(`^\d[.,]\d+E\+\d\d$`)
+func (c *Column) newRuns() cellRuns { return cellRuns{kind: c.kind, mark: c.numbers.mark} }
 
-// add appends the cell of a row.
-func (c *Column) add(value cell, row int) error {
-	if value != c.last {
-		if err := input.CheckText(value.text); err != nil {
-			if c.kind != Extra {
-				return err
-			}
-			value = unshowable
-		}
-		c.last = value
-		value.text = spelling.Tidy(value.text)
-		if c.kind.numeric() {
-			c.lastCode = c.numbers.add(c, value)
-		} else if err := c.addText(value); err != nil {
-			return err
-		}
-	}
+// take appends the cells of so many rows. It reports false, and stops before a row, where too many have that row's text.
+func (c *Column) take(runs *cellRuns, rows int) bool {
 	if c.kind.numeric() {
-		c.numbers.count(c, row)
-		c.codes.add(c.lastCode)
-		return nil
+		c.numbers.take(c, runs, rows)
+	} else if !c.takeTexts(runs, rows) {
+		return false
 	}
-	c.repeats[len(c.repeats)-1]++
-	if c.bounded && (c.crowded || c.repeats[len(c.repeats)-1] > MaxTenderRows && c.last.text != "") {
-		return ErrTenderRows
+	if len(runs.starts) > 0 {
+		c.last = cell{strings.Clone(runs.last.text), runs.last.exact}
 	}
-	return nil
+	return true
 }
 
-func (c *Column) addText(value cell) error {
-	text, n := value.text, len(time.DateOnly)
-	if value.exact {
-		text = spelling.NumberAsText(text)
-	}
-	switch {
-	case c.kind == Day && len(text) > n && text[4] == '-' && text[7] == '-' && (text[n] == 'T' || text[n] == ' '):
-		text = text[:n]
-	case c.kind == Key && spelling.ErrorValue(text):
-		return fmt.Errorf("%s is a spreadsheet's error, so it cannot be told what the row belongs to; mend the cell or delete the row", input.Quote(text))
-	case c.kind != Text && c.kind != Key && tender.Blank(text):
-		text = ""
-	case (c.kind == Key || c.kind == Firm) && len(text) > 4 && text[len(text)-3] == '+' && !value.exact && roundedID.MatchString(text):
-		return fmt.Errorf("%s is an id that a spreadsheet has rounded, so different ids may now look the same; export the column as text", input.Quote(text))
-	}
-	c.wait(text)
-	return nil
-}
-
-func (c *Column) wait(text string) {
-	if len(c.waiting) == dictionary.MostWarmed {
-		c.encode()
-	}
-	c.waiting, c.repeats = append(c.waiting, text), append(c.repeats, 0)
-}
-
-// encode gives codes to the rows whose texts are waiting.
-func (c *Column) encode() {
-	c.texts.Warm(c.waiting)
-	for i, text := range c.waiting {
-		code := c.texts.Code(text)
-		for range c.repeats[i] {
-			c.codes.add(code)
+func (c *Column) takeTexts(runs *cellRuns, rows int) bool {
+	var codes [dictionary.MostWarmed]uint32
+	for run, text := range runs.texts {
+		if run%len(codes) == 0 {
+			c.texts.Codes(runs.texts[run:min(run+len(codes), len(runs.texts))], &codes)
 		}
-		if c.bounded {
-			c.countRows(code, c.repeats[i])
+		code, length := codes[run%len(codes)], runs.length(run, rows)
+		c.longest = max(c.longest, len(text))
+		if excess := c.countRows(code, length); excess > 0 {
+			c.codes.addRun(code, length-excess)
+			return false
 		}
+		c.codes.addRun(code, length)
 	}
-	clear(c.waiting)
-	c.waiting, c.repeats = c.waiting[:0], c.repeats[:0]
+	return true
 }
 
-func (c *Column) countRows(code uint32, rows int) {
+// countRows says by how many the rows of a text have passed the limit.
+func (c *Column) countRows(code uint32, rows int) (excess int) {
+	if !c.bounded || code == 0 {
+		return 0
+	}
 	for int(code) >= len(c.rows) {
 		c.rows = append(c.rows, 0)
 	}
 	c.rows[code] += int32(rows)
-	c.crowded = c.crowded || code > 0 && c.rows[code] > MaxTenderRows
+	return int(c.rows[code]) - MaxTenderRows
 }
 
 // Recode gives each row the code that recode returns, which is called for the rows in order. The table must not be in use.
@@ -165,6 +108,22 @@ func (c *Column) Code(row int) uint32 {
 		return 0
 	}
 	return c.codes.at(row)
+}
+
+// Run is Code, with a number of rows, from this one on, that are sure to have the code. The number may pass the table's end.
+func (c *Column) Run(row int) (code uint32, rows int) {
+	if c == nil {
+		return 0, math.MaxInt32
+	}
+	return c.codes.runAt(row)
+}
+
+// Longest is the length of the longest text of a column of text, in bytes.
+func (c *Column) Longest() int {
+	if c == nil {
+		return 0
+	}
+	return c.longest
 }
 
 // TextOf is the text that has a code.

@@ -1,12 +1,10 @@
 package table
 
 import (
-	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/csv"
-	"errors"
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/bidscreen/bidscreen/internal/read/input"
@@ -14,8 +12,6 @@ import (
 
 // maxColumns bounds the width of a header. It is that of a spreadsheet.
 const maxColumns = 1 << 14
-
-var errQuote = errors.New("a quotation mark opens a value and does not close it before the next separator; write a mark inside a value twice")
 
 func newCSV(r io.Reader, separator rune, lazy bool) *csv.Reader {
 	reader := csv.NewReader(r)
@@ -73,91 +69,18 @@ func readDelimited(t *Table, in *input.Stream, m *matcher) error {
 	if header.titles > 0 {
 		t.Skipped["title"] = header.titles
 	}
-	g := newGrid(t, m, &header.match, header.line)
 	text := &lines{reader: in}
 	if _, err := io.CopyN(io.Discard, text, int64(header.end)); err != nil {
 		return err
 	}
-	above := bytes.Count(head[:header.end], []byte("\n"))
-	rows := rowReader{reader: text, separator: header.separator, plain: plainLines{separator: byte(header.separator)}}
-	rows.buffer = bufio.NewReaderSize(&rows.window, max(in.BufferBytes(), 4096))
-	rows.csv = newCSV(rows.buffer, header.separator, false) // it adds no buffer to one of this size
-	for {
-		cells, line, err := rows.next()
-		if errors.Is(err, io.EOF) {
-			return g.checkWidths()
-		}
-		if err == nil {
-			err = g.add(above+line, cells, false)
-		}
-		if err != nil {
-			return input.At(t.name, t.unit, above+line, err)
-		}
+	g := newGrid(t, m, &header.match, header.line)
+	r := pieceReader{grid: g, separator: header.separator, above: bytes.Count(head[:header.end], []byte("\n"))}
+	// A small request, of which a server has many, takes a small buffer.
+	r.cutter = cutter{reader: text, size: cmp.Or(t.options.pieceBytes, min(len(in.Head)+1, usualPieceBytes))}
+	if err := r.read(); err != nil {
+		return err
 	}
-}
-
-// rowReader reads strictly, since a lazy reader lets one stray quotation mark swallow the rows after it.
-type rowReader struct {
-	window
-	buffer    *bufio.Reader
-	plain     plainLines
-	csv       *csv.Reader
-	separator rune
-	line      int
-	cells     []cell
-
-	// What csv has not seen, and so has not counted.
-	plainBytes int64
-	plainCount int
-	lastLine   int // of the last row, which may have had several
-}
-
-func (r *rowReader) offset() int64 { return r.csv.InputOffset() + r.plainBytes }
-
-func (r *rowReader) next() (cells []cell, line int, err error) {
-	r.start = r.offset()
-	buffered, _ := r.buffer.Peek(r.buffer.Buffered())
-	if end := bytes.IndexByte(buffered, '\n'); end >= 0 && r.plain.split(buffered[:end]) {
-		_, err = r.buffer.Discard(end + 1)
-		r.plainBytes += int64(end + 1)
-		r.plainCount++
-		r.lastLine++
-		r.line = r.lastLine
-		return r.plain.cells, r.line, err
-	}
-	texts, err := r.csv.Read()
-	if err == nil {
-		first, _ := r.csv.FieldPos(0)
-		last, _ := r.csv.FieldPos(len(texts) - 1)
-		r.line, r.lastLine = r.plainCount+first, r.plainCount+last+strings.Count(texts[len(texts)-1], "\n")
-	} else if parse, ok := errors.AsType[*csv.ParseError](err); ok {
-		r.line = r.plainCount + parse.StartLine
-		if parse.Line == parse.StartLine {
-			texts = r.mend(bytes.Trim(r.kept[r.start-r.base:r.offset()-r.base], "\n"))
-		}
-		r.lastLine = r.line
-		if parse.Line != parse.StartLine || texts == nil {
-			return nil, r.line, errQuote
-		}
-	} else {
-		return nil, r.line + 1, err
-	}
-	r.cells = r.cells[:0]
-	for _, text := range texts {
-		r.cells = append(r.cells, cell{text: unguard(text)})
-	}
-	return r.cells, r.line, nil
-}
-
-var spaceAfterQuote = regexp.MustCompile(`" +([,;|\t]|$)`)
-
-// mend reads a line with marks for inches, or spaces after a quoted value. It is nil where a value stays open.
-func (r *rowReader) mend(line []byte) []string {
-	texts, _ := newCSV(bytes.NewReader(append(spaceAfterQuote.ReplaceAll(line, []byte(`"$1`)), '\n')), r.separator, true).Read()
-	if len(texts) == 0 || strings.HasSuffix(texts[len(texts)-1], "\n") {
-		return nil
-	}
-	return texts
+	return g.checkWidths()
 }
 
 // unguard undoes the two ways of keeping a spreadsheet from changing a value: '=1+1 and ="007".
@@ -183,37 +106,17 @@ func (l *lines) Read(p []byte) (int, error) {
 	if !l.afterReturn && bytes.IndexByte(p[:n], '\r') < 0 {
 		return n, err
 	}
-	kept := 0
-	for _, c := range p[:n] {
-		second := l.afterReturn && c == '\n'
-		l.afterReturn = c == '\r'
+	kept := p[:0]
+	for rest := p[:n]; len(rest) > 0; {
+		if l.afterReturn && rest[0] == '\n' {
+			rest = rest[1:]
+		}
+		var line []byte
+		line, rest, l.afterReturn = bytes.Cut(rest, []byte{'\r'})
+		kept = append(kept, line...)
 		if l.afterReturn {
-			c = '\n'
-		}
-		if !second {
-			p[kept] = c
-			kept++
+			kept = append(kept, '\n')
 		}
 	}
-	return kept, err
-}
-
-// window is a reader that keeps, and bounds, the bytes of the row being read.
-type window struct {
-	reader io.Reader
-	kept   []byte
-	base   int64 // the offset of kept
-	start  int64 // the offset of the row
-}
-
-func (w *window) Read(p []byte) (int, error) {
-	if w.start > w.base {
-		w.kept, w.base = append(w.kept[:0], w.kept[w.start-w.base:]...), w.start
-	}
-	if len(w.kept) > input.MaxRowBytes {
-		return 0, &input.LimitError{What: "the length of the row (is a quotation mark left open?)", Limit: input.MaxRowBytes, Unit: "bytes"}
-	}
-	n, err := w.reader.Read(p)
-	w.kept = append(w.kept, p[:n]...)
-	return n, err
+	return len(kept), err
 }

@@ -1,13 +1,9 @@
 package table
 
 import (
-	"regexp"
-	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/bidscreen/bidscreen/internal/read/input"
-	"github.com/bidscreen/bidscreen/internal/read/spelling"
 )
 
 // grid fills a table from the rows under a header.
@@ -19,7 +15,7 @@ type grid struct {
 	width    int       // of the header, up to its last name
 	// keyed is true where the Key columns come first, so that a stray separator cannot have shifted them.
 	keyed bool
-	keys  int
+	keys  []int     // the places of the Key columns
 	wide  *wideRows // nil where each row is one bidder's
 }
 
@@ -31,12 +27,11 @@ func newGrid(t *Table, m *matcher, header *match, number int) *grid {
 	g.headings, g.columns = header.headings, make([]*Column, len(header.headings))
 	t.HeaderRow = number
 	t.adopt(m, header, func(field Field, index int) *Column {
-		g.columns[index] = newColumn(header.headings[index].text, field.Kind, &t.options)
-		g.columns[index].bounded = field.Bounded
+		g.columns[index] = newColumn(header.headings[index].text, field, &t.options)
 		g.read = append(g.read, index)
 		if field.Kind == Key {
-			g.keyed = g.keyed && index == g.keys
-			g.keys++
+			g.keyed = g.keyed && index == len(g.keys)
+			g.keys = append(g.keys, index)
 		}
 		return g.columns[index]
 	})
@@ -48,150 +43,76 @@ func newGrid(t *Table, m *matcher, header *match, number int) *grid {
 	return g
 }
 
-// add takes a row. Where aligned is true the format has placed each cell, so the row's length says nothing.
-func (g *grid) add(number int, cells []cell, aligned bool) error {
-	if g.wide == nil {
-		return g.addRow(number, cells, aligned)
+// batchRows is how many rows are gathered for the columns to take at once, where they come one by one.
+const batchRows = 512
+
+// fill takes the rows of a format that places each cell.
+func (g *grid) fill(eachRow func(take func(number int, cells []cell) error) error) error {
+	var b batch
+	b.reset(g, true)
+	flush := func() error {
+		err := g.takeRows(&b, 0)
+		for _, place := range g.read {
+			g.takeCells(&b, place)
+		}
+		b.reset(g, true)
+		return err
 	}
-	if what := g.wide.nonData(cells); what != "" {
-		g.table.Skipped[what]++
-		return nil
+	err := eachRow(func(number int, cells []cell) error {
+		if b.add(number, cells, true) && len(b.numbers) < batchRows {
+			return nil
+		}
+		return flush()
+	})
+	if flushErr := flush(); flushErr != nil { // it is of an earlier row
+		return flushErr
 	}
-	return g.wide.spread(cells, func(row []cell) error { return g.addRow(number, row, true) })
+	return err
 }
 
-func (g *grid) addRow(number int, cells []cell, aligned bool) error {
+// takeRows appends a batch's rows, whose numbers count from a row above, with the cells of their keys. It returns the
+// batch's error, unless an earlier row has one.
+func (g *grid) takeRows(b *batch, above int) error {
 	t := g.table
-	if what := g.nonData(cells); what != "" {
-		t.Skipped[what]++
-		return nil
+	for _, number := range b.numbers {
+		t.begin(above + number)
 	}
-	row := t.begin(number)
-	if !aligned {
-		overflows := len(cells) > len(g.headings) && slices.ContainsFunc(cells[g.width:], filled)
-		t.widths.add(len(cells), overflows)
-		if overflows {
-			cells = cells[:min(len(cells), g.keys)]
-		}
+	for _, width := range b.widths {
+		t.widths.counts.add(width)
 	}
-	for _, i := range g.read {
-		var value cell
-		if i < len(cells) {
-			value = cells[i]
-		}
-		if err := t.add(g.columns[i], value, row); err != nil {
+	for what, count := range b.skipped {
+		t.Skipped[what] += count
+	}
+	for _, place := range g.keys {
+		if err := t.take(g.columns[place], &b.runs[place], len(b.numbers)); err != nil {
 			return err
 		}
 	}
-	return nil
+	if b.failure == nil {
+		return nil
+	}
+	p := *b.failure
+	p.File, p.Unit, p.Row = t.name, t.unit, above+p.Row
+	return &p
+}
+
+// takeCells appends a batch's cells at a place, unless takeRows has.
+func (g *grid) takeCells(b *batch, place int) {
+	if !g.is(place, Key) {
+		g.columns[place].take(&b.runs[place], len(b.numbers)) // only a key is bounded
+	}
 }
 
 // checkWidths finds the ragged rows. They are an error unless their keys can be trusted.
 func (g *grid) checkWidths() error {
 	t := g.table
 	t.widths.settle(g.width, len(g.headings))
-	for row := 0; !g.keyed && row < t.Len(); row++ {
+	for row := 0; !g.keyed && t.HasRagged() && row < t.Len(); row++ {
 		if p := t.Ragged(row); p != nil {
 			return p
 		}
 	}
 	return nil
-}
-
-func filled(c cell) bool { return strings.TrimSpace(c.text) != "" }
-
-// nonData names what a row is, if it only lays the table out and holds no data.
-func (g *grid) nonData(cells []cell) string {
-	first := slices.IndexFunc(cells, filled)
-	if first < 0 {
-		return "empty"
-	}
-	lead, rest := strings.TrimSpace(cells[first].text), cells[first+1:]
-	all := func(is func(text string) bool) bool {
-		return !slices.ContainsFunc(rest, func(c cell) bool { return filled(c) && !is(strings.TrimSpace(c.text)) })
-	}
-	switch {
-	case isRule(lead) && all(isRule):
-		return "rule"
-	case len(cells) < g.width && strings.HasPrefix(lead, "# ") && !hasDigit(lead[2:3]):
-		return "comment"
-	case isTotal(lead) && all(isNumber) && (!g.has(cells, Key, first) || g.lacksFirm(cells)) && !g.is(first, Firm): // a firm may be called Total
-		return "total"
-	case g.totalsKey(cells):
-		return "total"
-	case g.repeatsHeader(cells):
-		return "repeated header"
-	case g.table.Len() == 0 && !g.has(cells, Key, -1) && !g.has(cells, Firm, -1) && !hasDigit(lead) && all(func(text string) bool { return !hasDigit(text) }):
-		return "units"
-	}
-	return ""
-}
-
-func isRule(text string) bool {
-	for i := range len(text) {
-		if c := text[i]; c != '-' && c != '=' && c != '_' && c != '*' && c != ':' && c != '`' {
-			return false
-		}
-	}
-	return true
-}
-
-func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
-
-func isNumber(text string) bool { return spelling.ParseNumber(text).Form != spelling.Unreadable }
-
-func isTotal(text string) bool {
-	if last := text[len(text)-1]; len(text) > len("grand total:") || last >= '0' && last <= '9' {
-		return false
-	}
-	switch spelling.Fold(text) {
-	case "total", "totals", "subtotal", "grandtotal", "sum", "summe", "gesamt", "totale", "suma":
-		return true
-	}
-	return false
-}
-
-var keyTotal = regexp.MustCompile(`(?i)^(?:(.+?)[\s:-]+(?:(?:sub)?total|sum|average|count|ergebnis)|(?:(?:sub)?total|summe)(?: for)?[\s:-]+(.+))$`)
-
-// totalsKey reports whether a row is one that a spreadsheet has added under a tender's rows, as "T3 Total" under "T3".
-func (g *grid) totalsKey(cells []cell) bool {
-	for _, i := range g.read {
-		if i >= len(cells) || !g.is(i, Key) {
-			continue
-		}
-		text, before := cells[i].text, g.columns[i].last.text
-		if len(text) <= len(before) || before == "" || !strings.Contains(text, before) {
-			continue
-		}
-		parts := keyTotal.FindStringSubmatch(spelling.Tidy(text))
-		if parts != nil && parts[1]+parts[2] == spelling.Tidy(before) && !g.has(cells, Firm, -1) {
-			return true
-		}
-	}
-	return false
-}
-
-// lacksFirm reports whether a row names no firm, though the table has a column for one.
-func (g *grid) lacksFirm(cells []cell) bool {
-	return slices.ContainsFunc(g.read, func(i int) bool { return g.is(i, Firm) }) && !g.has(cells, Firm, -1)
-}
-
-func (g *grid) is(place int, kind Kind) bool {
-	return place < len(g.columns) && g.columns[place] != nil && g.columns[place].kind == kind
-}
-
-// has reports whether a row has a value of a kind anywhere but at except.
-func (g *grid) has(cells []cell, kind Kind, except int) bool {
-	return slices.ContainsFunc(g.read, func(i int) bool { return i != except && i < len(cells) && g.is(i, kind) && filled(cells[i]) })
-}
-
-func (g *grid) repeatsHeader(cells []cell) bool {
-	for _, i := range g.read {
-		if i >= len(cells) || !strings.EqualFold(strings.TrimPrefix(strings.TrimSpace(cells[i].text), "\ufeff"), g.headings[i].text) {
-			return false
-		}
-	}
-	return true
 }
 
 // checkHeader fails where a row that is the best candidate for the header is not a usable one.

@@ -25,6 +25,8 @@ type records struct {
 	places  map[string]int // of each key in columns; -1 for a key that names no field
 	folded  map[string]int
 	columns []*Column
+	waiting []cellRuns // for each column, the cells of the last rows
+	shared  cellRuns
 	fields  []Field // that each column fits best
 	ignored []string
 	row     []cell
@@ -42,8 +44,12 @@ type entry struct {
 
 func readJSON(t *Table, in *input.Stream, m *matcher) error {
 	r := &records{Walker: input.NewWalker(in), table: t, matcher: m, places: map[string]int{}, folded: map[string]int{}}
-	t.Shared = newColumn(m.Shared, Text, &t.options)
+	t.Shared = newColumn(m.Shared, Field{Kind: Text}, &t.options)
+	r.shared = t.Shared.newRuns()
 	if err := r.Values(func() { r.Each(r.record) }); err != nil || r.count == 0 {
+		return err
+	}
+	if err := r.flush(); err != nil {
 		return err
 	}
 	var headers []string
@@ -56,7 +62,6 @@ func readJSON(t *Table, in *input.Stream, m *matcher) error {
 		return found.err
 	}
 	t.adopt(m, &found, func(_ Field, index int) *Column { return r.columns[index] })
-	t.Shared.encode()
 	return nil
 }
 
@@ -202,11 +207,9 @@ func (r *records) newColumn(h heading) (place int) {
 		r.Fail(&input.LimitError{What: "the number of keys that could be fields", Limit: int64(most), Unit: "keys"})
 		return -1
 	}
-	c := newColumn(h.text, fitting.Kind, &r.table.options)
-	c.bounded = fitting.Bounded
-	for range r.table.Len() {
-		c.codes.add(0)
-	}
+	c := newColumn(h.text, fitting, &r.table.options)
+	c.codes.addRun(0, r.table.Len())
+	r.waiting = append(r.waiting, c.newRuns())
 	r.fields = append(r.fields, fitting)
 	r.folded[h.folded] = len(r.columns)
 	r.columns = append(r.columns, c)
@@ -219,6 +222,7 @@ func (r *records) add(own, nested []entry, event int, empty bool) {
 	t := r.table
 	row := t.begin(r.count)
 	t.events.add(uint32(event))
+	t.lastEvent = max(t.lastEvent, event)
 	if empty {
 		t.empty.add(1)
 	} else {
@@ -241,10 +245,36 @@ func (r *records) add(own, nested []entry, event int, empty bool) {
 			r.row[e.place] = e.value
 		}
 	}
-	r.Fail(t.add(t.Shared, shared, row))
+	r.addCell(t.Shared, &r.shared, shared, row)
 	for place, c := range r.columns {
-		r.Fail(t.add(c, r.row[place], row))
+		r.addCell(c, &r.waiting[place], r.row[place], row)
 	}
+	if t.Len()%batchRows == 0 {
+		r.Fail(r.flush())
+	}
+}
+
+func (r *records) addCell(c *Column, runs *cellRuns, value cell, row int) {
+	if runs.continues(value) {
+		return
+	}
+	if err := runs.begin(value, row-c.codes.len()); err != nil {
+		r.Fail(r.table.errorAt(row, c, err))
+	}
+}
+
+// flush gives each column the cells that wait for it.
+func (r *records) flush() error {
+	take := func(c *Column, runs *cellRuns) error {
+		defer runs.reset()
+		return r.table.take(c, runs, r.table.Len()-c.codes.len())
+	}
+	for place, c := range r.columns {
+		if err := take(c, &r.waiting[place]); err != nil {
+			return err
+		}
+	}
+	return take(r.table.Shared, &r.shared)
 }
 
 // latest keeps the last value of a key that is repeated, so that the work for each nested row stays bounded.

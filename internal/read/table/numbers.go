@@ -3,10 +3,10 @@ package table
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/bidscreen/bidscreen/internal/read/input"
 	"github.com/bidscreen/bidscreen/internal/read/spelling"
-	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 // maxSlips is how many numbers of a column may have the other decimal mark, and be taken as unreadable.
@@ -21,7 +21,6 @@ type numbers struct {
 	forms packed
 	mark  string
 	tally spelling.Tally
-	last  spelling.Form
 	// slips keeps the text of the first values with either mark, for the one that turns out wrong.
 	slips  map[uint32]string
 	first  [spelling.Forms]example
@@ -33,43 +32,37 @@ type example struct {
 	text string
 }
 
-func (n *numbers) add(c *Column, value cell) (code uint32) {
-	var number spelling.Number
-	if value.exact {
-		number = spelling.ParseExact(value.text)
-	} else {
-		number = spelling.ParseNumber(value.text)
-	}
-	if c.kind == Coordinate && number.Form >= spelling.EitherPoint {
-		number.Value, number.Form = number.Value/1000, spelling.Certain
-	}
-	text := number.Currency
-	if _, ok := number.In(n.mark); !ok && (number.Form == spelling.Unreadable || n.mark != "") {
-		number.Form, text = spelling.Unreadable, value.text
-		if c.kind != Amount && tender.Blank(text) {
-			number.Form, text = spelling.Empty, ""
+// take appends the cells of so many rows. A run that goes on from the rows before keeps its code.
+func (n *numbers) take(c *Column, runs *cellRuns, rows int) {
+	for run := range runs.numbers {
+		value := &runs.numbers[run]
+		if run > 0 || value.cell != c.last {
+			n.add(c, value)
 		}
+		code, length := uint32(n.forms.len()-1), runs.length(run, rows)
+		if n.tally[value.Form] < maxSlips {
+			n.remember(value, code, c.codes.len())
+		}
+		n.tally[value.Form] += length
+		c.codes.addRun(code, length)
 	}
-	n.last = number.Form
-	n.values.add(number.Value)
-	n.forms.add(uint32(number.Form) | c.texts.Code(text)<<formBits)
-	return uint32(n.forms.len() - 1)
 }
 
-// count tallies the value last added, for one more row.
-func (n *numbers) count(c *Column, row int) {
-	n.tally[n.last]++
-	if n.tally[n.last] > maxSlips {
-		return
+func (n *numbers) add(c *Column, value *numberCell) {
+	n.values.add(value.Value)
+	n.forms.add(uint32(value.Form) | c.texts.Code(value.Currency)<<formBits)
+}
+
+// remember keeps the text of one of the first values of a form.
+func (n *numbers) remember(value *numberCell, code uint32, row int) {
+	if n.tally[value.Form] == 0 {
+		n.first[value.Form] = example{row, strings.Clone(value.text)}
 	}
-	if n.tally[n.last] == 1 {
-		n.first[n.last] = example{row, c.last.text}
-	}
-	if n.last == spelling.WithPoint || n.last == spelling.WithComma {
+	if value.Form == spelling.WithPoint || value.Form == spelling.WithComma {
 		if n.slips == nil {
 			n.slips = map[uint32]string{}
 		}
-		n.slips[c.lastCode] = c.last.text
+		n.slips[code] = strings.Clone(value.text)
 	}
 }
 

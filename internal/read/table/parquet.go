@@ -24,8 +24,7 @@ func readParquet(t *Table, in *input.Stream, m *matcher) error {
 	if err := checkHeader(t, &header, 0); err != nil {
 		return err
 	}
-	g := newGrid(t, m, &header.match, 0)
-	return file.eachRow(func(number int, cells []cell) error { return g.add(number, cells, true) })
+	return newGrid(t, m, &header.match, 0).fill(file.eachRow)
 }
 
 // parquetFile is a file whose pages are within the limits.

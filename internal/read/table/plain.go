@@ -1,44 +1,42 @@
 package table
 
 import (
-	"bytes"
-	"encoding/binary"
 	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/bidscreen/bidscreen/internal/read/spelling"
 )
 
 // plainLines splits the lines that need none of CSV's finer points, which is nearly all of them. The rows of one tender
 // tend to begin alike, so it keeps the cells that a line has in common with the one before.
 type plainLines struct {
 	separator byte
-	line      []byte
+	line      string
 	cells     []cell
 	ends      []int // of each cell in line, after its separator
 }
 
 // split reads a line that has no line feed. It reports false where encoding/csv must: for an empty line, a cell that
 // may begin with a space, and any quotation mark but the two around a whole cell.
-func (p *plainLines) split(line []byte) bool {
+func (p *plainLines) split(line string) bool {
 	same, kept, start := commonPrefix(line, p.line), 0, 0
 	for ; kept < len(p.ends) && p.ends[kept] <= same; kept++ {
 		start = p.ends[kept]
 	}
-	p.line = append(p.line[:start], line[start:]...)
-	p.cells, p.ends = p.cells[:kept], p.ends[:kept]
-	quoted := bytes.IndexByte(line[start:], '"') >= 0
-	for rest := string(line[start:]); len(line) > 0; {
-		text, length := p.cut(rest, quoted)
+	p.line, p.cells, p.ends = line, p.cells[:kept], p.ends[:kept]
+	quoted := strings.IndexByte(line[start:], '"') >= 0
+	for len(line) > 0 {
+		text, length := p.cut(line[start:], quoted)
 		if length < 0 {
 			break
 		}
 		start += length + 1
 		p.cells, p.ends = append(p.cells, cell{text: unguard(text)}), append(p.ends, start)
-		if length == len(rest) {
+		if start > len(line) {
 			return true
 		}
-		rest = rest[length+1:]
 	}
 	return false
 }
@@ -74,9 +72,9 @@ func spaced(text string) bool {
 	return unicode.IsSpace(first)
 }
 
-func commonPrefix(a, b []byte) (n int) {
+func commonPrefix(a, b string) (n int) {
 	for ; n+8 <= min(len(a), len(b)); n += 8 {
-		if differ := binary.LittleEndian.Uint64(a[n:]) ^ binary.LittleEndian.Uint64(b[n:]); differ != 0 {
+		if differ := spelling.EightBytes(a[n:]) ^ spelling.EightBytes(b[n:]); differ != 0 {
 			return n + bits.TrailingZeros64(differ)/8
 		}
 	}

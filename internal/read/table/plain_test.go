@@ -18,7 +18,7 @@ func TestPlainLinesAreSplitAsEncodingCSVSplitsThem(t *testing.T) {
 				line = append(line, pieces[random.IntN(len(pieces))])
 			}
 			text := strings.Join(line, "")
-			if !plain.split([]byte(text)) {
+			if !plain.split(text) {
 				continue
 			}
 			want, err := newCSV(strings.NewReader(text+"\n"), separator, false).Read()

@@ -9,7 +9,8 @@ import (
 )
 
 func TestEachRowKeepsItsTextAmongManyDistinctOnes(t *testing.T) {
-	random, c := rand.New(rand.NewPCG(3, 4)), newColumn("bidder_id", Firm, &Options{})
+	random, c := rand.New(rand.NewPCG(3, 4)), newColumn("bidder_id", Field{Kind: Firm}, &Options{})
+	runs := c.newRuns()
 	texts := make([]string, 40_000)
 	for row := range texts {
 		if row > 0 && random.IntN(3) == 0 {
@@ -17,9 +18,11 @@ func TestEachRowKeepsItsTextAmongManyDistinctOnes(t *testing.T) {
 		} else if random.IntN(10) > 0 {
 			texts[row] = strconv.Itoa(random.IntN(16_000))
 		}
-		testenv.Must(t, c.add(cell{text: texts[row]}, row))
+		if value := (cell{text: texts[row]}); !runs.continues(value) {
+			testenv.Must(t, runs.begin(value, row))
+		}
 	}
-	c.encode()
+	c.take(&runs, len(texts))
 	codes := map[string]uint32{"": 0}
 	for row, text := range texts {
 		if _, seen := codes[text]; !seen {

@@ -19,6 +19,8 @@ type Options struct {
 	Wide bool
 	// Progress is called now and then, with the number of rows read so far.
 	Progress func(rows int)
+
+	pieceBytes int // in place of usualPieceBytes
 }
 
 // Layout says how a table was understood.
@@ -50,15 +52,16 @@ type Table struct {
 	// Unsettled are the errors of the Extra columns that are left unread for want of a setting.
 	Unsettled []error
 
-	name    string
-	unit    string
-	columns map[string]*Column
-	places  packed // each row's number in its file, less its index: nearly constant, so nearly free
-	events  packed
-	empty   packed
-	items   map[int][]tender.Item
-	widths  widths
-	options Options
+	name      string
+	lastEvent int
+	unit      string
+	columns   map[string]*Column
+	places    packed // each row's number in its file, less its index: nearly constant, so nearly free
+	events    packed
+	empty     packed
+	items     map[int][]tender.Item
+	widths    widths
+	options   Options
 }
 
 // Read reads a whole table. Its errors are of type *input.Problem.
@@ -96,12 +99,7 @@ func (t *Table) Column(field string) *Column { return t.columns[field] }
 func (t *Table) Row(row int) int { return int(t.places.at(row) + uint32(row)) }
 
 // Events counts the JSON records that had the schema's nested array.
-func (t *Table) Events() (n int) {
-	for row := range t.events.len() {
-		n = max(n, t.Event(row))
-	}
-	return n
-}
+func (t *Table) Events() int { return t.lastEvent }
 
 // Event tells which of those records a row comes from, counting from 1. It is 0 for any other row.
 func (t *Table) Event(row int) int {
@@ -123,6 +121,9 @@ func (t *Table) Ragged(row int) *input.Problem {
 	return nil
 }
 
+// HasRagged reports whether any row may be Ragged.
+func (t *Table) HasRagged() bool { return t.widths.uneven }
+
 // Problem places a cause at a row and, unless c is nil, at a column.
 func (t *Table) Problem(row int, c *Column, cause string) *input.Problem {
 	p := &input.Problem{File: t.name, Unit: t.unit, Row: t.Row(row), Cause: cause}
@@ -142,9 +143,10 @@ func (t *Table) begin(number int) (row int) {
 	return row
 }
 
-func (t *Table) add(c *Column, value cell, row int) error {
-	if err := c.add(value, row); err != nil {
-		return t.errorAt(row, c, err)
+// take appends to a column its cells of the table's last rows.
+func (t *Table) take(c *Column, runs *cellRuns, rows int) error {
+	if !c.take(runs, rows) {
+		return t.errorAt(c.codes.len(), c, ErrTenderRows)
 	}
 	return nil
 }
@@ -212,12 +214,6 @@ func (t *Table) sharedMark(kinds ...Kind) (mark string) {
 }
 
 func (t *Table) settle() error {
-	for _, c := range t.columns {
-		c.encode()
-		if c.crowded {
-			return ErrTenderRows
-		}
-	}
 	mark, extraMark := t.sharedMark(Number, Amount), t.sharedMark(Number, Amount, Extra)
 	for i := range t.Columns {
 		meaning := &t.Columns[i]

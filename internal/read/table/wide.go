@@ -38,7 +38,6 @@ type wideRows struct {
 	bidders  []bidderColumns
 	winner   int    // the place among shared of the winner's name, or -1
 	tender   string // the id of a table that is all one tender
-	row      []cell
 	err      error
 }
 
@@ -139,8 +138,8 @@ var position = regexp.MustCompile(`(?i)^(bid|bidder|offer|vendor|contractor)?[\s
 
 var errTooWide = errors.New("the row has values beyond the header; a separator inside a value lacks quotes")
 
-// spread gives take a row for each bidder that has a value.
-func (w *wideRows) spread(cells []cell, take func([]cell) error) error {
+// spread gives take a row for each bidder that has a value, until take reports false. It makes each in room.
+func (w *wideRows) spread(cells []cell, room *[]cell, take func([]cell) bool) error {
 	if len(cells) > len(w.headings) && slices.ContainsFunc(cells[len(w.headings):], filled) {
 		return errTooWide
 	}
@@ -158,16 +157,16 @@ func (w *wideRows) spread(cells []cell, take func([]cell) error) error {
 		if b.name < 0 && !position.MatchString(b.label) {
 			name.text = b.label
 		}
-		w.row = w.row[:0]
+		row := (*room)[:0]
 		for _, place := range w.shared {
-			w.row = append(w.row, at(place))
+			row = append(row, at(place))
 		}
 		if w.winner >= 0 {
-			w.row[w.winner].text = fmt.Sprint(tender.SameFirm(w.row[w.winner].text, name.text))
+			row[w.winner].text = fmt.Sprint(tender.SameFirm(row[w.winner].text, name.text))
 		}
-		w.row = append(w.row, name, at(b.amount), at(b.price), cell{text: w.tender})
-		if err := take(w.row); err != nil {
-			return err
+		*room = append(row, name, at(b.amount), at(b.price), cell{text: w.tender})
+		if !take(*room) {
+			return nil
 		}
 	}
 	return w.err

@@ -11,23 +11,31 @@ type widths struct {
 	uneven        bool
 }
 
-func (w *widths) add(cells int, overflows bool) {
+// widthOf is what counts holds of a row.
+func widthOf(cells int, overflows bool) uint32 {
 	count := uint32(2 * cells)
 	if overflows {
 		count++
 	}
-	w.counts.add(count)
+	return count
 }
 
 // settle takes the header's width up to its last name, and with any empty cells after it.
 func (w *widths) settle(named, whole int) {
 	w.header, w.usual = uint32(2*named), uint32(2*whole)
 	rows := w.counts.len()
+	for row := 0; row < rows && !w.uneven; {
+		count, length := w.counts.runAt(row)
+		w.uneven = count != w.header
+		row += length
+	}
+	if !w.uneven {
+		return
+	}
 	var leader uint32 // by the majority vote of Boyer and Moore
 	lead, votes := 0, 0
 	for row := range rows {
 		count := w.counts.at(row)
-		w.uneven = w.uneven || count != w.header
 		if lead == 0 {
 			leader = count
 		}
@@ -36,7 +44,7 @@ func (w *widths) settle(named, whole int) {
 			lead += 2
 		}
 	}
-	for row := 0; w.uneven && row < rows; row++ {
+	for row := range rows {
 		if w.counts.at(row) == leader {
 			votes++
 		}

@@ -95,15 +95,17 @@ func readWorkbook(t *Table, in *input.Stream, m *matcher) error {
 		t.Skipped["title"] = header.titles
 	}
 	g := newGrid(t, m, &header.match, header.row)
-	var row []cell
-	return book.Rows(header.sheet, func(number int, cells []xlsx.Cell) error {
-		if number <= header.row {
-			return nil
-		}
-		row = slices.Grow(row[:0], len(cells))
-		for _, c := range cells {
-			row = append(row, cell{c.Text, c.Number})
-		}
-		return g.add(number, row, true)
+	return g.fill(func(take func(int, []cell) error) error {
+		var row []cell
+		return book.Rows(header.sheet, func(number int, cells []xlsx.Cell) error {
+			if number <= header.row {
+				return nil
+			}
+			row = slices.Grow(row[:0], len(cells))
+			for _, c := range cells {
+				row = append(row, cell{c.Text, c.Number})
+			}
+			return take(number, row)
+		})
 	})
 }
