@@ -34,6 +34,9 @@ type Month struct {
 	Spreads [spreadBuckets]int32
 }
 
+// Empty reports whether adding the month to another would change nothing.
+func (m *Month) Empty() bool { return m.Tally == Tally{} && m.Spreads == [spreadBuckets]int32{} }
+
 // Add adds another month's tenders.
 func (m *Month) Add(o *Month) {
 	m.Tenders += o.Tenders

@@ -57,8 +57,7 @@ func hasRivalMembers(seats []tender.Seat, memberOf map[string]*Entry) bool {
 	seats = slices.DeleteFunc(slices.Clone(seats), func(s tender.Seat) bool { return memberOf[s.Firm] == nil })
 	for i, a := range seats {
 		for _, b := range seats[:i] {
-			allied := a.Own == b.Own || slices.Contains(a.Allies, b.Own) || slices.Contains(b.Allies, a.Own)
-			if !allied && memberOf[a.Firm] != memberOf[b.Firm] {
+			if a.Rivals(b) && memberOf[a.Firm] != memberOf[b.Firm] {
 				return true
 			}
 		}

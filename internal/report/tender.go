@@ -32,11 +32,13 @@ type Revision struct {
 	Model   string
 	Bids    int
 	Stake   string
+	// Data is the score itself. It may be nil where a later version is of the same opening.
+	Data *tender.Score
 }
 
 // RevisionOf sums up a score that was written at some time.
 func RevisionOf(s *tender.Score, at time.Time) Revision {
-	return Revision{s.Version, at, s.Status, s.Score, s.Model, len(s.Bids), wording.Money(s.Stake(), s.Currency)}
+	return Revision{s.Version, at, s.Status, s.Score, s.Model, s.Listed(), wording.Money(s.Stake(), s.Currency), s}
 }
 
 // Screen is one statistic of a tender's bids beside its market's.

@@ -76,7 +76,7 @@ func (l *Ledger) merged(firms *identity.Firms) *Ledger {
 func (l *Ledger) rereadFacts(t *Tender) {
 	seats := l.Seats(t)
 	judged := slices.ContainsFunc(seats, func(s Seat) bool { return s.Role&redflags.Contender != 0 })
-	var o tender.Opening
+	o := tender.Opening{AwardRule: "unknown"}              // so that no winner is assumed anew
 	if t.LowestPrice && seats[0].Role&redflags.Tied != 0 { // a tie with itself hid that it won
 		o.AwardRule = tender.LowestPrice
 	}

@@ -51,7 +51,7 @@ func (x *Index) Among(bidders []Bidder) (ties []Tie) {
 		for _, c := range x.circles[parties[i].Firm] {
 			for _, j := range earlier[c] {
 				pair := pairingOf(string(c.relation), parties[j].Firm, parties[i].Firm)
-				if found[pair] || !x.joins(c, pair) || !bidders[i].rivals(&bidders[j]) {
+				if found[pair] || !x.joins(c, pair) || !bidders[i].seat().Rivals(bidders[j].seat()) {
 					continue
 				}
 				found[pair] = true

@@ -16,9 +16,7 @@ type Bidder struct {
 	Allies []int
 }
 
-func (b *Bidder) rivals(o *Bidder) bool {
-	return b.Bid != o.Bid && !slices.Contains(b.Allies, o.Bid) && !slices.Contains(o.Allies, b.Bid)
-}
+func (b *Bidder) seat() tender.Seat { return tender.Seat{Own: b.Bid, Allies: b.Allies} }
 
 // Party is one end of a tie.
 type Party struct {
