@@ -16,15 +16,6 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
-const (
-	// A recommender holds its whole history, and nothing stored is deleted. So each must serve one round of the schedule,
-	// of an hour at most, for each bytesPerRound of its size. That comes to 700 MB a year.
-	bytesPerRound = 80_000
-	longestRound  = time.Hour
-	// leastGrowth is the share by which a new file must be larger to be stored sooner.
-	leastGrowth = 0.05
-)
-
 // recommenderProgress is what the trainer knows of a market's last recommender.
 type recommenderProgress struct {
 	trainedOn     arrivals // zero until this trainer has trained one
@@ -71,11 +62,6 @@ func (p *recommenderProgress) owed(now time.Time) bool {
 	return !p.putOffUntil.IsZero() && !now.Before(p.putOffUntil)
 }
 
-// replaceable is the time from which a stored recommender may be replaced, however little has changed.
-func replaceable(stored *registry.Stored, every time.Duration) time.Time {
-	return stored.At.Add(time.Duration(float64(stored.Bytes) / bytesPerRound * float64(min(every, longestRound))))
-}
-
 // namesLosers knows a recommender of an earlier release, whose answers say who lost a tender, by its card.
 func namesLosers(stored *registry.Stored) bool {
 	_, counts, _ := strings.CutLast(stored.Card, `": `)
@@ -114,9 +100,9 @@ func (t *trainer) trainRecommender(ctx context.Context, w *work) ([]wire.Outcome
 		return t.answerAgain(ctx, w, nil, w.recommenderOutcome(progress.model, "the recommender is unchanged"))
 	}
 	last, _ := t.models.Newest(recommend.Kind, w.name)
-	early := !asked(w.request) && !namesLosers(&last) && now.withdrawn < last.At.UnixMilli() && time.Now().Before(replaceable(&last, t.Every))
-	if early && !progress.grown(now) {
-		return t.putOff(w, &last), nil
+	allowed := t.ration(w.request, &last, now, time.Now())
+	if !allowed.training(progress, now) {
+		return w.putOff(allowed), nil
 	}
 
 	progress.trainedOn = now
@@ -130,9 +116,8 @@ func (t *trainer) trainRecommender(ctx context.Context, w *work) ([]wire.Outcome
 	outcomes := w.recommenderOutcome(fresh.ID(), "the recommender is unchanged")
 	switch {
 	case fresh.ID() == current.Model:
-	// The counts grow also where awards are sent again, or where the trainer has just started.
-	case early && fresh.ID() != last.Model && float64(len(fresh.Bytes())) < (1+leastGrowth)*float64(last.Bytes):
-		outcomes = t.putOff(w, &last)
+	case !allowed.storing(fresh.ID(), len(fresh.Bytes())):
+		outcomes = w.putOff(allowed)
 	default:
 		outcomes, err = t.promote(ctx, w.name, registry.RecommenderFile(fresh), "trained a recommender on "+fresh.Card())
 		if err != nil {
@@ -156,9 +141,9 @@ func (t *trainer) retireRecommender(ctx context.Context, w *work) ([]wire.Outcom
 	return w.recommenderOutcome("", reason+", so the market has no recommender"), nil
 }
 
-func (t *trainer) putOff(w *work, last *registry.Stored) []wire.Outcome {
-	w.recommender.putOffUntil = replaceable(last, t.Every)
-	return w.recommenderOutcome(last.Model, "little is new, so the next recommender is due at "+w.recommender.putOffUntil.UTC().Format(time.RFC3339))
+func (w *work) putOff(by recommenderRation) []wire.Outcome {
+	w.recommender.putOffUntil = by.due
+	return w.recommenderOutcome(by.last.Model, "little is new, so the next recommender is due at "+by.due.UTC().Format(time.RFC3339))
 }
 
 // keepPinned has notices answered again, on request, by a recommender that was trained elsewhere.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
-	"github.com/bidscreen/bidscreen/internal/kafka/registry"
 	"github.com/bidscreen/bidscreen/internal/market"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/internal/testenv"
@@ -139,24 +138,5 @@ func TestAnIndexGivesEachMarketItsOwnEventsOnce(t *testing.T) {
 	send("quiet|1|", "quiet", 1)
 	if later := count("quiet", end); later != 1 {
 		t.Errorf("read %d later events", later)
-	}
-}
-
-func TestAYearOfHourlyAwardsStoresUnderAGigabyte(t *testing.T) {
-	const year = 365 * 24 * time.Hour
-	for size, mostAge := range map[int]time.Duration{70_000: time.Hour, 159_000: time.Hour * 2, 5_400_000: 72 * time.Hour} {
-		last := registry.Stored{Bytes: size}
-		stored, oldest := 0, time.Duration(0)
-		for passed := time.Hour; passed <= year; passed += time.Hour {
-			now := time.Time{}.Add(passed)
-			oldest = max(oldest, now.Sub(last.At))
-			if !now.Before(replaceable(&last, time.Hour)) {
-				stored += size
-				last.At = now
-			}
-		}
-		if stored > 1e9 || oldest > mostAge {
-			t.Errorf("models of %d bytes come to %d MB, and get %v old", size, stored/1e6, oldest)
-		}
 	}
 }
