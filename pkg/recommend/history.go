@@ -8,6 +8,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/pkg/recommend/internal/evidence"
 	"github.com/bidscreen/bidscreen/pkg/recommend/internal/ledger"
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/terms"
 	"github.com/bidscreen/bidscreen/pkg/recommend/register"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
@@ -80,7 +81,8 @@ func Train(ctx context.Context, h *History, o Options) (*Model, error) {
 
 func (h *marketHistory) train(ctx context.Context, o Options, step func()) (m *marketModel, err error) {
 	m = &marketModel{ledger: h.tenders.Ledger()}
-	prepared := evidence.Prepare(m.ledger)
+	m.titles = terms.NewCorpus(&m.ledger.Titles)
+	prepared := evidence.Prepare(m.ledger, m.titles)
 	if !o.Fixed {
 		m.ranker, err = learn(ctx, m.ledger, prepared, step)
 		if err != nil {

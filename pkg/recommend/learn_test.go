@@ -8,6 +8,7 @@ import (
 	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/recommend/internal/evidence"
 	"github.com/bidscreen/bidscreen/pkg/recommend/internal/ledger"
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/terms"
 	"github.com/bidscreen/bidscreen/pkg/simulate"
 )
 
@@ -26,7 +27,7 @@ func TestALessonKnowsNothingFromItsCutOn(t *testing.T) {
 		l := b.Ledger()
 		trees, _, err := ledger.TrainForest(t.Context(), l, known, smallForest)
 		testenv.Must(t, err)
-		index := evidence.Prepare(l).Index(known, trees)
+		index := evidence.Prepare(l, terms.NewCorpus(&l.Titles)).Index(known, trees)
 		for _, later := range all[known:] {
 			q := ledger.NewQuery(&later.Notice)
 			s := index.Search(&q)

@@ -5,19 +5,22 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bidscreen/bidscreen/internal/envelope"
 	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/recommend/internal/columns"
 	"github.com/bidscreen/bidscreen/pkg/recommend/internal/evidence"
 	"github.com/bidscreen/bidscreen/pkg/recommend/internal/ledger"
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/terms"
 	"github.com/bidscreen/bidscreen/pkg/recommend/register"
 )
 
 // Kind names recommenders in the registry and in their files.
 const Kind = "recommender"
 
-const fileVersion = 1
+// Version 2 added the words of the titles.
+const fileVersion = 2
 
 // Model recommends for the markets that it was trained on. It is safe for concurrent use.
 type Model struct {
@@ -27,12 +30,13 @@ type Model struct {
 	id      string
 }
 
-// marketModel is one market's part of a model. The file holds the first four fields, and the rest is rebuilt from them.
+// marketModel is one market's part of a model. The file holds the first five fields, and the rest is rebuilt from them.
 type marketModel struct {
 	ledger   *ledger.Ledger
 	register *register.Register
 	forest   *ledger.Forest
 	ranker   ranker
+	titles   *terms.Corpus
 
 	index   *evidence.Index
 	numbers map[string]int32 // of the ledger's winners, by id
@@ -60,11 +64,16 @@ func (m *marketModel) link(prepared *evidence.Prepared) {
 	}
 }
 
-func (m *marketModel) code(c *columns.Coder) {
+func (m *marketModel) code(c *columns.Coder, version uint32) {
 	m.ledger.Code(c)
 	m.register.Code(c)
 	m.forest.Code(c, m.ledger)
 	m.ranker.Code(c, evidence.Width)
+	if version > 1 {
+		m.titles.Code(c, m.ledger.Len())
+	} else if c.Reading() {
+		m.titles = terms.NewCorpus(&m.ledger.Titles)
+	}
 }
 
 func (m *Model) seal() error {
@@ -72,7 +81,7 @@ func (m *Model) seal() error {
 		names := columns.TextsOf(len(m.names), func(i int) string { return m.names[i] })
 		c.Texts(&names)
 		for _, market := range m.markets {
-			market.code(c)
+			market.code(c, fileVersion)
 		}
 	})
 	m.name(envelope.Seal(Kind, fileVersion, payload))
@@ -85,26 +94,28 @@ func (m *Model) name(file []byte) {
 
 // Load reads what Bytes returned, in this release or an earlier one. Its errors are those of package envelope.
 func Load(file []byte) (*Model, error) {
-	payload, _, err := envelope.Open(file, Kind, fileVersion)
+	payload, version, err := envelope.Open(file, Kind, fileVersion)
 	if err != nil {
 		return nil, err
 	}
 	m := &Model{}
+	var naming sync.WaitGroup
+	naming.Go(func() { m.name(file) })
+	defer naming.Wait()
 	if err := columns.Decode(payload, func(c *columns.Coder) {
 		var names columns.Texts
 		c.Texts(&names)
 		for i := 0; i < names.Len() && c.Reading(); i++ {
 			m.names = append(m.names, names.At(i))
-			m.markets = append(m.markets, &marketModel{ledger: &ledger.Ledger{}, register: &register.Register{}, forest: &ledger.Forest{}})
-			m.markets[i].code(c)
+			m.markets = append(m.markets, &marketModel{ledger: &ledger.Ledger{}, register: &register.Register{}, forest: &ledger.Forest{}, titles: &terms.Corpus{}})
+			m.markets[i].code(c, version)
 		}
 	}); err != nil {
 		return nil, err
 	}
 	for _, market := range m.markets {
-		market.link(evidence.Prepare(market.ledger))
+		market.link(evidence.Prepare(market.ledger, market.titles))
 	}
-	m.name(file)
 	return m, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"math"
 	"os/exec"
 	"reflect"
 	"slices"
@@ -32,7 +33,7 @@ func TestALoadedModelGivesTheSameLists(t *testing.T) {
 
 func TestADamagedFileIsRefused(t *testing.T) {
 	file := train(town()).Bytes()
-	payload, version, _ := envelope.Open(file, recommend.Kind, 1)
+	payload, version, _ := envelope.Open(file, recommend.Kind, math.MaxUint32)
 	flipped := slices.Clone(file)
 	flipped[len(file)/2] ^= 1
 	for name, c := range map[string]struct {

@@ -9,8 +9,8 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
-// With its register, the recommender of Spain's 71,748 awards takes 5,534,484 bytes, and that of 8,760 fewer 4,856,811.
-const spanishAwards, bytesPerAward = 71_748, 78
+// With its register, the recommender of Spain's 71,748 awards takes 7.35 MB.
+const spanishAwards, bytesPerAward = 71_748, 103
 
 // yearOfAwards asks for a recommender after each hour's award. It returns the bytes stored, and the most hours that an
 // award waited to be in one.
@@ -48,7 +48,7 @@ func TestAYearOfHourlyAwardsStoresAtMostAGigabyteOfRecommenders(t *testing.T) {
 			if stored > 1e9 {
 				t.Errorf("after %d awards, the year stores %d bytes", before, stored)
 			}
-			if before <= spanishAwards && longestWait > 4*24 {
+			if before <= spanishAwards && longestWait > 5*24 {
 				t.Errorf("after %d awards, one waits %d hours", before, longestWait)
 			}
 		}

@@ -50,6 +50,9 @@ func Decode(payload []byte, describe func(*Coder)) error {
 // Reading reports whether the coder reads, and has met no fault.
 func (c *Coder) Reading() bool { return c.opener != nil && c.err == nil }
 
+// Writing reports whether the coder writes.
+func (c *Coder) Writing() bool { return c.opener == nil }
+
 // Require records a fault in the named part unless ok.
 func (c *Coder) Require(ok bool, part string) {
 	if !ok && c.err == nil {
@@ -85,7 +88,7 @@ type Number interface {
 // Numbers codes a column of any length.
 func Numbers[T Number](c *Coder, column *[]T) {
 	var err error
-	if c.opener == nil {
+	if c.Writing() {
 		c.scratch, err = binary.Append(c.scratch[:0], binary.LittleEndian, *column)
 		c.put(c.scratch)
 	} else {
@@ -117,7 +120,7 @@ func Nested[T Number](c *Coder, l *Lists[T]) {
 
 // Texts codes texts.
 func (c *Coder) Texts(t *Texts) {
-	if c.opener == nil {
+	if c.Writing() {
 		c.put([]byte(t.joined))
 	} else {
 		t.joined = string(c.take())
@@ -127,7 +130,7 @@ func (c *Coder) Texts(t *Texts) {
 
 // ends are stored as lengths, which compress far better.
 func (c *Coder) ends(ends *[]uint32, items int) {
-	if c.opener == nil {
+	if c.Writing() {
 		lengths := make([]uint32, len(*ends))
 		for i := range lengths {
 			from, to := span(*ends, i)

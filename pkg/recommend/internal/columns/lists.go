@@ -44,17 +44,38 @@ func Group[T any](n int, pairs iter.Seq2[int32, T]) Lists[T] {
 	for list := range pairs {
 		next[list]++
 	}
-	total := uint32(0)
-	for list, count := range next {
-		next[list] = total
-		total += count
-	}
-	items := make([]T, total)
+	items := make([]T, countsToStarts(next))
 	for list, item := range pairs {
 		items[next[list]] = item
 		next[list]++
 	}
 	return Lists[T]{items, next}
+}
+
+// Invert lists, for each of so many things, the rows that have it, rising. It asks for each row's things twice.
+func Invert(things, rows int, of func(row int) []int32) Lists[int32] {
+	next := make([]uint32, things)
+	for row := range rows {
+		for _, thing := range of(row) {
+			next[thing]++
+		}
+	}
+	items := make([]int32, countsToStarts(next))
+	for row := range rows {
+		for _, thing := range of(row) {
+			items[next[thing]] = int32(row)
+			next[thing]++
+		}
+	}
+	return Lists[int32]{items, next}
+}
+
+func countsToStarts(counts []uint32) (total uint32) {
+	for list, count := range counts {
+		counts[list] = total
+		total += count
+	}
+	return total
 }
 
 // Texts is a sequence of texts.

@@ -10,6 +10,7 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/forest"
 	"github.com/bidscreen/bidscreen/pkg/recommend/internal/evidence"
 	"github.com/bidscreen/bidscreen/pkg/recommend/internal/ledger"
+	"github.com/bidscreen/bidscreen/pkg/recommend/internal/terms"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -27,7 +28,7 @@ func reasons(notice string, won ...string) []string {
 	l, n := b.Ledger(), parse(len(won), notice)
 	trees, _, _ := ledger.TrainForest(context.Background(), l, l.Len(), forest.Config{Trees: 1})
 	q := ledger.NewQuery(&n)
-	s := evidence.Prepare(l).Index(l.Len(), trees).Search(&q)
+	s := evidence.Prepare(l, terms.NewCorpus(&l.Titles)).Index(l.Len(), trees).Search(&q)
 	defer s.Close()
 	return s.Reasons(s.Candidates[0])
 }

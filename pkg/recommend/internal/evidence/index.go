@@ -32,22 +32,19 @@ func (p *compactTender) measure(m [ledger.Measures]float32) {
 	p.point = register.PointAt(m[ledger.Latitude], m[ledger.Longitude])
 }
 
-// Prepare cuts up a ledger's texts.
-func Prepare(l *ledger.Ledger) *Prepared {
-	a := &Prepared{ledger: l, tenders: make([]compactTender, l.Len())}
-	var cutting sync.WaitGroup
-	cutting.Go(func() { a.titles = terms.NewCorpus(&l.Titles) })
+// Prepare takes a ledger with the corpus of its titles.
+func Prepare(l *ledger.Ledger, titles *terms.Corpus) *Prepared {
+	a := &Prepared{ledger: l, titles: titles, tenders: make([]compactTender, l.Len())}
 	buyers := &l.Facets[ledger.Buyer].Values
 	a.buyers = terms.NewCorpus(buyers).Index(buyers.Len())
 	for t := range a.tenders {
-		p, q := &a.tenders[t], l.Query(t)
-		p.key, p.date = q.Key, int32(q.Date)
-		p.measure(q.Measures)
+		p := &a.tenders[t]
+		p.key, p.date = l.Keys[t], l.Dates[t]
+		p.measure(l.MeasuresOf(t))
 		for f := range p.facets {
 			p.facets[f] = l.Facets[f].Of[t]
 		}
 	}
-	cutting.Wait()
 	return a
 }
 
@@ -82,7 +79,7 @@ func (a *Prepared) Index(n int, forest *ledger.Forest) *Index {
 			companies = max(companies, int(c)+1)
 		}
 	}
-	x.wins = invert(companies, n, l.Winners.At)
+	x.wins = columns.Invert(companies, n, l.Winners.At)
 	names := columns.TextsOf(companies, func(c int) string {
 		if !x.Won(int32(c)) { // an earlier file also lists those who only lost
 			return ""
@@ -91,7 +88,7 @@ func (a *Prepared) Index(n int, forest *ledger.Forest) *Index {
 	})
 	x.names = terms.NewCorpus(&names).Index(companies)
 	for f := range x.byValue {
-		x.byValue[f] = invert(l.Facets[f].Values.Len(), n, func(t int) []int32 { return l.Facets[f].Of[t : t+1] })
+		x.byValue[f] = columns.Invert(l.Facets[f].Values.Len(), n, func(t int) []int32 { return l.Facets[f].Of[t : t+1] })
 	}
 	for c := range companies {
 		if wins := x.wins.At(c); len(wins) > 0 {
@@ -101,19 +98,6 @@ func (a *Prepared) Index(n int, forest *ledger.Forest) *Index {
 	x.peersOfBuyers, x.peersOfCategories = x.peers(ledger.Buyer), x.peers(ledger.Category)
 	indexing.Wait()
 	return x
-}
-
-// invert lists, for each of so many things, the tenders that have it.
-func invert(things, tenders int, of func(t int) []int32) columns.Lists[int32] {
-	return columns.Group(things, func(yield func(int32, int32) bool) {
-		for t := range tenders {
-			for _, thing := range of(t) {
-				if !yield(thing, int32(t)) {
-					return
-				}
-			}
-		}
-	})
 }
 
 // Won reports whether a company has won anything.

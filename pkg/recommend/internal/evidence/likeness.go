@@ -35,7 +35,7 @@ func (x *Index) peers(facet int) (all columns.Lists[peer]) {
 		valuesOf.Append(slices.Compact(values)...)
 	}
 	n := x.byValue[facet].Len()
-	winnersOf := invert(n, valuesOf.Len(), valuesOf.At)
+	winnersOf := columns.Invert(n, valuesOf.Len(), valuesOf.At)
 	shared := tally{weights: make([]float32, n)}
 	var closest []peer
 	for v := range n {

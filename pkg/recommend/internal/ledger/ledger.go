@@ -113,14 +113,19 @@ func (l *Ledger) NameWithin(company, n int) string {
 
 // Query returns the notice of a tender.
 func (l *Ledger) Query(t int) Query {
-	q := Query{Key: l.Keys[t], Date: tender.Date(l.Dates[t]), Title: l.Titles.At(t)}
+	q := Query{Key: l.Keys[t], Date: tender.Date(l.Dates[t]), Title: l.Titles.At(t), Measures: l.MeasuresOf(t)}
 	for f := range l.Facets {
 		q.Facets[f] = l.Facets[f].Values.At(int(l.Facets[f].Of[t]))
 	}
-	for m := range l.Measures {
-		q.Measures[m] = l.Measures[m][t]
-	}
 	return q
+}
+
+// MeasuresOf returns the measures of a tender.
+func (l *Ledger) MeasuresOf(t int) (measures [Measures]float32) {
+	for m := range l.Measures {
+		measures[m] = l.Measures[m][t]
+	}
+	return measures
 }
 
 // Code writes or reads the ledger.

@@ -2,63 +2,51 @@ package terms
 
 import (
 	"math"
+	"math/bits"
 	"slices"
+	"sync/atomic"
 
 	"github.com/bidscreen/bidscreen/pkg/recommend/internal/columns"
 )
 
-// Corpus is texts cut into terms.
-type Corpus struct {
-	numbers map[uint64]int32
-	texts   columns.Lists[int32]
-}
-
-// NewCorpus cuts up texts.
-func NewCorpus(texts *columns.Texts) *Corpus {
-	c := &Corpus{numbers: map[uint64]int32{}}
-	var hashes []uint64
-	var distinct []int32
-	var lastIn []int // for each term, the last text that had it
-	for i := range texts.Len() {
-		hashes, distinct = appendTerms(hashes[:0], texts.At(i)), distinct[:0]
-		for _, h := range hashes {
-			term, seen := c.numbers[h]
-			if !seen {
-				term = int32(len(lastIn))
-				lastIn = append(lastIn, -1)
-				c.numbers[h] = term
-			}
-			if lastIn[term] != i {
-				lastIn[term] = i
-				distinct = append(distinct, term)
-			}
-		}
-		c.texts.Append(distinct...)
-	}
-	return c
-}
-
 // Index finds the texts that are like a query. It is safe for concurrent use.
 type Index struct {
-	numbers  map[uint64]int32
-	postings columns.Lists[int32] // for each term, its texts
-	scales   []float32            // for each text, one over its length
+	numbers map[uint64]int32
+	words   columns.Lists[int32] // for each term, its words
+	texts   columns.Lists[int32] // for each word, its texts, with repeats
+	// postings has each term's texts, from when they are first needed. One notice needs a thousandth of the terms.
+	postings []atomic.Pointer[[]int32]
+	scales   []float32 // for each text, one over its length
 }
 
 // Index indexes the first n texts, as if the rest did not exist.
 func (c *Corpus) Index(n int) *Index {
-	x := &Index{numbers: c.numbers, scales: make([]float32, n)}
-	x.postings = columns.Group(len(c.numbers), func(yield func(int32, int32) bool) {
-		for i := range n {
-			for _, term := range c.texts.At(i) {
-				if !yield(term, int32(i)) {
-					return
+	numbers, ofWords := c.terms()
+	x := &Index{
+		numbers: numbers, words: columns.Invert(len(numbers), ofWords.Len(), ofWords.At), texts: columns.Invert(c.words.Len(), n, c.texts.At),
+		postings: make([]atomic.Pointer[[]int32], len(numbers)), scales: c.scales,
+	}
+	if n != len(c.scales) {
+		x.measure(n)
+	}
+	return x
+}
+
+// measure sets the scales.
+func (x *Index) measure(n int) {
+	x.scales = make([]float32, n)
+	var texts []int32
+	lastTerm := make([]int32, n) // for each text, one more than the last term that it had
+	for term := range int32(x.words.Len()) {
+		texts = texts[:0]
+		for _, word := range x.words.At(int(term)) {
+			for _, i := range x.texts.At(int(word)) {
+				if lastTerm[i] != term+1 {
+					lastTerm[i] = term + 1
+					texts = append(texts, i)
 				}
 			}
 		}
-	})
-	for term := range x.postings.Len() {
-		texts := x.postings.At(term)
 		weight := x.weight(len(texts))
 		for _, i := range texts {
 			x.scales[i] += weight
@@ -67,7 +55,28 @@ func (c *Corpus) Index(n int) *Index {
 	for i, squares := range x.scales {
 		x.scales[i] = float32(1 / math.Sqrt(float64(squares)))
 	}
-	return x
+}
+
+// having lists the texts that have a term, rising.
+func (x *Index) having(term int32) []int32 {
+	if known := x.postings[term].Load(); known != nil {
+		return *known
+	}
+	set, count := make([]uint64, len(x.scales)/64+1), 0
+	for _, word := range x.words.At(int(term)) {
+		for _, i := range x.texts.At(int(word)) {
+			count += int(^set[i/64] >> (i % 64) & 1)
+			set[i/64] |= 1 << (i % 64)
+		}
+	}
+	texts := make([]int32, 0, count)
+	for at, members := range set {
+		for ; members != 0; members &= members - 1 {
+			texts = append(texts, int32(64*at+bits.TrailingZeros64(members)))
+		}
+	}
+	x.postings[term].Store(&texts)
+	return texts
 }
 
 // weight is the square of the inverse frequency of a term that so many texts have.
@@ -95,17 +104,20 @@ func (x *Index) Search(query Terms, budget int, m *Matches) {
 	m.terms = m.terms[:0]
 	var squares float32
 	for _, h := range query {
-		if term, ok := x.numbers[h]; ok && len(x.postings.At(int(term))) > 0 {
-			m.terms = append(m.terms, uint64(len(x.postings.At(int(term))))<<32|uint64(term))
-			squares += x.weight(len(x.postings.At(int(term))))
-		} else {
-			squares += x.weight(0)
+		texts := 0
+		term, known := x.numbers[h]
+		if known {
+			texts = len(x.having(term))
 		}
+		if texts > 0 {
+			m.terms = append(m.terms, uint64(texts)<<32|uint64(term))
+		}
+		squares += x.weight(texts)
 	}
 	slices.Sort(m.terms)
 	cosine, found, n := m.Cosine, m.Found[:cap(m.Found)], 0
 	for _, term := range m.terms {
-		texts := x.postings.At(int(uint32(term)))
+		texts := x.having(int32(term))
 		weight := x.weight(len(texts))
 		texts = texts[max(0, len(texts)-budget):]
 		for _, i := range texts {

@@ -1,6 +1,7 @@
 package terms
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,14 +17,18 @@ const (
 )
 
 // Fold gives the one form that all spellings of a name share, whatever their case, accents, width and spacing.
-func Fold(text string) string {
-	folded := strings.Map(func(r rune) rune {
+func Fold(text string) string { return strings.Join(strings.Fields(foldLetters(text)), " ") }
+
+func foldLetters(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return strings.ToLower(text)
+	}
+	return norm.NFC.String(strings.Map(func(r rune) rune {
 		if r >= 0x300 && r <= 0x36f { // accents; the marks of other scripts are vowels, and stay
 			return -1
 		}
 		return unicode.ToLower(unicode.ToUpper(r))
-	}, norm.NFKD.String(text))
-	return strings.Join(strings.Fields(norm.NFC.String(folded)), " ")
+	}, norm.NFKD.String(text)))
 }
 
 type class uint8
@@ -51,32 +56,45 @@ func classOf(r rune) class {
 	return gap
 }
 
-// appendTerms appends the hash of each term of a text, repeats included.
-func appendTerms(hashes []uint64, text string) []uint64 {
-	var space [64]rune
-	word, current := append(space[:0], ' '), gap
-	for _, r := range Fold(text[:min(len(text), maxBytes)]) + " " {
-		if next := classOf(r); next != current {
-			hashes = appendWord(hashes, append(word, ' '), current)
-			word, current = word[:1], next
+// wordsOf yields a text's words, folded. A word is a run of characters of one class.
+func wordsOf(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		// Folding goes by pieces, since most of them are ASCII even where the text is not.
+		for piece := range strings.SplitSeq(text[:min(len(text), maxBytes)], " ") {
+			piece = foldLetters(piece)
+			start, current := 0, gap
+			for at, r := range piece {
+				next := classOf(r)
+				if next == current {
+					continue
+				}
+				if current != gap && !yield(piece[start:at]) {
+					return
+				}
+				start, current = at, next
+			}
+			if current != gap && !yield(piece[start:]) {
+				return
+			}
 		}
-		word = append(word, r)
 	}
-	return hashes
 }
 
-// appendWord takes a word with a space at each end.
-func appendWord(hashes []uint64, word []rune, c class) []uint64 {
-	if c == gap {
-		return hashes
+// appendTerms appends the hash of each term of a word, repeats included.
+func appendTerms(hashes []uint64, word string) []uint64 {
+	var space [64]rune
+	runes := append(space[:0], ' ')
+	for _, r := range word {
+		runes = append(runes, r)
 	}
-	hashes = append(hashes, hash(word))
-	n := gram
+	runes = append(runes, ' ')
+	hashes = append(hashes, hash(runes))
+	n, c := gram, classOf(runes[1])
 	if c == dense {
-		word, n = word[1:len(word)-1], denseGram
+		runes, n = runes[1:len(runes)-1], denseGram
 	}
-	for i := 0; c != digit && i+n <= len(word); i++ {
-		hashes = append(hashes, hash(word[i:i+n]))
+	for i := 0; c != digit && i+n <= len(runes); i++ {
+		hashes = append(hashes, hash(runes[i:i+n]))
 	}
 	return hashes
 }
@@ -95,7 +113,10 @@ type Terms []uint64
 
 // Split returns a text's terms, in the room of buf.
 func Split(buf Terms, text string) Terms {
-	buf = appendTerms(buf[:0], text)
+	buf = buf[:0]
+	for word := range wordsOf(text) {
+		buf = appendTerms(buf, word)
+	}
 	slices.Sort(buf)
 	return slices.Compact(buf)
 }
