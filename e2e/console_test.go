@@ -177,7 +177,7 @@ func TestOnlyInvestigatorsReadTheConsole(t *testing.T) {
 	calls := []string{"GET /", "GET /tender?" + tender, "GET /search?q=secret", "GET /case.html?kind=tender&" + tender, "GET /case.csv?kind=tender&" + tender, giveVerdict, "POST /models/retrain"}
 	const unknown, refused, reads = "[401 401 401 401 401 401 401]", "[403 403 403 403 403 403 403]", "[200 200 200 200 200 303 403]"
 	for who, want := range map[string]string{
-		"nobody": unknown, "a guess": unknown, "platform": refused, "monitor": refused, "stranger": refused,
+		"nobody": unknown, "a guess": unknown, "platform": "[303 403 403 403 403 403 403]", "monitor": refused, "stranger": refused,
 		"investigator": reads, "proxied": reads, "administrator": "[200 200 200 200 200 303 303]",
 	} {
 		var got []int

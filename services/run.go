@@ -165,7 +165,7 @@ func (p *process) prepare(ctx context.Context) (loops []func(context.Context) er
 				return nil, err
 			}
 			p.bus.Log.Info("the console is open", zap.String("url", p.url))
-			sites = append(sites, serve.Site{Name: name, Pattern: "/", Least: serve.Investigator, Handler: c})
+			sites = append(sites, serve.Site{Name: name, Pattern: "/", Least: serve.Platform, Handler: c})
 			loops = append(loops, c.Run)
 		default:
 			p.bus.Monitor.Expect(name)

@@ -37,7 +37,7 @@ const (
 	modelsEvery = time.Second
 )
 
-// Console is an http.Handler. It must stand behind a serve.Guard, and refuses callers who are not investigators.
+// Console is an http.Handler. It must stand behind a serve.Guard, and shows a platform only the pages for buyers.
 type Console struct {
 	http.Handler
 	bus         *kafka.Bus
@@ -67,7 +67,7 @@ func Open(ctx context.Context, bus *kafka.Bus, path string) (*Console, error) {
 		return nil, errors.Join(err, x.Close())
 	}
 	c.source = source{x, c.registry}
-	c.Handler = serve.Require(serve.Investigator, c.routes())
+	c.Handler = c.withBuyersPages(oncePerForm(c.routes()))
 	c.ready = bus.Monitor.Await("the console's index is catching up")
 	return c, nil
 }
@@ -91,8 +91,6 @@ func (c *Console) routes() http.Handler {
 		"GET /audit":           c.audit,
 		"GET /audit/tender":    c.auditTender,
 		"POST /audit/tender":   c.giveAuditVerdict,
-		"GET /recommendations": c.recommendations,
-		"GET /notice":          c.notice,
 		"GET /models":          c.models,
 		"GET /dead-letters":    c.deadLetters,
 		"GET /upload":          c.uploadForm,

@@ -71,7 +71,7 @@ func TestNamesStayTextInPagesPicturesAndExports(t *testing.T) {
 	for address, page := range found {
 		switch {
 		case strings.HasPrefix(address, "/static/"):
-		case strings.HasPrefix(address, "/case.csv"):
+		case strings.Contains(address, ".csv?"):
 			seen["csv"] += formulasAreText(t, page)
 		default:
 			page = strings.Replace(page, `<script src="/static/live.js" defer></script>`, "", 1)

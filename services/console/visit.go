@@ -69,7 +69,12 @@ func (c *Console) serve(h handler) http.Handler {
 		}
 		w.Header().Set("Content-Security-Policy", policy)
 		v := &visit{Request: r, w: w, query: r.URL.Query(), status: http.StatusOK}
-		v.frame = pages.Frame{Caller: serve.CallerOf(r), Behind: c.index.Behind(), Changes: c.index.Changes(), Done: confirmations[v.query.Get("done")]}
+		v.frame = pages.Frame{Caller: serve.CallerOf(r)}
+		if v.frame.Investigates() {
+			v.frame.Behind = c.index.Behind()
+			v.frame.Changes = c.index.Changes()
+			v.frame.Done = confirmations[v.query.Get("done")]
+		}
 		if err := h(v); err != nil {
 			p := c.explain(r, err)
 			v.status = p.status

@@ -35,8 +35,11 @@ type Frame struct {
 	Changes      int64
 }
 
+// Investigates is false for a buyer, whose pages must tell nothing of the investigators' work.
+func (f Frame) Investigates() bool { return f.Caller.Is(serve.Investigator) }
+
 var templates = sync.OnceValue(func() *template.Template {
-	funcs := template.FuncMap{"subject": report.SubjectOf, "preview": preview, "join": strings.Join}
+	funcs := template.FuncMap{"subject": report.SubjectOf, "preview": preview, "join": strings.Join, "once": once}
 	return template.Must(report.LinkedTemplates().Funcs(funcs).ParseFS(templateFiles, "templates/*.html"))
 })
 
