@@ -65,6 +65,8 @@ type FirmProfile struct {
 	Periods   []Period   `json:"periods"`
 	CoBidders []CoBidder `json:"co_bidders"`
 	Groups    []string   `json:"groups"`
+	FlagsFrom Date       `json:"flags_from"`
+	FlagsTo   Date       `json:"flags_to"`
 }
 
 // Part is a part of a score.

@@ -70,6 +70,9 @@ func TestOneBadYearIsNotLostAmongGoodOnes(t *testing.T) {
 	if p.Status != tender.Flagged || p.Firm.Parts[0].Score < 0.9 || !strings.Contains(p.Reasons[0], "12 scored tenders in 2021") || len(p.Firm.Periods) != 3 {
 		t.Errorf("%s with the parts %v, because %q", p.Status, p.Firm.Parts, p.Reasons)
 	}
+	if bad := markettest.Series("t", 400, 12, 0.99, usual); p.Firm.FlagsFrom != bad[0].Date || p.Firm.FlagsTo != bad[11].Date {
+		t.Errorf("the flags are from %s to %s", p.Firm.FlagsFrom, p.Firm.FlagsTo)
+	}
 }
 
 func TestUndatedTendersFormOnePeriod(t *testing.T) {

@@ -181,5 +181,6 @@ func weighFlags(p *tender.Profile, run *stretch, comparisons float64) {
 	if e.Significant {
 		p.Status = tender.Flagged
 		p.Reasons = append(p.Reasons, e.Text)
+		p.Firm.FlagsFrom, p.Firm.FlagsTo = run.from, run.to
 	}
 }

@@ -1,19 +1,22 @@
 package firms
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
 	"github.com/bidscreen/bidscreen/internal/market/chance"
 	"github.com/bidscreen/bidscreen/internal/market/history"
+	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 // stretch sums up a run of a firm's years.
 type stretch struct {
 	first, last            int // years; 0 is that of undated tenders
 	tenders, wins, flagged int
-	suspect                int // flagged, with the firm's bid among those that look coordinated
-	pointed                int // flagged for how the bids lie, and not on the price alone
+	suspect                int         // flagged, with the firm's bid among those that look coordinated
+	from, to               tender.Date // of the first and the last such tender that has a date
+	pointed                int         // flagged for how the bids lie, and not on the price alone
 	scores                 deviates
 	budget                 float64 // the flags that false alarms would give
 	cnn, plotted           float64 // the sum of the plots' scores, each times its tenders; and those tenders
@@ -34,6 +37,8 @@ func (s *stretch) add(t *history.Tender, seat *history.Seat) {
 	}
 	if t.Flagged && seat.Suspect {
 		s.suspect++
+		s.from = cmp.Or(s.from, t.Date)
+		s.to = t.Date
 	}
 }
 
@@ -50,6 +55,8 @@ func (s *stretch) extend(next *stretch) {
 	s.wins += next.wins
 	s.flagged += next.flagged
 	s.suspect += next.suspect
+	s.from = cmp.Or(s.from, next.from)
+	s.to = max(s.to, next.to)
 	s.pointed += next.pointed
 	s.scores = deviates{s.scores.sum + next.scores.sum, s.scores.count + next.scores.count}
 	s.budget += next.budget
