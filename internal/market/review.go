@@ -21,7 +21,8 @@ type Review struct {
 	history *history.Market
 	network *groups.Network // nil until firms or groups are asked for
 	groups  []*groups.Group
-	linked  bool // the market has, or has had, links
+	inquiry *Inquiry // nil until it is asked for
+	linked  bool     // the market has, or has had, links
 }
 
 // Review looks at a market. One that the book does not have is empty.
@@ -149,4 +150,5 @@ func (r *Review) Plot(bidderID string, want func(year int) bool) (view *raster.V
 func (r *Review) ForgetGroups() {
 	r.network = nil
 	r.groups = nil
+	r.inquiry = nil
 }

@@ -41,6 +41,7 @@ type auction struct {
 	estimate float64
 	floor    float64 // 0 where there is none
 	expected int     // how many bids the firms expect
+	forgone  float64 // the best price that a cartel's members would have asked, had they competed
 }
 
 // hold runs the auction, and returns the cartel that rigged it, if any.

@@ -1,6 +1,7 @@
 package simulate
 
 import (
+	"math"
 	"slices"
 
 	"github.com/bidscreen/bidscreen/pkg/tender"
@@ -197,6 +198,7 @@ func (a *auction) rigSpread(r *activeCartel, winner *firm, bids int) {
 
 // cartelPrice is the chosen winner's bid, given the best price that competing members would ask.
 func (a *auction) cartelPrice(r *activeCartel, competitive float64) float64 {
+	a.forgone = competitive
 	switch {
 	case a.floor == 0:
 		return a.round(competitive * r.overcharge)
@@ -204,6 +206,29 @@ func (a *auction) cartelPrice(r *activeCartel, competitive float64) float64 {
 		return a.round(a.estimate * a.between(nearEstimate, 1))
 	}
 	return a.mindFloor(competitive * r.overcharge)
+}
+
+// competitivePrice is what would have won a rigged auction, had its bidders competed. It may roll the dice, so it must
+// come after all else that is drawn for the tender.
+func (a *auction) competitivePrice(r *activeCartel) float64 {
+	if a.market.config.AverageBid {
+		return math.NaN()
+	}
+	best := math.Inf(1)
+	for _, e := range a.entries {
+		bid := e.amount
+		switch {
+		case e.firm.cartel != r:
+		case a.floor > 0:
+			bid = max(a.mindFloor(a.forgone), a.floor)
+		default:
+			bid = a.round(a.forgone)
+		}
+		if bid >= a.floor {
+			best = min(best, bid)
+		}
+	}
+	return best
 }
 
 // losers draws so many of the other members, or all of them where they are fewer.

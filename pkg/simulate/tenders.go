@@ -25,6 +25,9 @@ type Tender struct {
 	Cartel int // the ID of that cartel, or 0
 	// Colluders are the bidders whose bids were agreed, the intended winner first.
 	Colluders []string
+	// CompetitivePrice is what would have won, had the same bidders competed. The award over it, less one, is the true
+	// overcharge. It is NaN in a rigged average-bid auction, whose cartel takes the award and sets no price.
+	CompetitivePrice float64
 }
 
 // Label is the verdict that a faultless review would give.
@@ -113,6 +116,10 @@ func (a *auction) record(t *Tender, riggedBy *activeCartel) {
 		}
 	}
 	bids[0].Winner = true
+	t.CompetitivePrice = bids[0].Amount
+	if riggedBy != nil {
+		t.CompetitivePrice = a.competitivePrice(riggedBy)
+	}
 	t.Award = tender.Award{
 		Notice: *n, WinnerID: a.entries[0].firm.id, WinnerName: a.entries[0].firm.name,
 		AwardAmount: bids[0].Amount, Offers: float64(len(bids)),

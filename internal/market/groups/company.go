@@ -10,7 +10,7 @@ import (
 )
 
 // coBidding tests the group's average pair, and returns a member's meetings with the others, each weighed by loyalty.
-func (e *examiner) coBidding(comparisons float64) (tender.Evidence, float64) {
+func (e *Examiner) coBidding(comparisons float64) (tender.Evidence, float64) {
 	var shared, expected, loyal, pairs float64
 	e.eachPair(func(a, b, count int) {
 		shared += float64(count)
@@ -35,7 +35,7 @@ func allYears(int) int { return 0 }
 // closedRing counts the tenders in which the members met nobody else, which Wachs and Kertész (2019) call exclusivity.
 // It sees a ring whose pairs meet too seldom to stand out, or that makes up much of its market. By chance, each bid
 // would be a member's as often as the members' share of the bids of its period, which period gives for each year.
-func (e *examiner) closedRing(period func(year int) int, comparisons float64) tender.Evidence {
+func (e *Examiner) closedRing(period func(year int) int, comparisons float64) tender.Evidence {
 	own, all := map[int]float64{}, map[int]float64{}
 	for _, firm := range e.members {
 		for _, year := range e.years[firm] {

@@ -21,7 +21,7 @@ const (
 // closeBids looks at the members' own bids, which an outsider's bid hides from a tender's score. Cover bids lie close
 // together, yet leave the chosen winner a safe margin, which firms that merely have like costs do not. Where members bid as
 // near to outsiders as to each other, the trade's prices are close, and that is no sign.
-func (e *examiner) closeBids() finding {
+func (e *Examiner) closeBids() finding {
 	rounds := e.where(func(r *round) bool { return e.showsCover(r.at) })
 	if len(rounds) == 0 {
 		return finding{}
@@ -48,12 +48,12 @@ func (e *examiner) closeBids() finding {
 	return e.state(f, "close-bids", near, usual)
 }
 
-func (e *examiner) cover(r *round) float64 {
+func (e *Examiner) cover(r *round) float64 {
 	margin, _ := e.margin(r)
 	return r.inner.mean() + marginWeight*margin
 }
 
-func (e *examiner) chanceOfCover(rounds []*round) float64 {
+func (e *Examiner) chanceOfCover(rounds []*round) float64 {
 	var variance float64
 	for _, r := range rounds {
 		variance += r.inner.variance()
@@ -77,7 +77,7 @@ func usualCloseness(rounds []*round) float64 {
 
 // margin says where the members' second bid lies between their first and their third. Among rivals it lies anywhere about
 // evenly, which gives a mean of 0 and a deviation of 1. It is 0, and not ok, without three bids that span a range.
-func (e *examiner) margin(r *round) (margin float64, ok bool) {
+func (e *Examiner) margin(r *round) (margin float64, ok bool) {
 	amounts, lowest := e.Amounts(r.Tender), make([]float64, 0, 3)
 	for i, s := range r.seats {
 		if len(lowest) < 3 && (i == 0 || e.Rivals(s, r.seats[i-1])) {
@@ -94,7 +94,7 @@ func (e *examiner) margin(r *round) (margin float64, ok bool) {
 // nearTies looks at the winning margins where members made the two lowest bids. Among rivals the narrowest margins are
 // the commonest, since a firm that never nearly lost would raise its bids (Chassang and others, 2022). So of the margins
 // up to any width, at least half lie within half of it.
-func (e *examiner) nearTies() finding {
+func (e *Examiner) nearTies() finding {
 	var margins []float64
 	for _, r := range e.rounds {
 		if r.LowestPrice && !r.price.atFloor && r.seats[0].Own == 0 && r.seats[0].Wins() > 0 && r.seats[1].Own == 1 && !math.IsNaN(r.Facts.Gap) {

@@ -13,15 +13,33 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-// leastSupport is the chance, for its own group, at which a signal starts to add to another.
-const leastSupport = 0.05
+const (
+	// leastSupport is the chance, for its own group, at which a signal starts to add to another.
+	leastSupport = 0.05
+	// leastRounds is how many shared tenders a member needs to have taken a real part.
+	leastRounds = 2
+)
+
+// allowance counts what could have been tried in place of a group: pairs of firms, pairs that met often enough to start a
+// group, and groups of firms that keep company.
+type allowance struct {
+	pairs, candidates, circles float64
+	// Two signals have longer tails in real markets than their chances say. A search's allowance covers that. Without one,
+	// outsiderPrices allows for so many comparisons, and tenderScores needs so many tenders.
+	outsiders   float64
+	leastScored int
+}
+
+func (e *Examiner) searchOf(circles float64) allowance {
+	return allowance{pairs: e.Pairs, candidates: e.candidates, circles: circles}
+}
 
 // examine tests some firms as a group. A flag accuses every member, so it leaves out those that took no real part in
 // the period of the evidence, and tests the rest again. Circles is how many such groups of firms that keep company the
 // search tries.
-func (e *examiner) examine(members []uint32, circles float64) *Group {
+func (e *Examiner) examine(members []uint32, circles float64) *Group {
 	for {
-		g := e.decide(members, circles)
+		g := e.decide(members, e.searchOf(circles))
 		if !g.Flagged {
 			return g
 		}
@@ -35,8 +53,7 @@ func (e *examiner) examine(members []uint32, circles float64) *Group {
 
 // tookPart lists the members that have two rounds in a flagged group's period. Where the flag rests on prices alone,
 // their own rounds must be dear too, by half of what luck could give.
-func (e *examiner) tookPart(g *Group) (active []uint32) {
-	const leastRounds = 2
+func (e *Examiner) tookPart(g *Group) (active []uint32) {
 	rounds := make([]int, len(e.members))
 	borne := make([]float64, len(e.members))
 	for _, r := range e.between(g.from, g.to) {
@@ -57,7 +74,7 @@ func (e *examiner) tookPart(g *Group) (active []uint32) {
 }
 
 // keepCompany reports whether some firms meet each other, or nobody else, beyond chance.
-func (e *examiner) keepCompany(members []uint32) bool {
+func (e *Examiner) keepCompany(members []uint32) bool {
 	e.convene(members)
 	met, _ := e.coBidding(e.Pairs)
 	return met.Significant || e.closedRing(eachYear, e.Pairs).Significant
@@ -68,19 +85,19 @@ func (e *examiner) keepCompany(members []uint32) bool {
 //   - it takes turns to win;
 //   - in average-bid auctions it places its bids together, and wins more for it; or else
 //   - signals of different kinds are beyond chance together.
-func (e *examiner) decide(members []uint32, circles float64) *Group {
+func (e *Examiner) decide(members []uint32, tried allowance) *Group {
 	e.convene(members)
-	met, loyalty := e.coBidding(e.Pairs)
-	closed := e.closedRing(eachYear, e.Pairs)
+	met, loyalty := e.coBidding(tried.pairs)
+	closed := e.closedRing(eachYear, tried.pairs)
 	company := met.Significant || closed.Significant
 	// Who keeps company is known without a look at any price, so such a group is one of few that the search could try.
-	e.comparisons = e.candidates
+	e.comparisons = tried.candidates
 	if company {
-		e.comparisons = circles
+		e.comparisons = tried.circles
 	}
 
 	records, won := e.records()
-	scores, dear, outsiders := e.tenderScores(), e.highPrices(), e.outsiderPrices()
+	scores, dear, outsiders := e.tenderScores(tried.leastScored), e.highPrices(), e.outsiderPrices(tried.outsiders)
 	near, ties := e.closeBids(), e.nearTies()
 	turns, loser, split := e.rotation(), e.standingLoser(records), e.evenSplit(records, won)
 	placed := e.placedTogether()
@@ -90,7 +107,7 @@ func (e *examiner) decide(members []uint32, circles float64) *Group {
 		met, _ = e.coBidding(1)
 		closed = e.closedRing(eachYear, 1)
 		if !closed.Significant { // a ring that had its years to itself is closed only beside the other years
-			closed = e.closedRing(allYears, e.Pairs)
+			closed = e.closedRing(allYears, tried.pairs)
 		}
 		company = met.Significant || closed.Significant
 	}
@@ -109,7 +126,7 @@ func (e *examiner) decide(members []uint32, circles float64) *Group {
 // pool combines the clearest signal of each kind by Fisher's rule, where two kinds or more show anything. Signals of one
 // kind read the same figures, but among rivals the price, the closeness of the bids and who wins by how much
 // are nearly independent.
-func (e *examiner) pool(kinds ...[]finding) finding {
+func (e *Examiner) pool(kinds ...[]finding) finding {
 	pooled := finding{from: lastDay}
 	var chances []float64
 	var seen []string
@@ -142,7 +159,7 @@ func (f *finding) cover(other finding) {
 	f.strength = max(f.strength, other.strength)
 }
 
-func (e *examiner) newGroup(company ...tender.Evidence) *Group {
+func (e *Examiner) newGroup(company ...tender.Evidence) *Group {
 	g := &Group{Firms: slices.Clone(e.members), evidence: company}
 	slices.SortFunc(g.Firms, func(a, b uint32) int { return strings.Compare(e.ID(a), e.ID(b)) })
 	members := ids(e.Market, g.Firms)

@@ -7,8 +7,8 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-// examiner tests one group at a time.
-type examiner struct {
+// Examiner tests one group at a time. It is not for concurrent use.
+type Examiner struct {
 	*Network
 	places []int // for each firm, one more than its place among the members
 
@@ -50,14 +50,15 @@ func (c closeness) mean() float64 { return c.sum / c.pairs }
 // variance is that of the mean. The pairs of one tender have about a third of their variance in common.
 func (c closeness) variance() float64 { return (1 + 2/c.pairs) / 3 }
 
-func newExaminer(n *Network) *examiner {
-	return &examiner{Network: n, places: make([]int, n.Numbers())}
+// NewExaminer makes one for a market.
+func NewExaminer(n *Network) *Examiner {
+	return &Examiner{Network: n, places: make([]int, n.Numbers())}
 }
 
-func (e *examiner) place(s *history.Seat) int { return e.places[s.Firm] - 1 }
+func (e *Examiner) place(s *history.Seat) int { return e.places[s.Firm] - 1 }
 
 // convene finds the rounds of some firms.
-func (e *examiner) convene(members []uint32) {
+func (e *Examiner) convene(members []uint32) {
 	for _, firm := range e.members {
 		e.places[firm] = 0
 	}
@@ -81,7 +82,7 @@ func (e *examiner) convene(members []uint32) {
 	e.tenders = slices.Compact(e.tenders)
 }
 
-func (e *examiner) addRound(at int) {
+func (e *Examiner) addRound(at int) {
 	r := round{Tender: e.Tender(at), at: at, price: e.prices.tenders[at]}
 	if Crowded(e.Market, r.Tender) {
 		return
@@ -112,7 +113,7 @@ func (e *examiner) addRound(at int) {
 }
 
 // addPair takes a member and a rival that comes before it among the members, or is none.
-func (e *examiner) addPair(r *round, member, rival *history.Seat) {
+func (e *Examiner) addPair(r *round, member, rival *history.Seat) {
 	amounts := e.Amounts(r.Tender)
 	deviate := e.Closeness(amounts[member.Own], amounts[rival.Own]).Deviate
 	if e.place(rival) < 0 {
@@ -127,7 +128,7 @@ func (e *examiner) addPair(r *round, member, rival *history.Seat) {
 }
 
 // between returns the rounds from one day to another.
-func (e *examiner) between(from, to tender.Date) []round {
+func (e *Examiner) between(from, to tender.Date) []round {
 	first := func(day tender.Date) int {
 		i, _ := slices.BinarySearchFunc(e.rounds, day, func(r round, day tender.Date) int { return int(r.Date - day) })
 		return i
@@ -136,7 +137,7 @@ func (e *examiner) between(from, to tender.Date) []round {
 }
 
 // eachPair calls a function with the places of every two members, and how many tenders they share.
-func (e *examiner) eachPair(each func(a, b, shared int)) {
+func (e *Examiner) eachPair(each func(a, b, shared int)) {
 	for b := range e.members {
 		for a := range b {
 			each(a, b, e.shared[b*len(e.members)+a])

@@ -31,9 +31,10 @@ type Group struct {
 	// OneOwner is true where the links put all the firms under common ownership.
 	OneOwner bool
 
-	evidence []tender.Evidence
-	bearings []map[int]float64 // of the signals of conduct that are beyond chance
-	from, to tender.Date       // the days that the evidence is about
+	beforehand bool // it was named before anyone had looked at the bids
+	evidence   []tender.Evidence
+	bearings   []map[int]float64 // of the signals of conduct that are beyond chance
+	from, to   tender.Date       // the days that the evidence is about
 }
 
 // Find returns a market's groups, the most suspicious first. No firm is in two. It fails only where ctx ends.
@@ -41,19 +42,10 @@ type Group struct {
 // Groups grow first from the pairs whose shared tenders look worst, then from those that place their bids together, and
 // these are kept only if flagged. The firms that remain are grouped by whose company they keep.
 func Find(ctx context.Context, n *Network) ([]*Group, error) {
-	s := search{Network: n, taken: make([]bool, n.Numbers()), examiner: newExaminer(n)}
-	leastBond := min(max(math.Log(n.candidates*seedShare), 1), mostSeedBond)
-	s.gather(ctx, s.ifFlagged, leastBond, func(_ uint32, l Link) float64 { return float64(l.Suspicion) })
-	// A tender in which only one of the two bids adds nothing to the sum, and dilutes it as any other does.
-	s.gather(ctx, s.ifFlagged, leastBond, func(firm uint32, l Link) float64 {
-		return max(float64(l.Placed), 0) / math.Sqrt(n.either(firm, l.Rival, float64(l.Shared)))
-	})
-	s.gather(ctx, s.ifCircle, math.SmallestNonzeroFloat64, func(firm uint32, l Link) float64 {
-		if !n.keepsCompany(firm, l) {
-			return 0
-		}
-		return n.loyalty(firm, l.Rival, float64(l.Shared))
-	})
+	s := search{Network: n, taken: make([]bool, n.Numbers()), examiner: NewExaminer(n)}
+	s.gather(ctx, s.ifFlagged, n.leastBond(), suspicion)
+	s.gather(ctx, s.ifFlagged, n.leastBond(), n.placing)
+	s.gather(ctx, s.ifCircle, math.SmallestNonzeroFloat64, n.company)
 	// No price had a part in choosing these, so they are all the comparisons that there are.
 	tried := float64(len(s.found) + len(s.circles))
 	for _, circle := range s.circles {
@@ -67,7 +59,7 @@ func Find(ctx context.Context, n *Network) ([]*Group, error) {
 
 type search struct {
 	*Network
-	examiner *examiner
+	examiner *Examiner
 	taken    []bool
 	found    []*Group
 	circles  [][]uint32 // firms that keep company, yet to be examined
@@ -105,6 +97,25 @@ func (s *search) ifCircle(grown []uint32) []uint32 {
 
 // A bond says how strongly a link holds two firms together.
 type bond func(firm uint32, l Link) float64
+
+func suspicion(_ uint32, l Link) float64 { return float64(l.Suspicion) }
+
+// In placing, a tender in which only one of the two bids adds nothing to the sum, and dilutes it as any other does.
+func (n *Network) placing(firm uint32, l Link) float64 {
+	return max(float64(l.Placed), 0) / math.Sqrt(n.either(firm, l.Rival, float64(l.Shared)))
+}
+
+func (n *Network) company(firm uint32, l Link) float64 {
+	if !n.keepsCompany(firm, l) {
+		return 0
+	}
+	return n.loyalty(firm, l.Rival, float64(l.Shared))
+}
+
+// leastBond is the bond of conduct that starts a group.
+func (n *Network) leastBond() float64 {
+	return min(max(math.Log(n.candidates*seedShare), 1), mostSeedBond)
+}
 
 // pull is a firm's bond with some others. Its tie settles between equal bonds, so that names need not.
 type pull struct {

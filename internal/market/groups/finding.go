@@ -28,7 +28,7 @@ type finding struct {
 func (f *finding) tested() bool { return f.Signal != "" }
 
 // state gives a finding its evidence, which allows for the search.
-func (e *examiner) state(f finding, signal string, observed, expected float64) finding {
+func (e *Examiner) state(f finding, signal string, observed, expected float64) finding {
 	f.own = min(f.own, 1)
 	f.Evidence = chance.Evidence(signal, observed, expected, chance.Among(e.comparisons, f.own), f.seen)
 	return f
@@ -36,7 +36,7 @@ func (e *examiner) state(f finding, signal string, observed, expected float64) f
 
 // support is state for a pattern that unequal costs can give honest firms too. However marked it is, it counts as 1 in
 // 400 for its own group at most, and so it only adds to other signals.
-func (e *examiner) support(f finding, signal string, observed, expected float64) finding {
+func (e *Examiner) support(f finding, signal string, observed, expected float64) finding {
 	f.own = max(f.own, chance.Level/4)
 	f.to = lastDay
 	f = e.state(f, signal, observed, expected)
@@ -48,7 +48,7 @@ func (e *examiner) support(f finding, signal string, observed, expected float64)
 }
 
 // where lists the rounds that a test can use.
-func (e *examiner) where(usable func(*round) bool) (rounds []*round) {
+func (e *Examiner) where(usable func(*round) bool) (rounds []*round) {
 	for i := range e.rounds {
 		if usable(&e.rounds[i]) {
 			rounds = append(rounds, &e.rounds[i])

@@ -20,7 +20,7 @@ const (
 // outsiderPrices asks whether prices fall when an outsider comes, beyond what one more bid does in their market. The same
 // firms are on both sides, so a trade's biased estimates cancel out. The best comparison is with the members' other
 // shared tenders, but a small ring has few of those, so it is also compared with all in which a member met an outsider.
-func (e *examiner) outsiderPrices() finding {
+func (e *Examiner) outsiderPrices(leastComparisons float64) finding {
 	var alone, shared, open []int
 	for _, r := range e.rounds {
 		switch {
@@ -47,11 +47,13 @@ func (e *examiner) outsiderPrices() finding {
 		}
 		f.own *= 2
 	}
-	return e.state(f, "outsider-prices", excess, 0)
+	f.own = min(f.own, 1)
+	f.Evidence = chance.Evidence("outsider-prices", excess, 0, chance.Among(max(e.comparisons, leastComparisons), f.own), f.seen)
+	return f
 }
 
 // compare tests the prices at some places against those at others.
-func (e *examiner) compare(alone, open []int, honest float64, where string) (f finding, excess float64) {
+func (e *Examiner) compare(alone, open []int, honest float64, where string) (f finding, excess float64) {
 	high, low := e.sample(alone), e.sample(open)
 	lasting := honest * float64(e.prices.tenders[alone[0]].lasting)
 	f = finding{to: lastDay, strength: high.mean - low.mean, bearing: map[int]float64{}}

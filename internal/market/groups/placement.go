@@ -39,7 +39,7 @@ func midRank(amounts []float64, place uint32) float64 {
 
 // placedTogether asks whether the members send their bids to the same part of the range, which moves the mean that
 // decides an average-bid auction (Conley and Decarolis, 2016).
-func (e *examiner) placedTogether() finding {
+func (e *Examiner) placedTogether() finding {
 	rounds := e.where(func(r *round) bool { return r.placed.pairs > 0 })
 	if len(rounds) == 0 {
 		return finding{}
@@ -60,7 +60,7 @@ func (e *examiner) placedTogether() finding {
 // winShare asks whether placing their bids together pays the members. Related firms often file their bids as one, and
 // only those that move the award harm the buyer. It is asked only of a group whose placement is beyond chance, so it
 // needs no further allowance for the search.
-func (e *examiner) winShare(placed finding) finding {
+func (e *Examiner) winShare(placed finding) finding {
 	if !placed.Significant {
 		return finding{}
 	}

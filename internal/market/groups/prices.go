@@ -70,7 +70,7 @@ func (n *Network) judgePrices() {
 
 // priceAgainstOthers judges the rounds that a group won by the market's open tenders, where they are so many and so dear
 // as to have raised the yardstick. It leaves a group that won most of its market, since the rest may be unlike it.
-func (e *examiner) priceAgainstOthers(won []*round) {
+func (e *Examiner) priceAgainstOthers(won []*round) {
 	if len(won)*largeGroup <= e.Len() || 2*len(won) > e.Len() || mean(won, priceDeviate) <= 0 {
 		return
 	}
@@ -110,7 +110,7 @@ func (n *Network) closedTenders() (closed []int) {
 func priceDeviate(r *round) float64 { return float64(r.price.deviate) }
 
 // highPrices asks whether the members win dearer than comparable tenders are won.
-func (e *examiner) highPrices() finding {
+func (e *Examiner) highPrices() finding {
 	won := e.where(func(r *round) bool { return r.price.known() && r.won() })
 	if len(won) == 0 {
 		return finding{}

@@ -55,7 +55,7 @@ func (g *Group) Reasons() (reasons []string) {
 // Profiles yields the profile of each of a market's groups.
 func Profiles(n *Network, groups []*Group) iter.Seq[*tender.Profile] {
 	return func(yield func(*tender.Profile) bool) {
-		e := newExaminer(n)
+		e := NewExaminer(n)
 		for _, g := range groups {
 			if !yield(e.profile(g)) {
 				return
@@ -64,7 +64,7 @@ func Profiles(n *Network, groups []*Group) iter.Seq[*tender.Profile] {
 	}
 }
 
-func (e *examiner) profile(g *Group) *tender.Profile {
+func (e *Examiner) profile(g *Group) *tender.Profile {
 	e.convene(g.Firms)
 	p := &tender.Profile{
 		Kind: tender.OfGroup, Market: e.Name, GroupID: g.ID, Name: g.Name(e.Market), Members: ids(e.Market, g.Firms),
@@ -84,7 +84,7 @@ func (e *examiner) profile(g *Group) *tender.Profile {
 	}
 	rounds := e.between(g.from, g.to)
 	e.sumUp(p, rounds)
-	p.Group.Pairs = tender.Head(p, "pairs", e.pairs(), tender.MaxPairs)
+	p.Group.Pairs = tender.Head(p, "pairs", e.pairs(g), tender.MaxPairs)
 	for _, r := range tender.Tail(p, "rounds", rounds, g.listedRounds()) {
 		key := e.Key(r.at)
 		listed := tender.Round{TenderID: key.TenderID, LotID: key.LotID, Date: r.Date, Score: shortened(r.Score), Flagged: r.Flagged, Winner: -1}
@@ -116,7 +116,7 @@ func shortened(score float64) float64 {
 	return math.Round(score*steps) / steps
 }
 
-func (e *examiner) sumUp(p *tender.Profile, rounds []round) {
+func (e *Examiner) sumUp(p *tender.Profile, rounds []round) {
 	g, tally := p.Group, redflags.Tally{Fences: &e.Fences}
 	for _, firm := range e.members {
 		g.Firms = append(g.Firms, tender.Member{BidderID: e.ID(firm), Name: e.FirmName(firm)})
@@ -139,7 +139,9 @@ func (e *examiner) sumUp(p *tender.Profile, rounds []round) {
 			roles |= s.Role
 			member.ExpectedWins += float64(winners) / float64(len(r.seats))
 		}
-		stakes.Add(r.Tender)
+		if winners > 0 {
+			stakes.Add(r.Tender)
+		}
 		tally.Add(r.Facts, roles)
 	}
 	p.Stakes = tender.Head(p, "stakes", e.Money(stakes), tender.MaxListed)
@@ -147,10 +149,15 @@ func (e *examiner) sumUp(p *tender.Profile, rounds []round) {
 }
 
 // pairs lists the members that met, those furthest beyond chance first.
-func (e *examiner) pairs() (pairs []tender.Pair) {
+func (e *Examiner) pairs(g *Group) (pairs []tender.Pair) {
+	compared := e.Pairs
+	if g.beforehand {
+		compared = float64(len(g.Firms) * (len(g.Firms) - 1) / 2)
+	}
 	e.eachPair(func(a, b, shared int) {
 		if expected := e.Expected(e.members[a], e.members[b]); shared > 0 {
-			pairs = append(pairs, tender.Pair{A: a, B: b, Shared: shared, Expected: chance.Digits(expected, 2), Chance: e.Chance(float64(shared), expected)})
+			p := chance.Among(compared, chance.Poisson(float64(shared), expected))
+			pairs = append(pairs, tender.Pair{A: a, B: b, Shared: shared, Expected: chance.Digits(expected, 2), Chance: p})
 		}
 	})
 	slices.SortStableFunc(pairs, func(a, b tender.Pair) int { return cmp.Or(cmp.Compare(a.Chance, b.Chance), b.Shared-a.Shared) })

@@ -12,7 +12,7 @@ import (
 // rotation asks how often the member that led was the one that had waited longest. Among honest firms that is rarer than
 // equal chances would make it, since the weakest waits longest. The test is the likelihood ratio of turns that are kept
 // half of the time, and by Ville's inequality it exceeds x with a chance of at most 1/x from any one start.
-func (e *examiner) rotation() finding {
+func (e *Examiner) rotation() finding {
 	turns := e.turns()
 	var run chance.Run
 	for _, t := range turns {
@@ -43,7 +43,7 @@ type turn struct {
 	kept, chance float64
 }
 
-func (e *examiner) turns() (turns []turn) {
+func (e *Examiner) turns() (turns []turn) {
 	led := make([]tender.Date, len(e.members)) // the last day on which each led, before the day in hand
 	for rest := e.rounds; len(rest) > 0; {
 		day := e.between(rest[0].Date, rest[0].Date)
@@ -62,7 +62,7 @@ func (e *examiner) turns() (turns []turn) {
 	return turns
 }
 
-func (e *examiner) turn(r *round, led []tender.Date) (t turn, ok bool) {
+func (e *Examiner) turn(r *round, led []tender.Date) (t turn, ok bool) {
 	leader := e.leader(r)
 	if leader == nil {
 		return t, false
@@ -83,7 +83,7 @@ func (e *examiner) turn(r *round, led []tender.Date) (t turn, ok bool) {
 }
 
 // leader is the one member that won or, where an outsider undercut them all, the one that bid lowest. It may be nil.
-func (e *examiner) leader(r *round) *history.Seat {
+func (e *Examiner) leader(r *round) *history.Seat {
 	winner, winners := r.winner()
 	amounts := e.Amounts(r.Tender)
 	switch {

@@ -15,13 +15,16 @@ const honestScores = 0.5
 
 // tenderScores asks whether the shared tenders look rigged to the model that scored them. It leaves to highPrices those
 // that have a price and no pattern.
-func (e *examiner) tenderScores() finding {
+func (e *Examiner) tenderScores(leastTenders int) finding {
 	scored := e.where(func(r *round) bool { return !math.IsNaN(r.Deviate) && (e.showsCover(r.at) || !r.price.known()) })
 	if len(scored) == 0 {
 		return finding{}
 	}
 	deviate := func(r *round) float64 { return r.Deviate }
 	s := clearest(scored, func(r *round) float64 { return r.Deviate - HighScores }, func(rounds []*round) float64 {
+		if len(rounds) < leastTenders {
+			return 1
+		}
 		return chance.Beyond((mean(rounds, deviate) - honestScores) * math.Sqrt(float64(len(rounds))))
 	})
 	var flagged int
@@ -46,7 +49,7 @@ func (e *examiner) tenderScores() finding {
 
 // othersLead is how much closer together the other bids of a round lie than the members'. Honest firms that keep bidding
 // against a cartel share its rigged tenders too.
-func (e *examiner) othersLead(r *round) float64 {
+func (e *Examiner) othersLead(r *round) float64 {
 	var others []float64
 	var theirs closeness
 	for place, amount := range e.Amounts(r.Tender) {

@@ -16,7 +16,7 @@ type record struct {
 	expected     float64 // under equal chances
 }
 
-func (e *examiner) records() (records []record, won int) {
+func (e *Examiner) records() (records []record, won int) {
 	records = make([]record, len(e.members))
 	for _, r := range e.rounds {
 		if _, winners := r.winner(); winners != 1 {
@@ -35,7 +35,7 @@ func (e *examiner) records() (records []record, won int) {
 
 // standingLoser looks for a member that keeps bidding against the others and hardly ever wins, as one does that is there
 // to make up the numbers. An honest weak firm is taken to have half of an equal chance.
-func (e *examiner) standingLoser(records []record) finding {
+func (e *Examiner) standingLoser(records []record) finding {
 	const weakFirm = 0.5
 	f, loser := finding{own: math.Inf(1)}, 0
 	for i, own := range records {
@@ -59,7 +59,7 @@ func (e *examiner) standingLoser(records []record) finding {
 
 // evenSplit asks whether the wins are shared out more evenly than lots would, by the lower tail of Pearson's statistic.
 // Half a win is added to each difference, since wins are whole.
-func (e *examiner) evenSplit(records []record, won int) finding {
+func (e *Examiner) evenSplit(records []record, won int) finding {
 	var statistic, widest, members float64
 	for _, own := range records {
 		if own.rounds > 0 {

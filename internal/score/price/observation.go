@@ -89,6 +89,9 @@ func Size(bids int) uint8 {
 // Size is the band of the tender's number of bids.
 func (o Observation) Size() uint8 { return o.size }
 
+// Trade numbers the tender's category, and also its currency where it has only its Amount.
+func (o Observation) Trade() uint32 { return o.trade }
+
 // hasFloor reports whether the tender states a floor.
 func (o Observation) hasFloor() bool { return o.Basis != None && !math.IsNaN(float64(o.OverFloor)) }
 

@@ -1,0 +1,215 @@
+package overcharge
+
+import (
+	"math"
+	"slices"
+
+	"github.com/bidscreen/bidscreen/internal/market/groups"
+	"github.com/bidscreen/bidscreen/internal/market/history"
+	"github.com/bidscreen/bidscreen/pkg/tender"
+)
+
+const (
+	// mostSteps bounds the work, which grows with the square of the steps. Over eight years, a step is a month.
+	mostSteps = 100
+	// leastTenders is the fewest shared tenders that make a period, and the fewest wins that give an overcharge.
+	leastTenders = 4
+	// tail is the probability on each side of an interval.
+	tail = 0.05
+)
+
+// These describe the signals other than the price: what conduct typically adds, and how far honest firms' years differ.
+// The first two are shares of tenders, and the rest are on the normal scale.
+const (
+	shareRise, shareYearly = 0.3, 0.1
+	coverRise, coverYearly = 1, 0.2
+	coverLevel             = 0.5 // firms with like costs bid alike
+)
+
+// period runs from one step to another, both included.
+type period struct{ first, last int }
+
+// weighed is a period with the probability that it is the true one.
+type weighed struct {
+	period
+	weight float64
+}
+
+// step is a few days on which members bid.
+type step struct {
+	from, to                tender.Date
+	firstShared, lastShared tender.Date
+	shared                  int
+}
+
+// visit is an encounter with its tender and its step.
+type visit struct {
+	groups.Encounter
+	*history.Tender
+	step int
+}
+
+func (v visit) reading(value float64) reading { return reading{v.step, v.Year, value} }
+
+// timeline is a group's tenders in steps of time.
+type timeline struct {
+	visits []visit
+	steps  []step
+}
+
+// newTimeline leaves out the undated tenders, unless most of the shared ones are. All are then in one undated step.
+func newTimeline(m *history.Market, encounters []groups.Encounter) *timeline {
+	var line timeline
+	var dated, undated int
+	for _, e := range encounters {
+		t := m.Tender(e.At)
+		line.visits = append(line.visits, visit{Encounter: e, Tender: t})
+		if e.Shared && t.Date.Known() {
+			dated++
+		} else if e.Shared {
+			undated++
+		}
+	}
+	if dated <= undated {
+		line.steps = []step{{shared: dated + undated}}
+		return &line
+	}
+	line.visits = slices.DeleteFunc(line.visits, func(v visit) bool { return !v.Date.Known() })
+	start := line.visits[0].Date
+	days := (line.visits[len(line.visits)-1].Date-start)/mostSteps + 1
+	for _, visits := range runs(line.visits, func(v visit) int { return int((v.Date - start) / days) }) {
+		line.addStep(visits)
+	}
+	return &line
+}
+
+func (l *timeline) addStep(visits []visit) {
+	s := step{from: visits[0].Date, to: visits[len(visits)-1].Date}
+	for i, v := range visits {
+		visits[i].step = len(l.steps)
+		if !v.Shared {
+			continue
+		}
+		if s.shared == 0 {
+			s.firstShared = v.Date
+		}
+		s.lastShared = v.Date
+		s.shared++
+	}
+	l.steps = append(l.steps, s)
+}
+
+func (l *timeline) whole() period { return period{0, len(l.steps) - 1} }
+
+func (l *timeline) shared(p period) (count int) {
+	for _, s := range l.steps[p.first : p.last+1] {
+		count += s.shared
+	}
+	return count
+}
+
+// byYearsOnly reports whether the dates give no more than the year.
+func (l *timeline) byYearsOnly() bool {
+	return !slices.ContainsFunc(l.visits, func(v visit) bool { return v.Date.Time().YearDay() != 1 })
+}
+
+// signals are how often the members meet, and how like cover their bids then are.
+func (l *timeline) signals() []*signal {
+	var met, cover []reading
+	share := float64(l.shared(l.whole())+1) / float64(len(l.visits)+2)
+	for _, v := range l.visits {
+		met = append(met, v.reading(0))
+		if v.Shared {
+			met[len(met)-1].value = 1
+		}
+		if !math.IsNaN(v.Cover) {
+			cover = append(cover, v.reading(v.Cover))
+		}
+	}
+	return []*signal{
+		newSignal(len(l.steps), met, unknown, scatter(met, share*(1-share))+shareYearly*shareYearly*perYear(met), shareRise),
+		newSignal(len(l.steps), cover, coverLevel*coverLevel, scatter(cover, 1)+coverYearly*coverYearly*perYear(cover), coverRise),
+	}
+}
+
+// weigh gives each period its posterior probability. Beforehand, the conduct is as likely to have begun before the
+// members' first tender as with any of their later shared ones, and likewise for its end.
+func (l *timeline) weigh(signals []*signal) (periods []weighed) {
+	whole := l.whole()
+	inner := -math.Log(float64(len(l.steps)))
+	best := math.Inf(-1)
+	for first := range l.steps {
+		shared := 0
+		for last := first; last <= whole.last && (first == 0 || l.steps[first].shared > 0); last++ {
+			shared += l.steps[last].shared
+			if shared < leastTenders || last < whole.last && l.steps[last].shared == 0 {
+				continue
+			}
+			p := weighed{period: period{first, last}}
+			if first > 0 {
+				p.weight += inner
+			}
+			if last < whole.last {
+				p.weight += inner
+			}
+			for _, s := range signals {
+				p.weight += s.support(p.period)
+			}
+			best = max(best, p.weight)
+			periods = append(periods, p)
+		}
+	}
+	var sum float64
+	for i := range periods {
+		periods[i].weight = math.Exp(periods[i].weight - best)
+		sum += periods[i].weight
+	}
+	for i := range periods {
+		periods[i].weight /= sum
+	}
+	return periods
+}
+
+// quantile gives the first and the last step beneath which a share of the probability lies.
+func (l *timeline) quantile(periods []weighed, share float64) period {
+	firsts, lasts := make([]float64, len(l.steps)), make([]float64, len(l.steps))
+	for _, p := range periods {
+		firsts[p.first] += p.weight
+		lasts[p.last] += p.weight
+	}
+	reach := func(weights []float64) int {
+		var sum float64
+		for i, weight := range weights {
+			sum += weight
+			if sum >= share {
+				return i
+			}
+		}
+		return len(weights) - 1
+	}
+	return period{reach(firsts), reach(lasts)}
+}
+
+// bounds dates the likeliest period. A change is put midway between the tenders on either side of it.
+func (l *timeline) bounds(early, likely, late period) (began, ended Bound) {
+	whole := l.whole()
+	steps := slices.DeleteFunc(slices.Clone(l.steps[likely.first:likely.last+1]), func(s step) bool { return s.shared == 0 })
+	began = Bound{Day: steps[0].firstShared, Open: likely.first == whole.first, Latest: l.steps[late.first].firstShared}
+	ended = Bound{Day: steps[len(steps)-1].lastShared, Open: likely.last == whole.last, Earliest: l.steps[early.last].lastShared}
+	if early.first > whole.first {
+		began.Earliest = l.steps[early.first-1].to
+	}
+	if late.last < whole.last {
+		ended.Latest = l.steps[late.last+1].from
+	}
+	if l.byYearsOnly() {
+		return began, ended
+	}
+	if !began.Open {
+		began.Day -= (began.Day - l.steps[likely.first-1].to - 1) / 2
+	}
+	if !ended.Open {
+		ended.Day += (l.steps[likely.last+1].from - ended.Day - 1) / 2
+	}
+	return began, ended
+}
