@@ -35,6 +35,8 @@ type Profile struct {
 	Version  Edition       `json:"version"`
 	Aliases  []string      `json:"aliases"`
 	Ties     []Tie         `json:"ties"`
+	// AssumedWins counts those of a firm's or a group's wins that no tender states.
+	AssumedWins int `json:"assumed_wins"`
 }
 
 // ID is the same for a profile and all that replace or withdraw it. It is their record key, and that of the flag.

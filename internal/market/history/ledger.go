@@ -196,7 +196,10 @@ func (l *Ledger) Allies(s *Seat) []int {
 
 // Rivals reports whether two firms of one tender bid against each other.
 func (l *Ledger) Rivals(a, b *Seat) bool {
-	return a.Own != b.Own && (a.allies|b.allies == 0 || !slices.Contains(l.Allies(a), int(b.Own)) && !slices.Contains(l.Allies(b), int(a.Own)))
+	if a.allies|b.allies == 0 { // nearly always so, in the search's innermost loop
+		return a.Own != b.Own
+	}
+	return tender.Seat{Own: int(a.Own), Allies: l.Allies(a)}.Rivals(tender.Seat{Own: int(b.Own), Allies: l.Allies(b)})
 }
 
 // HasFirms reports whether any readable bid has named its bidder.
