@@ -59,6 +59,11 @@ type judge struct {
 	*Model
 	baseline *Baseline // nil where there is no usable one
 	budget   float64
+	// auditedBudget is the budget where an audit has set the thresholds for it, and otherwise NaN.
+	auditedBudget float64
+
+	starterThreshold float64
+	starterNotes     note // of its flags
 
 	learned     *learned // nil where the starter does all
 	foreign     bool     // it was trained on a market that is known to be another
@@ -67,7 +72,7 @@ type judge struct {
 }
 
 func (m *Model) judge(market string, baseline *Baseline, budget float64) judge {
-	j := judge{Model: m, baseline: baseline, budget: budget}
+	j := judge{Model: m, baseline: baseline, budget: budget, auditedBudget: math.NaN(), starterThreshold: 1 - budget, starterNotes: unverifiedStarter}
 	for _, l := range m.content.Forests {
 		if l.Market == market {
 			j.learned = l
@@ -86,6 +91,7 @@ func (m *Model) judge(market string, baseline *Baseline, budget float64) judge {
 			j.forestNotes |= unverifiedForest
 		}
 	}
+	j.calibrate(market)
 	return j
 }
 
@@ -105,7 +111,7 @@ func (j *judge) assess(records []*tender.Features, out []tender.Score) {
 	defer batches.Put(b)
 	b.places, b.rows = b.places[:0], b.rows[:0]
 	for i, r := range records {
-		out[i].Assessment = tender.Assessment{Status: tender.NotAssessable, Score: math.NaN(), Threshold: math.NaN(), Notes: r.Notes, Model: j.id}
+		out[i].Assessment = tender.Assessment{Status: tender.NotAssessable, Score: math.NaN(), Threshold: math.NaN(), AuditedBudget: math.NaN(), Notes: r.Notes, Model: j.id}
 		if !r.Assessable() {
 			out[i].Reasons = []string{r.Obstacle}
 			continue
@@ -128,7 +134,7 @@ func (j *judge) assess(records []*tender.Features, out []tender.Score) {
 	for k, i := range b.places {
 		r, a := records[i], &out[i].Assessment
 		a.Notes = j.forestNotes.after(r.Notes)
-		if decide(a, j.learned.score(b.votes[k]), j.threshold) {
+		if j.decide(a, j.learned.score(b.votes[k]), j.threshold) {
 			e := gather(r, j.baseline)
 			j.explainForest(r, &e, a)
 		}
@@ -165,8 +171,8 @@ func (j *judge) byStarter(r *tender.Features, notes note, a *tender.Assessment) 
 		score = stats.Logistic(math.Tanh(math.Log(j.baseline.rivalSpread()/spreadOf(&r.Predictors)) / 4))
 		notes |= twoBids
 	}
-	if decide(a, score, 1-j.budget) {
-		notes |= unverifiedStarter | ordinaryPrice.when(e.price.Deviate <= 0)
+	if j.decide(a, score, j.starterThreshold) {
+		notes |= j.starterNotes | ordinaryPrice.when(e.price.Deviate <= 0)
 		j.explainStarter(r, &e, a)
 	}
 	a.Notes = notes.after(r.Notes)
@@ -184,10 +190,11 @@ func (j *judge) lacks(r *tender.Features, e *evidence) note {
 		unsurveyedPrice.when(priced && !e.price.Surveyed)
 }
 
-func decide(a *tender.Assessment, score, threshold float64) (flagged bool) {
+func (j *judge) decide(a *tender.Assessment, score, threshold float64) (flagged bool) {
 	a.Status = tender.Clear
 	a.Score = score
 	a.Threshold = threshold
+	a.AuditedBudget = j.auditedBudget
 	if score > threshold {
 		a.Status = tender.Flagged
 	}

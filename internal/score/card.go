@@ -2,6 +2,7 @@ package score
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -30,6 +31,15 @@ type Card struct {
 	Markets    []MarketCard `json:"markets"`
 	LeftOut    []string     `json:"left_out,omitempty"` // why other markets' labels were not used
 	Credit     string       `json:"credit,omitempty"`
+	// Threshold is nil unless an audit has set it since the model was made.
+	Threshold *ThresholdCard `json:"threshold,omitempty"`
+}
+
+// ThresholdCard is a card's part on the audit that set the threshold in one market.
+type ThresholdCard struct {
+	Market  string `json:"market"`
+	Audited int    `json:"audited"` // competitive tenders
+	Of      string `json:"of"`      // the model as it was before
 }
 
 // MarketCard is a card's part on one of the markets that the model learned from.
@@ -38,8 +48,8 @@ type MarketCard struct {
 	AwardRules []string `json:"award_rules"`
 	Training   Counts   `json:"training"`
 	HeldBack   Result   `json:"held_back"`
-	// Audited counts the competitive tenders of the random audit sample. The false-alarm rate is Verified where they
-	// are enough to set the threshold.
+	// Audited counts the competitive tenders that the random audit sample had at the training. Verified is true where
+	// they were enough to set the threshold.
 	Audited     int          `json:"audited"`
 	Verified    bool         `json:"false_alarm_rate_verified"`
 	Importances []Importance `json:"importances,omitempty"` // the greatest first
@@ -76,9 +86,9 @@ func (c Card) String() string {
 		line("  held back", "%v", m.HeldBack)
 		switch {
 		case m.Verified:
-			line("  false alarms", "verified on %d competitive tenders of the audit sample", m.Audited)
+			line("  threshold", "set in training on %d competitive tenders of the audit sample", m.Audited)
 		case c.Kind == KindForest:
-			line("  false alarms", "unverified: the audit sample has %d competitive tenders, and %d are needed", m.Audited, MinAudited)
+			line("  threshold", "set in training, on no audit sample")
 		}
 		var leading []string
 		for _, i := range m.Importances[:min(len(m.Importances), 5)] {
@@ -88,8 +98,10 @@ func (c Card) String() string {
 			line("  importances", "%s", strings.Join(leading, ", "))
 		}
 	}
-	if c.Kind == KindStarter {
-		line("false alarms", "unverified in any other market")
+	if t := c.Threshold; t != nil {
+		line("threshold", "in market %q, set on %d competitive tenders of the audit sample; all else is as in %s", t.Market, t.Audited, t.Of)
+	} else if !slices.ContainsFunc(c.Markets, func(m MarketCard) bool { return m.Verified }) {
+		line("false alarms", "unverified by this card; a market's audit measures them")
 	}
 	for _, why := range c.LeftOut {
 		line("left out", "%s", why)

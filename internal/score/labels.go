@@ -14,7 +14,7 @@ import (
 type Example struct {
 	Record    *tender.Features
 	Collusive bool
-	Audited   bool // the verdict's selection is tender.SelectedByAudit
+	Audited   bool // it is in the audit sample: people have reviewed it and every tender drawn before it
 }
 
 // The fewest tenders of each label that a market needs. Twenty competitive ones are just enough to set a threshold of

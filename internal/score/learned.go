@@ -1,6 +1,7 @@
 package score
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"slices"
@@ -35,6 +36,10 @@ type learned struct {
 	Competitive ranks `json:"competitive"`
 	HeldBack    ranks `json:"held_back"`
 	Audited     ranks `json:"audited"`
+	// OutOfBag holds, by AuditRank, the votes for the competitive tenders that it learned from, for a later audit to use.
+	// AuditedThrough is the rank at which Audited ends. Earlier releases kept neither.
+	OutOfBag       map[uint64]float64 `json:"out_of_bag,omitzero"`
+	AuditedThrough uint64             `json:"audited_through,omitzero"`
 
 	forest  *forest.Forest
 	columns []int
@@ -93,6 +98,9 @@ func (l *learned) appendRow(rows []float32, r *tender.Features, e *evidence) []f
 }
 
 func (l *learned) score(vote float64) float64 { return l.Competitive.share(min(max(vote, 0), 1)) }
+
+// auditedThrough takes in every tender where it is not known.
+func (l *learned) auditedThrough() uint64 { return cmp.Or(l.AuditedThrough, math.MaxUint64) }
 
 // threshold rests on the best evidence that is large enough for the budget: the audit sample, which alone verifies the
 // rate; else the held-back competitive tenders; else those together with the out-of-bag ones. Else it is NaN.

@@ -31,6 +31,8 @@ type content struct {
 	Card    Card       `json:"card"`
 	Starter starter    `json:"starter"`
 	Forests []*learned `json:"forests,omitempty"` // one a market
+	// Calibration is nil unless an audit has set the threshold since the model was made.
+	Calibration *calibration `json:"calibration,omitempty"`
 }
 
 //go:embed starter.model
@@ -86,18 +88,22 @@ func (c *content) check() error {
 			return fmt.Errorf("market %q: %w", l.Market, err)
 		}
 	}
-	return nil
+	return c.Calibration.check()
 }
 
-// finish enters each market's counts and held-back result in the card of a new model. It returns the model as read
-// from its own file, so that saving and loading cannot change a score.
+// finish enters each market's counts and held-back result in the card of a new model.
 func (m *Model) finish(markets []labelled, baselineOf func(string) *Baseline) (*Model, error) {
 	for i, l := range markets {
 		card := &m.content.Card.Markets[i]
 		card.Training = count(l.training)
 		card.HeldBack, _ = m.try(l.heldBack, baselineOf, DefaultBudget)
 	}
-	payload, err := json.Marshal(m.content)
+	return m.content.seal()
+}
+
+// seal returns the model as read from its own file, so that saving and loading cannot change a score.
+func (c *content) seal() (*Model, error) {
+	payload, err := json.Marshal(c)
 	if err != nil {
 		return nil, fmt.Errorf("writing the model: %w", err)
 	}
@@ -115,6 +121,9 @@ func (m *Model) ID() string { return m.id }
 func (m *Model) Card() Card {
 	card := m.content.Card
 	card.ID = m.id
+	if c := m.content.Calibration; c != nil {
+		card.Threshold = &ThresholdCard{Market: c.Market, Audited: len(c.Scores), Of: c.Of}
+	}
 	if m.content.Starter == Starter().content.Starter && slices.Equal(publicMarkets, Starter().content.Card.marketNames()) {
 		card.Credit = publicCredit
 	}

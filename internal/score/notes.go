@@ -27,6 +27,7 @@ const (
 	unseenSpread
 	smallBudget
 	assumedMarket
+	assumedAudit
 	unverifiedStarter
 	unverifiedForest
 )
@@ -50,8 +51,9 @@ var noteTexts = [...]string{
 	"the model learned from no bids that lie this close together or this far apart" + toStarter,
 	"the model has too few competitive tenders to keep so small a false-alarm budget" + toStarter,
 	"the model was trained under another market's name: its scores and threshold hold only if this is the same market",
-	"the false-alarm rate is unverified: it was set on other markets' tenders",
-	"the false-alarm rate is unverified: too few tenders of the random audit sample have been reviewed",
+	"the threshold was set by an audit under another market's name, and holds only if this is the same market",
+	"the threshold was set on other markets' tenders: without an audit, its false-alarm rate here is unverified",
+	"the threshold was not set on this market's random sample: without an audit, its false-alarm rate is unverified",
 }
 
 // noteLists holds the texts of each set that has come up, for all assessments to share.

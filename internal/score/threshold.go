@@ -9,7 +9,7 @@ import (
 // DefaultBudget is the share of competitive tenders that may be flagged.
 const DefaultBudget = 0.05
 
-// MinAudited is the number of competitive tenders of the audit sample that verifies a false-alarm rate.
+// MinAudited is the number of competitive tenders of the audit sample that can set a threshold, or test one.
 const MinAudited = 40
 
 // CheckBudget says what is wrong with a false-alarm budget, if anything.

@@ -121,11 +121,15 @@ func (l *learned) calibrate(market labelled, baseline *Baseline, outOfBag []floa
 		l.Competitive = append(l.Competitive, vote)
 		if e.Audited {
 			l.Audited = append(l.Audited, vote)
+			l.AuditedThrough = max(l.AuditedThrough, AuditRank(e.Record.Key))
 		}
 		return true
 	}
+	l.OutOfBag = map[uint64]float64{}
 	for i, e := range market.training {
-		keep(e, outOfBag[i])
+		if keep(e, outOfBag[i]) {
+			l.OutOfBag[AuditRank(e.Record.Key)] = outOfBag[i]
+		}
 	}
 	for _, e := range market.heldBack {
 		vote := l.forest.Score(l.appendRow(nil, e.Record, new(gather(e.Record, baseline))))

@@ -41,6 +41,16 @@ type Assessment struct {
 	Subgroup []int `json:"subgroup"`
 	// Model names the model that made the assessment.
 	Model string `json:"model"`
+	// AuditedBudget is the false-alarm budget for which an audit set the threshold. It is NaN where none did.
+	AuditedBudget float64 `json:"audited_budget"`
+}
+
+// FalseAlarmRate is the share of competitive tenders that the threshold is meant to flag.
+func (a *Assessment) FalseAlarmRate() float64 {
+	if a.AuditedBudget > 0 {
+		return a.AuditedBudget
+	}
+	return 1 - a.Threshold
 }
 
 // OnPriceAlone reports whether a flag rests only on the winning price, and so points to no bid more than another.

@@ -51,7 +51,10 @@ func readsFirstRelease[T any](t *testing.T, topic *Topic[T], openingOf func(*T) 
 func TestEventsOfTheFirstReleasesSchemasAreRead(t *testing.T) {
 	readsFirstRelease(t, Openings, func(o *tender.Opening) *tender.Opening { return o })
 	readsFirstRelease(t, Features, func(r *tender.Features) *tender.Opening { return &r.Opening })
-	readsFirstRelease(t, Scores, func(s *tender.Score) *tender.Opening { return &s.Opening })
+	readsFirstRelease(t, Scores, func(s *tender.Score) *tender.Opening {
+		s.AuditedBudget = math.NaN()
+		return &s.Opening
+	})
 }
 
 func TestAnAddedFieldThatIsAbsentOrMeansSomethingElseIsUnknown(t *testing.T) {
@@ -72,7 +75,7 @@ func TestAnAddedNumberLeftAtZeroIsWrittenAsUnknown(t *testing.T) {
 	if line := Openings.AppendJSON(nil, &tender.Opening{}); !bytes.HasSuffix(line, []byte(`"bids":[]}`)) {
 		t.Errorf("an opening is %s", line)
 	}
-	if line := Scores.AppendJSON(nil, &tender.Score{}); !bytes.HasSuffix(line, []byte(`"floor":null,"ceiling":null,"offers":null,"withdrawn":false}`)) {
+	if line := Scores.AppendJSON(nil, &tender.Score{}); !bytes.HasSuffix(line, []byte(`"floor":null,"ceiling":null,"offers":null,"withdrawn":false,"audited_budget":null}`)) {
 		t.Errorf("a score is %s", line)
 	}
 }

@@ -31,7 +31,7 @@ func resultOf(s *tender.Score) result {
 	var gist, wording xxhash.Digest
 	gist.Reset()
 	wording.Reset()
-	hashNumbers(&gist, s.Opening.Version(0).Content, bits(s.Threshold), uint64(len(s.Notes)))
+	hashNumbers(&gist, s.Opening.Version(0).Content, bits(s.Threshold), bits(s.FalseAlarmRate()), uint64(len(s.Notes)))
 	for _, place := range s.Subgroup {
 		hashNumbers(&gist, uint64(place))
 	}

@@ -20,6 +20,8 @@ type work struct {
 	*history
 	request  *wire.Retraining
 	examples []score.Example
+	// auditEnd is the AuditRank of the first tender drawn that nobody has reviewed. It is nil where all have been.
+	auditEnd *uint64
 	awards   recommend.History
 }
 

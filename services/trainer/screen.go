@@ -11,8 +11,24 @@ import (
 
 // gatherTender keeps a tender that a verdict has decided. One that nobody reviewed teaches nothing.
 func (w *work) gatherTender(r *tender.Features) {
-	if v, ok := w.findings.OnTender(r.Key); ok && v.Label != tender.Inconclusive && r.Assessable() {
-		w.examples = append(w.examples, score.Example{Record: r, Collusive: v.Label == tender.Collusive, Audited: v.Selection == tender.SelectedByAudit})
+	if !r.Assessable() {
+		return
+	}
+	v, reviewed := w.findings.OnTender(r.Key)
+	if reviewed && v.Label != tender.Inconclusive {
+		w.examples = append(w.examples, score.Example{Record: r, Collusive: v.Label == tender.Collusive})
+	}
+	// A file's label is no review, so that the same labels give the same model here and in train.
+	if rank := score.AuditRank(r.Key); (!reviewed || v.Origin != "") && (w.auditEnd == nil || rank < *w.auditEnd) {
+		w.auditEnd = &rank
+	}
+}
+
+// markAudited goes by the order of the draw, and not by what a verdict says of its own selection.
+func (w *work) markAudited() {
+	for i := range w.examples {
+		e := &w.examples[i]
+		e.Audited = w.auditEnd == nil || score.AuditRank(e.Record.Key) < *w.auditEnd
 	}
 }
 
@@ -25,6 +41,7 @@ func (t *trainer) challengeScreen(ctx context.Context, w *work) ([]wire.Outcome,
 	if err != nil {
 		return nil, err
 	}
+	w.markAudited()
 	decision, err := score.Challenge(ctx, now.Model, w.examples, now.BaselineOf, now.Budget, t.Options)
 	if err != nil {
 		return nil, err

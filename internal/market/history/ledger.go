@@ -113,7 +113,7 @@ func (l *Ledger) Add(s *tender.Score) bool {
 		Date: s.Date, Flagged: s.Status == tender.Flagged, OnPriceAlone: s.OnPriceAlone(), Cancelled: s.Standing == tender.Cancelled,
 		LowestPrice: s.LowestPriceWins(), AverageBid: s.AverageBidWins(), Unlisted: s.OffersMade() > s.Listed(), PartlyListed: s.PartlyListed(),
 		amounts: room(&l.amounts, t.amounts, len(lineup.Amounts)), seats: room(&l.seats, t.seats, len(lineup.Seats)),
-		Score: s.Score, Deviate: chance.Deviate(s.Score), Budget: float32(1 - s.Threshold), Stake: s.Stake(),
+		Score: s.Score, Deviate: chance.Deviate(s.Score), Budget: float32(s.FalseAlarmRate()), Stake: s.Stake(),
 		currency: l.words.Code(s.Currency), model: l.words.Code(s.Model), Version: s.Version,
 	}
 	if s.Date.Known() {
