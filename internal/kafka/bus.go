@@ -57,6 +57,7 @@ type Bus struct {
 	client    *kafkago.Client
 	inspector func() (*kgo.Client, error)
 	guard     guard
+	inboxes   sync.Map // of this process's workers, by destination
 }
 
 // New returns a Bus. It connects when first used.

@@ -25,6 +25,9 @@ func (e lostError) Unwrap() error { return e.error }
 
 // Reject sends a record to dead-letters.
 func (o *Outbox) Reject(ctx context.Context, r Record, cause error) error {
+	if o.ahead {
+		return errNoOffset
+	}
 	const room = wire.MaxDeadLetterBytes / 4 // for key and value each, as JSON spells bytes in base64
 	reason := strings.ToValidUTF8(fmt.Sprintf("%.2000s", cause), "?")
 	o.bus.Log.Warn("sent to dead-letters", zap.String("topic", r.Topic), zap.Int("partition", r.Partition),

@@ -40,6 +40,12 @@ type page struct {
 	stamps  stampReader
 }
 
+// endAt leaves out the records from an offset on.
+func (p *page) endAt(offset int64) {
+	p.records = slices.DeleteFunc(p.records, func(r Record) bool { return r.Offset >= offset })
+	p.next = min(p.next, offset)
+}
+
 var errPastTheEnd = errors.New("past the end")
 
 // fetchBytes bounds a fetch before decompression. A larger batch still comes whole.
@@ -47,27 +53,18 @@ const fetchBytes = 512 << 10
 
 // fetch reads from an offset, waiting up to wait for news. It speaks the protocol itself because kafka-go's
 // Reader and Client.Fetch hand over the records of aborted transactions.
-func (b *Bus) fetch(ctx context.Context, topic wire.Spec, partition int, offset int64, wait time.Duration) (p page, err error) {
-	request := &fetchapi.Request{
-		ReplicaID: -1, MaxWaitTime: int32(wait.Milliseconds()), MinBytes: 1, MaxBytes: fetchBytes,
-		IsolationLevel: int8(kafkago.ReadCommitted), SessionEpoch: -1,
-		Topics: []fetchapi.RequestTopic{{Topic: b.named(topic.Name), Partitions: []fetchapi.RequestPartition{{
-			Partition: int32(partition), CurrentLeaderEpoch: -1, FetchOffset: offset, LogStartOffset: -1, PartitionMaxBytes: fetchBytes,
-		}}}},
-	}
+func (b *Bus) fetch(ctx context.Context, topic wire.Spec, partition int, offset int64, wait time.Duration, also consulted) (p page, err error) {
 	outOfRange := false
 	err = b.retry(ctx, "reading "+b.named(topic.Name), func() error {
-		ctx, cancel := context.WithTimeout(ctx, wait+requestTimeout)
-		defer cancel()
-		message, err := b.transport.RoundTrip(ctx, b.client.Addr, request)
+		wanted := fetchTopic(b.named(topic.Name), partition, offset, fetchBytes)
+		answer, err := b.requestFetch(ctx, wanted, wait, also)
+		if err != nil && len(also) > 0 { // as where their leaders differ, which kafka-go finds without asking
+			clear(also)
+			answer, err = b.requestFetch(ctx, wanted, wait, nil)
+		}
 		if err != nil {
 			return err
 		}
-		response := message.(*fetchapi.Response)
-		if response.ErrorCode != 0 || len(response.Topics) == 0 || len(response.Topics[0].Partitions) == 0 {
-			return kafkago.Error(cmp.Or(response.ErrorCode, int16(kafkago.UnknownTopicOrPartition)))
-		}
-		answer := &response.Topics[0].Partitions[0]
 		outOfRange = kafkago.Error(answer.ErrorCode) == kafkago.OffsetOutOfRange
 		if outOfRange {
 			return nil
@@ -85,6 +82,32 @@ func (b *Bus) fetch(ctx context.Context, topic wire.Spec, partition int, offset 
 		return p, err
 	}
 	return p, b.checkPage(topic, partition, p)
+}
+
+func fetchTopic(name string, partition int, offset int64, bytes int32) fetchapi.RequestTopic {
+	return fetchapi.RequestTopic{Topic: name, Partitions: []fetchapi.RequestPartition{{
+		Partition: int32(partition), CurrentLeaderEpoch: -1, FetchOffset: offset, LogStartOffset: -1, PartitionMaxBytes: bytes,
+	}}}
+}
+
+func (b *Bus) requestFetch(ctx context.Context, wanted fetchapi.RequestTopic, wait time.Duration, also consulted) (*fetchapi.ResponsePartition, error) {
+	ctx, cancel := context.WithTimeout(ctx, wait+requestTimeout)
+	defer cancel()
+	also.expire()
+	message, err := b.transport.RoundTrip(ctx, b.client.Addr, &fetchapi.Request{
+		ReplicaID: -1, MaxWaitTime: int32(wait.Milliseconds()), MinBytes: 1, MaxBytes: fetchBytes,
+		IsolationLevel: int8(kafkago.ReadCommitted), SessionEpoch: -1, Topics: also.join([]fetchapi.RequestTopic{wanted}),
+	})
+	if err != nil {
+		return nil, err
+	}
+	response := message.(*fetchapi.Response)
+	at := slices.IndexFunc(response.Topics, func(t fetchapi.ResponseTopic) bool { return t.Topic == wanted.Topic && len(t.Partitions) > 0 })
+	if response.ErrorCode != 0 || at < 0 {
+		return nil, kafkago.Error(cmp.Or(response.ErrorCode, int16(kafkago.UnknownTopicOrPartition)))
+	}
+	also.note(response.Topics)
+	return &response.Topics[at].Partitions[0], nil
 }
 
 // reportGap goes on from the oldest event that the partition still has, and says so.

@@ -180,14 +180,13 @@ func (b *Bus) checkKeys(ctx context.Context, topic wire.Spec, partitions int) er
 	if topic != wire.Features.Spec && topic != wire.Scores.Spec {
 		return nil
 	}
-	numbers := partitionNumbers(partitions)
-	for _, partition := range numbers {
-		oldest, err := b.fetch(ctx, topic, partition, 0, 0)
+	for partition := range partitions {
+		oldest, err := b.fetch(ctx, topic, partition, 0, 0, nil)
 		if err != nil {
 			return err
 		}
 		for _, r := range oldest.records {
-			if len(r.Key) > 0 && partitionOf(r.Key, numbers) != partition {
+			if len(r.Key) > 0 && partitionOf(r.Key, partitions) != partition {
 				return b.refuse(topic.Name, "has %d partitions, and holds records that were placed when it had fewer", partitions)
 			}
 		}

@@ -1,8 +1,11 @@
 package kafka
 
 import (
+	"bytes"
 	"compress/gzip"
 	"context"
+	"maps"
+	"slices"
 	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
@@ -40,12 +43,15 @@ type Outbox struct {
 	// Partition, if not nil, takes each record that is put, whatever its key.
 	Partition *int
 
-	stamps  stampWriter
-	bus     *Bus
-	service string
-	waiting map[wire.Spec][]message
-	bytes   int
-	scratch []byte
+	stamps    stampWriter
+	bus       *Bus
+	service   string
+	waiting   map[wire.Spec][]message
+	parcels   map[destination]anyParcel // what is derived for workers of this process
+	consulted consulted
+	ahead     bool // another service is putting its outputs
+	bytes     int
+	scratch   []byte
 }
 
 type message struct {
@@ -57,34 +63,55 @@ type message struct {
 
 // NewOutbox returns an empty outbox. Its dead letters name the given service.
 func (b *Bus) NewOutbox(service string) *Outbox {
-	return &Outbox{bus: b, service: service, waiting: map[wire.Spec][]message{}}
+	return &Outbox{bus: b, service: service, waiting: map[wire.Spec][]message{}, parcels: map[destination]anyParcel{}, consulted: consulted{}}
 }
 
 // Put adds an event to the outbox. It is safely written only once Flush has returned nil.
-func (o *Outbox) Put[T any](ctx context.Context, topic *wire.Topic[T], event *T) (err error) {
-	key := topic.Key(event)
-	o.scratch, err = o.bus.encode(ctx, topic, append(o.scratch[:0], key...), event)
+func (o *Outbox) Put[T any](ctx context.Context, topic *wire.Topic[T], event *T) error {
+	key, value, err := o.encode(ctx, topic, event)
 	if err != nil {
 		return err
 	}
-	both := append([]byte(nil), o.scratch...)
-	return o.PutBytes(ctx, topic.Spec, both[:len(key)], both[len(key):])
+	return o.PutBytes(ctx, topic.Spec, key, value)
 }
 
-// Derive adds an event that was made from a record. If it cannot be written, the record goes to dead-letters.
+func (o *Outbox) encode[T any](ctx context.Context, topic *wire.Topic[T], event *T) (key, value []byte, err error) {
+	text := topic.Key(event)
+	o.scratch, err = o.bus.encode(ctx, topic, append(o.scratch[:0], text...), event)
+	if err != nil {
+		return nil, nil, err
+	}
+	both := bytes.Clone(o.scratch)
+	return both[:len(text)], both[len(text):], nil
+}
+
+// Derive adds an event that was made from a record. If it cannot be written, the record goes to dead-letters. A worker
+// of this process may be handed a copy of the event, so nothing that it points to may be changed afterwards.
 func (o *Outbox) Derive[T any](ctx context.Context, from Record, topic *wire.Topic[T], event *T) error {
-	err := o.Put(ctx, topic, event)
+	key, value, err := o.encode(ctx, topic, event)
 	if wire.IsMalformed(err) {
 		return o.Reject(ctx, from, err)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	p := o.parcelFor(topic, key)
+	if p == nil {
+		return o.PutBytes(ctx, topic.Spec, key, value)
+	}
+	p.add(message{key: key, value: value}, event)
+	return o.grow(ctx, len(key)+len(value))
 }
 
 // PutBytes adds a record that is already encoded. The outbox keeps key and value until it is flushed.
 func (o *Outbox) PutBytes(ctx context.Context, topic wire.Spec, key, value []byte) error {
 	o.waiting[topic] = append(o.waiting[topic], message{key, value, o.At, o.stamps.headers(o.Stamp), o.Partition})
-	o.bytes += len(key) + len(value)
-	if o.bytes >= outboxBytes {
+	return o.grow(ctx, len(key)+len(value))
+}
+
+func (o *Outbox) grow(ctx context.Context, bytes int) error {
+	o.bytes += bytes
+	if o.bytes >= outboxBytes && !o.ahead {
 		return o.Flush(ctx)
 	}
 	return nil
@@ -92,27 +119,40 @@ func (o *Outbox) PutBytes(ctx context.Context, topic wire.Spec, key, value []byt
 
 // Flush returns nil once every event put so far is acknowledged by all in-sync replicas.
 func (o *Outbox) Flush(ctx context.Context) error {
+	o.ahead = true
+	for _, p := range slices.Collect(maps.Values(o.parcels)) { // handling adds others
+		p.handleAhead(ctx, o)
+	}
+	o.ahead = false
 	writers, writing := errgroup.WithContext(ctx)
 	for topic, messages := range o.waiting {
 		writers.Go(func() error { return o.bus.spread(writing, topic, messages) })
 	}
-	if err := writers.Wait(); err != nil {
+	for _, p := range o.parcels {
+		writers.Go(func() error { return p.write(writing, o.bus) })
+	}
+	err := writers.Wait()
+	for _, p := range o.parcels {
+		p.finish(err == nil)
+	}
+	if err != nil {
 		return err
 	}
 	clear(o.waiting)
+	clear(o.parcels)
 	o.bytes = 0
 	return nil
 }
 
-// spread writes each message to the partition that Java's producer would pick for its key.
+// spread writes each message to the partition of its key.
 func (b *Bus) spread(ctx context.Context, topic wire.Spec, messages []message) error {
 	n, err := b.writable(ctx, topic)
 	if err != nil {
 		return err
 	}
-	numbers, shares := partitionNumbers(n), make([][]message, n)
+	shares := map[int][]message{}
 	for _, m := range messages {
-		p := partitionOf(m.key, numbers)
+		p := partitionOf(m.key, n)
 		if m.partition != nil {
 			p = *m.partition
 		}
@@ -120,18 +160,23 @@ func (b *Bus) spread(ctx context.Context, topic wire.Spec, messages []message) e
 	}
 	writers, ctx := errgroup.WithContext(ctx)
 	for p, share := range shares {
-		writers.Go(func() error {
-			for len(share) > 0 {
-				count := fitting(share)
-				if _, err := b.produce(ctx, topic, p, share[:count]); err != nil {
-					return err
-				}
-				share = share[count:]
-			}
-			return nil
-		})
+		writers.Go(func() error { return b.produceAll(ctx, topic, p, share, func(int64, int) {}) })
 	}
 	return writers.Wait()
+}
+
+// produceAll writes messages in order, and tells stored the first offset and the size of each batch.
+func (b *Bus) produceAll(ctx context.Context, topic wire.Spec, partition int, messages []message, stored func(offset int64, count int)) error {
+	for len(messages) > 0 {
+		count := fitting(messages)
+		offset, err := b.produce(ctx, topic, partition, messages[:count])
+		if err != nil {
+			return err
+		}
+		stored(offset, count)
+		messages = messages[count:]
+	}
+	return nil
 }
 
 func partitionNumbers(n int) []int {
@@ -142,8 +187,9 @@ func partitionNumbers(n int) []int {
 	return numbers
 }
 
-func partitionOf(key []byte, numbers []int) int {
-	return kafkago.Murmur2Balancer{Consistent: true}.Balance(kafkago.Message{Key: key}, numbers...)
+// partitionOf picks the partition that Java's producer would.
+func partitionOf(key []byte, partitions int) int {
+	return kafkago.Murmur2Balancer{Consistent: true}.Balance(kafkago.Message{Key: key}, partitionNumbers(partitions)...)
 }
 
 // fitting counts the messages that go in the next batch.

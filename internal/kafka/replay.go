@@ -24,7 +24,7 @@ const longPoll = 400 * time.Millisecond
 // Scan calls each for a partition's records from one offset up to another, and returns how far it got.
 func (b *Bus) Scan(ctx context.Context, topic wire.Spec, partition int, from, to int64, each func(Record) error) (int64, error) {
 	for from < to {
-		p, err := b.fetch(ctx, topic, partition, from, longPoll)
+		p, err := b.fetch(ctx, topic, partition, from, longPoll, nil)
 		if err != nil {
 			return from, err
 		}
@@ -89,7 +89,7 @@ func (c *Cursor) Follow(ctx context.Context, each func([]Record) error) error {
 	for partition := range n {
 		readers.Go(func() error {
 			for {
-				p, err := c.Bus.fetch(ctx, c.Topic, partition, c.Next[partition], longPoll)
+				p, err := c.Bus.fetch(ctx, c.Topic, partition, c.Next[partition], longPoll, nil)
 				if err == nil && len(p.records) > 0 {
 					turn.Lock()
 					err = each(p.records)

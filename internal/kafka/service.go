@@ -20,6 +20,8 @@ type Service[T any] struct {
 	// Batch is the most events in one call of Handle. Keep a call short: offsets are committed, and a
 	// partition is handed over, only between calls.
 	Batch int
+	// Handover is for the events that another service of this process derives.
+	Handover Handover
 	// Open makes the handler of a partition that this worker was given.
 	Open func(ctx context.Context, partition int) (Handler[T], error)
 }
@@ -31,6 +33,8 @@ type Handler[T any] struct {
 	Restore func(*Event[T]) error
 	// RestoreFrom is the offset at which Restore begins, where the handler has a snapshot of what came before.
 	RestoreFrom int64
+	// Forget, if set, drops a snapshot that is ahead of the group's offset. Restore then begins at the start.
+	Forget func()
 	// Handle turns events into outputs. The slice is reused afterwards; what the events point to is not.
 	Handle func(ctx context.Context, events []Event[T], out *Outbox) error
 	// Settle is called after each fetch, even an empty one, and is told whether the partition has been read
@@ -112,7 +116,9 @@ func (s Service[T]) serve(ctx context.Context, fail context.CancelCauseFunc, b *
 		if w == nil || !w.resumable(committed) {
 			w = &worker[T]{Service: s, bus: b, partition: share.ID, next: committed, forgotten: share.Offset < 0, out: b.NewOutbox(s.Name)}
 		}
-		w.committed = committed
+		w.committer = committer{committed: committed, sentAt: time.Now(), send: func(offset int64) error {
+			return generation.CommitOffsets(map[string]map[int]int64{topic: {share.ID: offset}})
+		}}
 		workers[share.ID] = w
 		loaded := b.Monitor.Await(s.Name + " is loading its models and state")
 		running.Add(1)
@@ -121,11 +127,10 @@ func (s Service[T]) serve(ctx context.Context, fail context.CancelCauseFunc, b *
 			ctx, cancel := context.WithCancel(ctx)
 			defer cancel()
 			defer context.AfterFunc(membership, cancel)()
-			err := w.run(ctx, loaded, func(offset int64) error {
-				return generation.CommitOffsets(map[string]map[int]int64{topic: {w.partition: offset}})
-			})
-			err = UnlessStopped(ctx, err)
-			if err != nil && !errors.Is(err, errCommitRefused) {
+			err := UnlessStopped(ctx, w.run(ctx, loaded))
+			if errors.Is(err, errCommitRefused) { // usual in a rebalance; joining again tells who owns the partition now
+				b.Log.Debug("commit refused", zap.String("service", s.Name), zap.Error(err))
+			} else if err != nil {
 				fail(err)
 			}
 		})

@@ -2,6 +2,7 @@ package kafka
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -46,13 +47,26 @@ type Snapshots struct {
 	Bus       *Bus
 	Service   string
 	Partition int
+	Topic     wire.Spec // zero: SnapshotTopic
+}
+
+func (s Snapshots) topic() wire.Spec { return cmp.Or(s.Topic, SnapshotTopic) }
+
+// SnapshotDue reports whether a restart would read several times as many records as a snapshot would hold entries. So a
+// restart's work follows the size of the state, and snapshots add a fixed share to what is stored.
+func SnapshotDue(records int64, entries int) bool {
+	const (
+		recordsPerEntry = 4
+		leastRecords    = 2000 // these are read in a moment
+	)
+	return records > recordsPerEntry*int64(entries)+leastRecords
 }
 
 func (s Snapshots) key() string { return tender.Join(s.Service, strconv.Itoa(s.Partition)) }
 
 // place returns the partition that the worker writes to, and its end.
 func (s Snapshots) place(ctx context.Context) (partition int, end int64, err error) {
-	ends, err := s.Bus.Ends(ctx, SnapshotTopic)
+	ends, err := s.Bus.Ends(ctx, s.topic())
 	if err != nil {
 		return 0, 0, err
 	}
@@ -68,7 +82,7 @@ func (s Snapshots) Latest(ctx context.Context) (Snapshot, error) {
 		return empty, err
 	}
 	for offset := end - 1; offset >= 0; offset-- {
-		r, err := s.Bus.recordAt(ctx, SnapshotTopic, partition, offset)
+		r, err := s.Bus.recordAt(ctx, s.topic(), partition, offset)
 		if err != nil {
 			return empty, err
 		}
@@ -107,7 +121,7 @@ func (s Snapshots) append(ctx context.Context, m message) (offset int64, err err
 	if err != nil {
 		return 0, err
 	}
-	return s.Bus.produce(ctx, SnapshotTopic, partition, []message{m})
+	return s.Bus.produce(ctx, s.topic(), partition, []message{m})
 }
 
 func (s Snapshots) seal(ctx context.Context, covers map[string]Offsets) (uint64, error) {
@@ -186,7 +200,7 @@ func (s Snapshots) chunk(ctx context.Context, c Chunk) ([]byte, error) {
 	if c.Offset >= end {
 		return nil, ErrSnapshotLost
 	}
-	r, err := s.Bus.recordAt(ctx, SnapshotTopic, partition, c.Offset)
+	r, err := s.Bus.recordAt(ctx, s.topic(), partition, c.Offset)
 	if err == nil && xxhash.Sum64(r.Value) != c.Hash {
 		return nil, ErrSnapshotLost
 	}
@@ -204,8 +218,7 @@ func (f readerFunc) Read(into []byte) (int, error)  { return f(into) }
 // Placing returns a function that gives a key's partition in a topic.
 func (b *Bus) Placing(ctx context.Context, topic wire.Spec) (func(key []byte) int, error) {
 	n, err := b.writable(ctx, topic)
-	numbers := partitionNumbers(n)
-	return func(key []byte) int { return partitionOf(key, numbers) }, err
+	return func(key []byte) int { return partitionOf(key, n) }, err
 }
 
 // Runs is false only where the broker says that a service has no worker.

@@ -163,7 +163,7 @@ func (b *Bus) homes(ctx context.Context, topic wire.Spec, key string, found trai
 			return nil, err
 		}
 	}
-	partitions := []int{partitionOf([]byte(key), partitionNumbers(b.recorded()[topic.Name].Partitions))}
+	partitions := []int{partitionOf([]byte(key), b.recorded()[topic.Name].Partitions)}
 	for _, h := range found {
 		if h.partition != partitions[0] {
 			partitions = append(partitions, h.partition)

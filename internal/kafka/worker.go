@@ -1,18 +1,15 @@
 package kafka
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"slices"
 	"time"
-
-	"go.uber.org/zap"
 
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
 const (
-	// commitEvery spaces out commits, each of which costs the broker a write.
-	commitEvery = 200 * time.Millisecond
 	// shortPoll is the wait for news while a commit or a settlement is owed.
 	shortPoll = 25 * time.Millisecond
 	// flushEvery bounds the work that a crash or a rebalance can undo, when events are slow to handle.
@@ -21,22 +18,21 @@ const (
 	drainGrace = 5 * time.Second
 )
 
-var errCommitRefused = errors.New("the offset commit was refused")
-
 // worker is the loop of one partition: fetch, handle, write, commit.
 type worker[T any] struct {
 	Service[T]
+	committer
 	bus       *Bus
 	partition int
 	handler   Handler[T]
 	out       *Outbox
+	inbox     *inbox[T] // nil where all is read back
 	events    []Event[T]
 	written   []time.Time // when each event of this step was written
 
-	next      int64 // all before it is handled
-	done      int64 // all before it is handled, settled and written
-	committed int64
-	intact    bool // the handler is open, and was not stopped in the middle of a call
+	next   int64 // all before it is handled
+	done   int64 // all before it is handled, settled and written
+	intact bool  // the handler is open, and was not stopped in the middle of a call
 
 	forgotten    bool // the group has no offset: it is new, or the offset has expired
 	bookmarked   int64
@@ -48,13 +44,18 @@ func (w *worker[T]) resumable(committed int64) bool {
 }
 
 // run works until ctx ends or something fails. It calls loaded once the handler is open.
-func (w *worker[T]) run(ctx context.Context, loaded func(), commit func(offset int64) error) error {
+func (w *worker[T]) run(ctx context.Context, loaded func()) error {
 	defer w.bus.Monitor.Released(w.Name, w.partition)
 	defer loaded()
 	if !w.intact {
 		if err := w.open(ctx); err != nil {
 			return err
 		}
+	}
+	if w.inbox != nil {
+		here := destination{w.Input.Name, w.partition}
+		w.bus.inboxes.Store(here, w.inbox)
+		defer w.bus.inboxes.CompareAndDelete(here, w.inbox)
 	}
 	loaded()
 	if w.handler.Release != nil {
@@ -68,18 +69,12 @@ func (w *worker[T]) run(ctx context.Context, loaded func(), commit func(offset i
 	defer w.saveBookmark(writing)
 
 	var p page
-	for lastCommit := time.Now(); ; {
+	for {
 		idle, err := w.step(ctx, writing, &p)
-		if w.done != w.committed && (err != nil || idle || time.Since(lastCommit) >= commitEvery) {
-			if refusal := commit(w.done); refusal != nil {
-				// Usual in a rebalance. Joining again tells who owns the partition now.
-				w.bus.Log.Debug("commit refused", zap.String("service", w.Name), zap.Error(refusal))
-				return errCommitRefused
-			}
-			w.committed = w.done
-			lastCommit = time.Now()
-		}
 		if err != nil {
+			return cmp.Or(w.finish(w.done), err)
+		}
+		if err := w.advance(w.done, idle); err != nil {
 			return err
 		}
 		if w.bookmarkDue(idle) {
@@ -99,6 +94,10 @@ func (w *worker[T]) open(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	if w.handler.Forget != nil && w.handler.RestoreFrom > w.next {
+		w.handler.Forget()
+		w.handler.RestoreFrom = 0
+	}
 	if w.handler.Restore != nil {
 		ends, err := w.bus.Ends(ctx, w.Input.Spec)
 		if err != nil {
@@ -109,19 +108,42 @@ func (w *worker[T]) open(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	if w.Handover != ReadBack {
+		w.inbox = newInbox[T]()
+	}
+	if w.Handover == Ahead {
+		w.inbox.ahead = w.handleBatches
+	}
 	w.done = w.next
 	w.intact = true
 	return nil
 }
 
+// read returns what lies at the worker's offset: events that this process has derived, or else a page of records.
+func (w *worker[T]) read(ctx context.Context) (delivery[T], page, error) {
+	wait := longPoll
+	if w.committed != w.next {
+		wait = shortPoll
+	}
+	fetch := func(wait time.Duration) (page, error) {
+		return w.bus.fetch(ctx, w.Input.Spec, w.partition, w.next, wait, w.out.consulted)
+	}
+	if w.inbox == nil {
+		p, err := fetch(wait)
+		return delivery[T]{}, p, err
+	}
+	d, p, err := w.inbox.read(ctx, w.next, wait, fetch)
+	if d.events != nil {
+		w.out.consulted.expire()
+	}
+	return d, p, err
+}
+
 // step deals with the rest of a page, or with a new one. It reports whether there was nothing to read.
 func (w *worker[T]) step(ctx, writing context.Context, p *page) (idle bool, err error) {
+	var d delivery[T]
 	if len(p.records) == 0 {
-		wait := longPoll
-		if w.committed != w.next {
-			wait = shortPoll
-		}
-		*p, err = w.bus.fetch(ctx, w.Input.Spec, w.partition, w.next, wait)
+		d, *p, err = w.read(ctx)
 		if err != nil {
 			return false, err
 		}
@@ -134,6 +156,12 @@ func (w *worker[T]) step(ctx, writing context.Context, p *page) (idle bool, err 
 		if err := w.out.Reject(ctx, Record{Topic: w.Input.Name, Partition: w.partition, Position: w.next}, p.gap); err != nil {
 			return false, err
 		}
+	}
+	if err := w.handleBatches(ctx, d.events, w.out); err != nil {
+		return false, err
+	}
+	for range d.to - d.from {
+		w.written = append(w.written, d.at)
 	}
 	for start := time.Now(); len(p.records) > 0 && ctx.Err() == nil && time.Since(start) < flushEvery; {
 		n := min(len(p.records), max(1, w.Batch))
@@ -182,8 +210,14 @@ func (w *worker[T]) handle(ctx context.Context, records []Record) error {
 			return err
 		}
 	}
-	if len(w.events) == 0 {
-		return nil
+	return w.handleBatches(ctx, w.events, w.out)
+}
+
+func (w *worker[T]) handleBatches(ctx context.Context, events []Event[T], out *Outbox) error {
+	for batch := range slices.Chunk(events, max(1, w.Batch)) {
+		if err := w.handler.Handle(ctx, batch, out); err != nil {
+			return err
+		}
 	}
-	return w.handler.Handle(ctx, w.events, w.out)
+	return nil
 }

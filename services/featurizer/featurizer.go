@@ -1,5 +1,6 @@
 // Package featurizer is the service that turns tenders.opened into features. It remembers which revision of each tender
-// holds, so that one which cannot replace it goes to dead-letters, and rebuilds that memory from the topic.
+// holds, so that one which cannot replace it goes to dead-letters, and rebuilds that memory from a snapshot and the
+// openings since.
 //
 // Large tenders are computed beside the others, so that they delay no other tender's flag. Features may therefore be
 // written out of order, which their versions make harmless.
@@ -28,11 +29,15 @@ func Run(ctx context.Context, bus *kafka.Bus) error {
 		Name:  Name,
 		Input: wire.Openings,
 		Batch: 1, // a call may wait for a large tender
-		Open: func(ctx context.Context, _ int) (kafka.Handler[tender.Opening], error) {
-			w := &worker{revisions: newRevisions(names)}
+		Open: func(ctx context.Context, partition int) (kafka.Handler[tender.Opening], error) {
+			w, err := openWorker(ctx, bus, names, partition)
+			if err != nil {
+				return kafka.Handler[tender.Opening]{}, err
+			}
 			return kafka.Handler[tender.Opening]{
-				Restore: w.revisions.restore, Handle: w.handle, Settle: w.settle, Settled: w.large.first, Release: w.release,
-			}, names.Sync(ctx)
+				Restore: w.restore, RestoreFrom: w.saved, Forget: w.forget,
+				Handle: w.handle, Settle: w.settle, Settled: w.large.first, Release: w.release,
+			}, nil
 		},
 	}.Run(ctx, bus)
 }
@@ -43,9 +48,30 @@ type worker struct {
 	extractor score.Extractor
 	record    tender.Features
 	large     backlog
+
+	snapshots kafka.Snapshots
+	// The revisions hold the openings before next, and the snapshot in force those before saved.
+	next, saved int64
+}
+
+func openWorker(ctx context.Context, bus *kafka.Bus, names *kafka.MarketNames, partition int) (*worker, error) {
+	if err := names.Sync(ctx); err != nil {
+		return nil, err
+	}
+	w := &worker{revisions: newRevisions(names), snapshots: kafka.Snapshots{Bus: bus, Topic: SnapshotTopic, Service: Name, Partition: partition}}
+	return w, w.load(ctx)
+}
+
+func (w *worker) restore(e *kafka.Event[tender.Opening]) error {
+	w.next = e.Record.Offset + 1
+	w.revisions.restore(e)
+	return nil
 }
 
 func (w *worker) handle(ctx context.Context, openings []kafka.Event[tender.Opening], out *kafka.Outbox) error {
+	if err := w.revisions.syncNames(ctx, out); err != nil {
+		return err
+	}
 	for i := range openings {
 		if err := w.take(ctx, &openings[i], out); err != nil {
 			return err
@@ -61,6 +87,7 @@ func (w *worker) handle(ctx context.Context, openings []kafka.Event[tender.Openi
 }
 
 func (w *worker) take(ctx context.Context, e *kafka.Event[tender.Opening], out *kafka.Outbox) error {
+	w.next = e.Record.Offset + 1
 	version, err := w.revisions.admit(ctx, e)
 	switch {
 	case errors.Is(err, errRepeated):
@@ -79,7 +106,9 @@ func (w *worker) take(ctx context.Context, e *kafka.Event[tender.Opening], out *
 }
 
 func (w *worker) settle(ctx context.Context, _ bool, out *kafka.Outbox) (settled bool, err error) {
-	w.revisions.namesRead = false
+	if err := w.saveIfDue(ctx); err != nil {
+		return false, err
+	}
 	err = w.large.advance(ctx, out)
 	return w.large.empty(), err
 }

@@ -5,6 +5,7 @@ package scorer
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/kafka/registry"
@@ -19,11 +20,12 @@ const Name = "scorer"
 
 // Run serves until ctx ends.
 func Run(ctx context.Context, bus *kafka.Bus) error {
-	s := service{registry.New(bus), bus.Monitor}
+	s := &service{models: registry.New(bus), monitor: bus.Monitor}
 	return kafka.Service[tender.Features]{
-		Name:  Name,
-		Input: wire.Features,
-		Batch: 512,
+		Name:     Name,
+		Input:    wire.Features,
+		Batch:    512,
+		Handover: kafka.Ahead,
 		Open: func(ctx context.Context, _ int) (kafka.Handler[tender.Features], error) {
 			return kafka.Handler[tender.Features]{Handle: s.handle}, s.load(ctx)
 		},
@@ -33,10 +35,11 @@ func Run(ctx context.Context, bus *kafka.Bus) error {
 type service struct {
 	models  *registry.Registry
 	monitor *serve.Monitor
+	synced  atomic.Int64 // an end of the models topic that models has been read to
 }
 
 // load fetches every model in use, so that a worker that says it is ready can score at once.
-func (s service) load(ctx context.Context) error {
+func (s *service) load(ctx context.Context) error {
 	if err := s.models.Sync(ctx); err != nil {
 		return err
 	}
@@ -52,7 +55,7 @@ func (s service) load(ctx context.Context) error {
 	return nil
 }
 
-func (s service) scorer(ctx context.Context, market string) (score.Scorer, error) {
+func (s *service) scorer(ctx context.Context, market string) (score.Scorer, error) {
 	scorer, err := s.models.Scorer(ctx, market)
 	if err != nil {
 		return scorer, err
@@ -63,10 +66,21 @@ func (s service) scorer(ctx context.Context, market string) (score.Scorer, error
 
 type event = kafka.Event[tender.Features]
 
-func (s service) handle(ctx context.Context, events []event, out *kafka.Outbox) error {
-	// Looking at the models after the fetch means that whatever was activated before a record was written
-	// scores it. So no tender slips between an activation and the rescoring that follows.
+// sync takes up whatever was activated before the events in hand were written, or the openings that they come from.
+func (s *service) sync(ctx context.Context, out *kafka.Outbox) error {
+	end, err := out.End(ctx, wire.Models.Spec)
+	if err != nil || end == s.synced.Load() {
+		return err
+	}
 	if err := s.models.Sync(ctx); err != nil {
+		return err
+	}
+	s.synced.Store(end)
+	return nil
+}
+
+func (s *service) handle(ctx context.Context, events []event, out *kafka.Outbox) error {
+	if err := s.sync(ctx, out); err != nil {
 		return err
 	}
 	byMarket := map[string][]*event{}
@@ -81,7 +95,7 @@ func (s service) handle(ctx context.Context, events []event, out *kafka.Outbox) 
 	return nil
 }
 
-func (s service) score(ctx context.Context, market string, events []*event, out *kafka.Outbox) error {
+func (s *service) score(ctx context.Context, market string, events []*event, out *kafka.Outbox) error {
 	scorer, err := s.scorer(ctx, market)
 	if err != nil {
 		return err
