@@ -13,13 +13,14 @@ import (
 
 // derivations holds the topics that a service writes anew when it reads its input again. Those with no service need none.
 var derivations = map[string]broker.Derivation{
-	wire.Features.Name:       {Group: featurizer.Name, Input: wire.Openings.Name},
-	wire.Scores.Name:         {Group: scorer.Name, Input: wire.Features.Name},
-	wire.Flags.Name:          {Group: markets.Name, Input: wire.Scores.Name},
-	wire.Profiles.Name:       {Group: markets.Name, Input: wire.Scores.Name},
-	kafka.LayoutTopic.Name:   {},
-	kafka.ProgressTopic.Name: {},
-	kafka.SnapshotTopic.Name: {},
+	wire.Features.Name:            {Group: featurizer.Name, Input: wire.Openings.Name},
+	wire.Scores.Name:              {Group: scorer.Name, Input: wire.Features.Name},
+	wire.Flags.Name:               {Group: markets.Name, Input: wire.Scores.Name},
+	wire.Profiles.Name:            {Group: markets.Name, Input: wire.Scores.Name},
+	kafka.LayoutTopic.Name:        {},
+	kafka.ProgressTopic.Name:      {},
+	kafka.SnapshotTopic.Name:      {},
+	featurizer.SnapshotTopic.Name: {},
 }
 
 // derivation finds how a topic of this process's prefix is made.

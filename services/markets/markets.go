@@ -53,7 +53,7 @@ func Run(ctx context.Context, bus *kafka.Bus) error {
 			Handle: w.handle, Settle: w.settle, Settled: func() int64 { return w.covered }, Release: w.release,
 		}, nil
 	}
-	return kafka.Service[tender.Score]{Name: Name, Input: wire.Scores, Batch: 512, Open: open}.Run(ctx, bus)
+	return kafka.Service[tender.Score]{Name: Name, Input: wire.Scores, Batch: 512, Handover: kafka.InMemory, Open: open}.Run(ctx, bus)
 }
 
 // worker serves the markets of one partition.

@@ -13,15 +13,11 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
-// A snapshot has two parts. Each is written anew once a restart would read several times as many records as it holds.
-// So a restart's work follows the size of the markets, and snapshots add a fixed share to what is stored.
+// A snapshot has two parts. Each is written anew when kafka.SnapshotDue says so.
 const (
 	scoresPart    = "scores"    // each tender's latest score, as it stood on the topic
 	publishedPart = "published" // a publication
 
-	recordsPerEntry = 4
-	// leastRecords are not worth a snapshot, since they are read in a moment.
-	leastRecords = 2000
 )
 
 // publication is what a publisher knows.
@@ -93,13 +89,13 @@ func (s *marketState) readSavedScores(ctx context.Context, each func(kafka.Recor
 
 // saveIfDue is called once all that follows from the scores before covers is published.
 func (s *marketState) saveIfDue(ctx context.Context, covers int64) error {
-	scoresDue := covers-sum(s.saved.Covers[wire.Scores.Name]) > recordsPerEntry*int64(s.book.Tenders())+leastRecords
+	scoresDue := kafka.SnapshotDue(covers-sum(s.saved.Covers[wire.Scores.Name]), s.book.Tenders())
 	unsaved, err := s.unsavedRecords(ctx)
 	if err != nil {
 		return err
 	}
 	// Saved scores are never answered again, so they go with a record of the answers, whose loss then voids them too.
-	publishedDue := scoresDue || unsaved > recordsPerEntry*int64(len(s.publisher.profiles.stands))+leastRecords
+	publishedDue := scoresDue || kafka.SnapshotDue(unsaved, len(s.publisher.profiles.stands))
 	if !publishedDue && !s.requests.unsaved {
 		return nil
 	}

@@ -56,7 +56,7 @@ func readAtRestart(t *testing.T, bus *kafka.Bus) (count int64) {
 
 func TestWhatARestartReadsFollowsTheSizeOfItsMarketsAndNotTheirAge(t *testing.T) {
 	testenv.Slow(t, "restarts the service several times")
-	const revisions, most = 100, 60 + 2*(recordsPerEntry*64+leastRecords)
+	const revisions, most = 100, 60 + 2*(4*64+2000)
 	bus := kafkatest.Bus(t)
 	for age := range int64(3) {
 		serve(t, bus, aged("m", age*revisions+1, (age+1)*revisions)...)

@@ -16,8 +16,10 @@ type history struct {
 	read position
 	used time.Time
 
-	tenders  []*heldTender
-	byKey    map[string]*heldTender
+	tenders []*heldTender
+	byKey   map[string]*heldTender
+	// early holds the scores that were stored before their features, as a process that writes both together may do.
+	early    map[string]result
 	findings tender.Findings
 	// builder has been given every tender. It is nil after a revision, since it cannot take one back.
 	builder *score.BaselineBuilder
@@ -35,7 +37,7 @@ type heldTender struct {
 }
 
 func newHistory(m *marketProgress) *history {
-	return &history{marketProgress: m, byKey: map[string]*heldTender{}, builder: new(score.BaselineBuilder), changedLabels: map[string]bool{}}
+	return &history{marketProgress: m, byKey: map[string]*heldTender{}, early: map[string]result{}, builder: new(score.BaselineBuilder), changedLabels: map[string]bool{}}
 }
 
 func (h *history) addVerdict(e *kafka.Event[tender.Verdict]) {
@@ -57,6 +59,8 @@ func (h *history) addFeatures(ctx context.Context, p *packer, e *kafka.Event[ten
 	}
 	if !known {
 		held = new(heldTender)
+		held.standing, held.scored = h.early[key]
+		delete(h.early, key)
 		h.byKey[key] = held
 		h.tenders = append(h.tenders, held)
 	}
@@ -79,8 +83,15 @@ func (h *history) addFeatures(ctx context.Context, p *packer, e *kafka.Event[ten
 }
 
 func (h *history) addScore(s *tender.Score) {
-	held := h.byKey[s.Key.String()]
-	if held == nil || held.scored && s.Version.Compare(held.standing.version) <= 0 {
+	key := s.Key.String()
+	held := h.byKey[key]
+	if held == nil {
+		if before, ok := h.early[key]; !ok || s.Version.Compare(before.version) > 0 {
+			h.early[key] = resultOf(s)
+		}
+		return
+	}
+	if held.scored && s.Version.Compare(held.standing.version) <= 0 {
 		return
 	}
 	held.standing = resultOf(s)
