@@ -1,8 +1,11 @@
 package console
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/bidscreen/bidscreen/internal/market/groups"
 	"github.com/bidscreen/bidscreen/internal/report"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/services/console/index"
@@ -21,20 +24,72 @@ type section struct {
 
 type queuePage struct {
 	index.Filter
-	Kind                        report.Kind // empty in the overview
-	Markets, Buyers, Categories []string
-	Sections                    []section
-	Total                       int
-	Overview, Newest            string
-	Paging                      paging
+	index.Choices
+	Kind    report.Kind // empty in the overview
+	Markets []string
+	// Readings say what the buyer and the category that were typed are taken to mean.
+	Readings         []string
+	Sections         []section
+	Total            int
+	Overview, Newest string
+	Paging           paging
 }
 
 // Filtered reports whether any flag could be left out.
 func (q *queuePage) Filtered() bool { return q.Filter != index.Filter{Order: q.Order} }
 
+// table is some flags whose amounts may be compared, or all of a section's where they are not ordered by money.
+type table struct {
+	Heading string
+	Entries []*index.Entry
+}
+
+// Tables parts a section's flags by the unit of their amounts, where the order is by money.
+func (q *queuePage) Tables(s section) (tables []table) {
+	for _, e := range s.Entries {
+		heading := ""
+		if q.Order == index.ByStake {
+			heading = headingOf(e.Unit())
+		}
+		if len(tables) == 0 || tables[len(tables)-1].Heading != heading {
+			tables = append(tables, table{Heading: heading})
+		}
+		last := &tables[len(tables)-1]
+		last.Entries = append(last.Entries, e)
+	}
+	return tables
+}
+
+func headingOf(u index.Unit) string {
+	switch {
+	case u.Currency != "":
+		return "In " + u.Currency
+	case u.Market != "":
+		return "In the market " + u.Market + ", with no currency stated"
+	}
+	return "With no amount"
+}
+
+// namedMatches is how many of the buyers or categories that a filter matches are named.
+const namedMatches = 5
+
+// reading says what a typed name is taken to mean, unless that is just what was typed.
+func reading(field, typed string, matches []string) []string {
+	switch {
+	case typed == "" || slices.Equal(matches, []string{typed}):
+		return nil
+	case len(matches) == 0:
+		return []string{fmt.Sprintf("No flagged tender has a %s like “%.80s”.", field, typed)}
+	}
+	return []string{fmt.Sprintf("The %s “%.80s” matches: %s", field, typed, groups.List(matches, namedMatches))}
+}
+
 func (v *visit) filter() (index.Filter, error) {
 	get := v.query.Get
-	f := index.Filter{Market: get("market"), Buyer: get("buyer"), Category: get("category"), Verdict: tender.Label(get("verdict")), Order: index.Order(get("order"))}
+	f := index.Filter{
+		Market: get("market"), Buyer: strings.TrimSpace(get("buyer")), Category: strings.TrimSpace(get("category")), Currency: get("currency"),
+		Verdict: tender.Label(get("verdict")), Order: index.Order(get("order")),
+	}
 	if !slices.Contains([]tender.Label{"", index.Unreviewed, tender.Collusive, tender.Competitive, tender.Inconclusive}, f.Verdict) {
 		return f, mistake("%.40q is not a verdict", f.Verdict)
 	}
@@ -91,7 +146,9 @@ func (c *Console) queue(v *visit) (err error) {
 			q.Paging = v.paging(page.Next)
 		}
 	}
-	q.Buyers, q.Categories = c.index.Choices()
+	q.Choices = c.index.Choices()
+	buyers, categories := c.index.Matches(q.Filter)
+	q.Readings = slices.Concat(reading("buyer", q.Buyer, buyers), reading("category", q.Category, categories))
 	if q.Markets, err = c.index.Markets(); err != nil {
 		return err
 	}

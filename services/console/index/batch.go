@@ -4,8 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"slices"
-	"strings"
 
 	"github.com/bidscreen/bidscreen/internal/report"
 )
@@ -19,7 +17,11 @@ type Batch struct {
 	changes map[report.Ref]*change
 	order   []*change
 	months  map[monthKey]*report.Month // what to add to each
-	last    int64                      // the highest entry number
+	// stored has the entries that were looked up ahead, with their events not yet decoded.
+	stored map[report.Ref]*Entry
+	// profiles are the numbers and the profiles to write, in pairs.
+	profiles []any
+	last     int64 // the highest entry number
 }
 
 type change struct {
@@ -38,7 +40,7 @@ func (x *Index) Write(ctx context.Context, fill func(*Batch)) error {
 	if err := x.writer.exec("BEGIN IMMEDIATE"); err != nil {
 		return err
 	}
-	b := &Batch{x: x, ctx: ctx, changes: map[report.Ref]*change{}, months: map[monthKey]*report.Month{}}
+	b := &Batch{x: x, ctx: ctx, changes: map[report.Ref]*change{}, stored: map[report.Ref]*Entry{}, months: map[monthKey]*report.Month{}}
 	b.fail(x.writer.each(func(rows *sql.Rows) error { return rows.Scan(&b.last) }, "SELECT ifnull(max(n), 0) FROM entries"))
 	fill(b)
 	b.count()
@@ -46,6 +48,7 @@ func (x *Index) Write(ctx context.Context, fill func(*Batch)) error {
 	b.label()
 	b.exec("COMMIT")
 	if b.err != nil {
+		clear(x.knownNames)
 		return errors.Join(b.err, x.writer.exec("ROLLBACK"))
 	}
 	x.queue.update(b.order)
@@ -65,12 +68,51 @@ func (b *Batch) exec(query string, args ...any) {
 	}
 }
 
+// expect looks up many entries at once, which costs a fraction of looking up each when it changes.
+func (b *Batch) expect(refs []report.Ref) {
+	var keys []any
+	wanted := make(map[string]report.Ref, len(refs))
+	for _, r := range refs {
+		if b.stored[r] == nil {
+			b.stored[r] = unknown
+			key := r.Text()
+			wanted[key] = r
+			keys = append(keys, key)
+		}
+	}
+	var key string
+	b.fail(inBulk("SELECT "+entryColumns+", e.key FROM (VALUES %s) k CROSS JOIN entries e ON e.key = k.column1", 1, keys, func(query string, args ...any) error {
+		return b.x.writer.each(func(rows *sql.Rows) error {
+			e, err := scanUndecoded(rows, &key)
+			if err == nil {
+				b.stored[wanted[key]] = e
+			}
+			return err
+		}, query, args...)
+	}))
+}
+
+// unknown stands for every entry that was looked up and not found.
+var unknown = &Entry{}
+
+// lookUp returns an entry as it is stored, with its events not decoded.
+func (b *Batch) lookUp(r report.Ref) *Entry {
+	if b.stored[r] == nil {
+		b.expect([]report.Ref{r})
+	}
+	if e := b.stored[r]; e != unknown {
+		return e
+	}
+	return &Entry{}
+}
+
 func (b *Batch) change(r report.Ref) *change {
 	if c := b.changes[r]; c != nil {
 		return c
 	}
-	e, err := b.x.get(b.x.writer, r)
-	b.fail(err)
+	e := b.lookUp(r)
+	b.fail(b.x.decodeEvents(e))
+	e.Ref = r
 	c := &change{Entry: *e, before: *e}
 	if c.n == 0 {
 		b.last++
@@ -97,6 +139,11 @@ func (b *Batch) tally(e *Entry, sign int) {
 
 // count moves the running counts from what each entry was to what it is.
 func (b *Batch) count() {
+	var counted []report.Ref
+	for _, c := range b.order {
+		counted = append(counted, c.countedIn()...)
+	}
+	b.expect(counted)
 	for _, c := range b.order {
 		if c.Score != c.before.Score || c.Recommendation != c.before.Recommendation {
 			b.tally(&c.before, -1)
@@ -104,82 +151,9 @@ func (b *Batch) count() {
 		}
 	}
 	for key, m := range b.months {
-		if b.err == nil && *m != (report.Month{}) {
+		if b.err == nil && !m.Empty() {
 			b.err = addMonth(b.x.writer, key, m)
 		}
-	}
-}
-
-// rowChange is a row to add to lists or words, or to remove.
-type rowChange[T any] struct {
-	key  T
-	n    int64
-	gone bool
-}
-
-// differences appends what turns one sorted set into another.
-func differences[T any](all []rowChange[T], n int64, before, now []T, compare func(a, b T) int) []rowChange[T] {
-	for _, key := range before {
-		if _, kept := slices.BinarySearchFunc(now, key, compare); !kept {
-			all = append(all, rowChange[T]{key: key, n: n, gone: true})
-		}
-	}
-	for _, key := range now {
-		if _, had := slices.BinarySearchFunc(before, key, compare); !had {
-			all = append(all, rowChange[T]{key: key, n: n})
-		}
-	}
-	return all
-}
-
-// storeAll writes the entries, and then their placements and words in the order of the B-trees, which touches each page once.
-func (b *Batch) storeAll() {
-	var placements []rowChange[placement]
-	var words []rowChange[string]
-	for _, c := range b.order {
-		if c.Entry.same(&c.before) && c.superseded == nil {
-			continue
-		}
-		b.store(c)
-		if c.Score != nil && c.Score == c.before.Score {
-			continue
-		}
-		placements = differences(placements, c.n, c.before.placements(), c.placements(), placement.compare)
-		words = differences(words, c.n, c.before.words(), c.words(), strings.Compare)
-	}
-	slices.SortFunc(placements, func(a, b rowChange[placement]) int { return a.key.compare(b.key) })
-	for _, s := range placements {
-		query := "INSERT INTO lists VALUES (?, ?, ?, ?)"
-		if s.gone {
-			query = "DELETE FROM lists WHERE (list, place, tie, n) = (?, ?, ?, ?)"
-		}
-		b.exec(query, int64(s.key.list), s.key.place, s.key.tie, s.n)
-	}
-	slices.SortFunc(words, func(a, b rowChange[string]) int { return strings.Compare(a.key, b.key) })
-	for _, w := range words {
-		query := "INSERT INTO words VALUES (?, ?)"
-		if w.gone {
-			query = "DELETE FROM words WHERE (word, n) = (?, ?)"
-		}
-		b.exec(query, w.key, w.n)
-	}
-}
-
-func (e *Entry) same(o *Entry) bool {
-	return e.n == o.n && e.Count == o.Count && e.position == o.position && e.At.Equal(o.At) && e.Profile == o.Profile && slices.Equal(e.body, o.body)
-}
-
-func (b *Batch) store(c *change) {
-	if c.before.n == 0 {
-		b.exec("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, '', ?, ?)",
-			c.n, c.Text(), string(c.Kind), c.Market, c.ID, c.Count, c.At.UnixMilli(), c.position, c.raised, c.body, c.profile)
-	} else {
-		b.exec("UPDATE entries SET count = ?, at = ?, position = ?, raised = ?, body = ?, profile = ? WHERE n = ?",
-			c.Count, c.At.UnixMilli(), c.position, c.raised, c.body, c.profile, c.n)
-	}
-	for _, r := range c.superseded {
-		b.exec("INSERT OR IGNORE INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-			c.n, r.Version.String(), r.At.UnixMilli(), string(r.Status), r.Score, r.Model, r.Bids, r.Stake)
 	}
 }
 

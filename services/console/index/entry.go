@@ -28,6 +28,8 @@ type Entry struct {
 	Link           *tender.Link
 	Letter         *wire.DeadLetter
 	Retraining     *wire.Retraining
+	// BidsAs is the name by which a search found a firm, where that is not the one that it is shown by.
+	BidsAs string
 
 	n             int64
 	position      int64 // its event's offset, where that orders it
@@ -41,10 +43,18 @@ func (e *Entry) withdrawn() bool {
 		e.Unlikely != nil && e.Unlikely.Cancelled() || e.Link != nil && e.Link.Void
 }
 
-const entryColumns = "e.n, e.kind, e.market, e.name, e.count, e.at, e.position, e.raised, e.label, e.body, e.profile"
+const entryColumns = "e.n, e.kind, e.market, e.name, e.count, e.at, e.position, e.raised, e.label, e.body, (SELECT body FROM profiles WHERE n = e.n)"
 
 // scan reads entryColumns, and any columns after them into more.
 func (x *Index) scan(rows *sql.Rows, more ...any) (*Entry, error) {
+	e, err := scanUndecoded(rows, more...)
+	if err != nil {
+		return nil, err
+	}
+	return e, x.decodeEvents(e)
+}
+
+func scanUndecoded(rows *sql.Rows, more ...any) (*Entry, error) {
 	e := &Entry{}
 	var at int64
 	var kind, label string
@@ -55,8 +65,14 @@ func (x *Index) scan(rows *sql.Rows, more ...any) (*Entry, error) {
 	e.Kind = report.Kind(kind)
 	e.Label = tender.Label(label)
 	e.At = time.UnixMilli(at).UTC()
+	return e, nil
+}
+
+func (x *Index) decodeEvents(e *Entry) (err error) {
 	c := x.config.Codec
 	switch e.Kind {
+	case bidderName:
+		e.Lot = string(e.body)
 	case report.KindTender:
 		err = decode(c, wire.Scores, e.body, &e.Score)
 		if e.Score != nil {
@@ -79,9 +95,9 @@ func (x *Index) scan(rows *sql.Rows, more ...any) (*Entry, error) {
 		err = decode(c, wire.Retrainings, e.body, &e.Retraining)
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return e, decode(c, wire.Profiles, e.profile, &e.Profile)
+	return decode(c, wire.Profiles, e.profile, &e.Profile)
 }
 
 func decode[T any](c *wire.Codec, topic *wire.Topic[T], value []byte, into **T) error {
@@ -110,6 +126,15 @@ func (x *Index) get(s *statements, r report.Ref) (*Entry, error) {
 		return &Entry{Ref: r}, err
 	}
 	found[0].Ref = r
+	return found[0], nil
+}
+
+// numbered returns the entry that has a number. It has no kind where the index has just been emptied.
+func (x *Index) numbered(n int64) (*Entry, error) {
+	found, err := x.entries(x.readers, "WHERE n = ?", n)
+	if err != nil || len(found) == 0 {
+		return &Entry{}, err
+	}
 	return found[0], nil
 }
 

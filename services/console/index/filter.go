@@ -13,7 +13,7 @@ import (
 // Order is a way to sort the queue, the highest first.
 type Order string
 
-// ByPriority is the default, and its ties go by the money at stake.
+// ByPriority is the default, and its ties go by the money at stake. ByStake lists the flags of one Unit after another.
 const (
 	ByPriority Order = ""
 	ByStake    Order = "stake"
@@ -26,9 +26,12 @@ const Unreviewed tender.Label = "none"
 // Filter narrows the queue. Each zero field lets everything through.
 type Filter struct {
 	Market string
-	// A firm has a buyer or a category if it bid in such a tender that is flagged, and a group if two members did.
+	// Buyer and Category may be parts of names: see Matches. A firm has one if it bid in such a tender that is flagged, and a
+	// group if two members did.
 	Buyer, Category string
-	// The period of a firm or a group need only overlap this one. What has no date is in no period.
+	// Currency is that of the flag's Unit.
+	Currency string
+	// The evidence against a firm or a group need only overlap this period. What has no date is in no period.
 	From, To tender.Date
 	// A group has the verdicts of all its members.
 	Verdict tender.Label
@@ -45,7 +48,7 @@ func (l *lead) ranked(order Order) ranked {
 	r := l.byPriority
 	switch order {
 	case ByStake:
-		r.First, r.Second = r.Second, r.First
+		r.First = l.unit.rank
 	case ByArrival:
 		r.First, r.Second = l.raised, r.First
 	}
@@ -68,79 +71,112 @@ func (x *Index) Queue(kind report.Kind, f Filter, after string, limit int) (page
 		}
 	}
 	for _, r := range best {
-		found, err := x.entries(x.readers, "WHERE n = ?", r.n)
+		e, err := x.numbered(r.n)
 		if err != nil {
 			return page, 0, err
 		}
-		if len(found) > 0 && found[0].Kind == kind && found[0].Flagged() { // it may have been withdrawn a moment ago
-			page.Entries = append(page.Entries, found[0])
+		if e.Kind == kind && e.Flagged() { // it may have been withdrawn a moment ago
+			page.Entries = append(page.Entries, e)
 		}
 	}
 	return page, total, nil
 }
 
-// wanted turns a filter into filterFields. It reports false where the filter names what no flag has.
-func (q *queue) wanted(f Filter) (want filterFields, possible bool) {
-	want = filterFields{
-		market: q.codes[report.Ref{Kind: report.KindMarket, ID: f.Market}], buyer: q.codes[report.Ref{Kind: report.KindBuyer, ID: f.Buyer}],
-		category: q.codes[report.Ref{Kind: category, ID: f.Category}], from: f.From, to: cmp.Or(f.To, math.MaxInt32), labels: math.MaxUint8,
-	}
+// selection is a Filter in the queue's terms. A nil slice, which is indexed by code, lets everything through.
+type selection struct {
+	market             code
+	unit               *unitInQueue
+	period             period
+	labels             uint8
+	buyers, categories []bool
+	// bidders has, for the buyers and for the categories, the firms with such a flagged tender.
+	bidders [][]bool
+}
+
+// selection reports false where the filter names what no flag has.
+func (q *queue) selection(kind report.Kind, f Filter) (s selection, possible bool) {
+	s = selection{market: q.codes[report.Ref{Kind: report.KindMarket, ID: f.Market}], period: period{f.From, cmp.Or(f.To, math.MaxInt32)}, labels: math.MaxUint8}
 	if f.To.Known() {
-		want.from = max(want.from, 1)
+		s.period.from = max(f.From, 1)
 	}
 	if f.Verdict != "" {
-		want.labels = labelBit(f.Verdict)
+		s.labels = labelBit(f.Verdict)
 	}
-	return want, (want.market != 0 || f.Market == "") && (want.buyer != 0 || f.Buyer == "") && (want.category != 0 || f.Category == "")
+	if f.Currency != "" {
+		s.unit = q.units[Unit{Currency: f.Currency}]
+	}
+	choose := func(among traits, text string) []bool {
+		if text == "" {
+			return nil
+		}
+		marks := q.marks(among.matching(text), kind)
+		if kind == report.KindTender {
+			return marks
+		}
+		s.bidders = append(s.bidders, marks)
+		return nil
+	}
+	s.buyers = choose(q.buyers, f.Buyer)
+	s.categories = choose(q.categories, f.Category)
+	return s, (s.market != 0 || f.Market == "") && (s.unit != nil || f.Currency == "")
+}
+
+// marks is true at the codes of some traits if tenders are being chosen, and otherwise at those of their bidders.
+func (q *queue) marks(chosen traits, kind report.Kind) []bool {
+	marks := make([]bool, len(q.codes)+1)
+	for c, t := range chosen {
+		if kind == report.KindTender {
+			marks[c] = true
+			continue
+		}
+		for firm, flags := range t.firmFlags {
+			marks[firm] = marks[firm] || flags > 0
+		}
+	}
+	return marks
+}
+
+func (s *selection) takes(t *filterFields) bool {
+	return (s.market == 0 || t.market == s.market) && t.labels&s.labels != 0 && (t.evidence.overlaps(s.period) || t.inGroup.overlaps(s.period)) &&
+		(s.buyers == nil || s.buyers[t.buyer]) && (s.categories == nil || s.categories[t.category])
 }
 
 func (q *queue) top(kind report.Kind, f Filter, start report.Rank, limit int) (best []ranked, total int) {
 	q.mu.RLock()
 	defer q.mu.RUnlock()
-	want, possible := q.wanted(f)
+	want, possible := q.selection(kind, f)
 	if !possible {
 		return nil, 0
 	}
-	var through []map[code]int32
-	if kind != report.KindTender {
-		for _, with := range []code{want.buyer, want.category} {
-			if with != 0 {
-				through = append(through, q.firmFlags[with])
-			}
-		}
-		want.buyer, want.category = 0, 0
-	}
 	s := q.byKind[kind]
-	floor := math.Inf(-1)
+	floor := report.Rank{First: math.Inf(-1)}
 	for i := range s.filterFields {
-		t := &s.filterFields[i]
-		if want.buyer != 0 && t.buyer != want.buyer || want.market != 0 && t.market != want.market ||
-			want.category != 0 && t.category != want.category || t.labels&want.labels == 0 || t.to < want.from || t.from > want.to ||
-			through != nil && !q.flaggedIn(s.leads[i].firms, through) {
+		l := &s.leads[i]
+		if !want.takes(&s.filterFields[i]) || want.unit != nil && l.unit != want.unit || want.bidders != nil && !q.amongAll(l.firms, want.bidders) {
 			continue
 		}
 		total++
-		r := s.leads[i].ranked(f.Order)
-		if r.First < floor || r.First > start.First || r.Compare(start) <= 0 {
+		r := l.ranked(f.Order)
+		if r.First < floor.First || r.First == floor.First && r.Second < floor.Second || r.Compare(start) <= 0 {
 			continue
 		}
 		at, _ := slices.BinarySearchFunc(best, r.Rank, ranked.Compare)
 		best = slices.Insert(best, at, r)
 		if len(best) >= limit {
 			best = best[:limit]
-			floor = best[limit-1].First
+			floor = best[limit-1].Rank
 		}
 	}
 	return best, total
 }
 
-// flaggedIn reports whether a firm, or two of a group's, have a flagged tender in each of the counts.
-func (q *queue) flaggedIn(firms []code, through []map[code]int32) bool {
-	for _, counts := range through {
+// amongAll reports whether a firm, or two of a group's, are marked in each of the sets.
+func (q *queue) amongAll(firms []code, sets [][]bool) bool {
+	for _, marks := range sets {
 		missing := min(2, len(firms))
-		counted := func(id code) bool { return counts[id] > 0 }
+		marked := func(id code) bool { return marks[id] }
 		for _, firm := range firms {
-			if counted(firm) || slices.ContainsFunc(q.aliases[firm], counted) {
+			if marked(firm) || slices.ContainsFunc(q.aliases[firm], marked) {
 				missing--
 			}
 		}

@@ -13,6 +13,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/report"
+	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
@@ -29,15 +31,31 @@ const (
 // source is a topic that is indexed.
 type source struct {
 	topic wire.Spec
-	take  func(*Batch, *kafka.Bus, kafka.Record) error
+	// decode gives nil for a record that cannot be read.
+	decode func(*Batch, *kafka.Bus, kafka.Record) (*decoded, error)
+}
+
+// decoded is an event that a batch is yet to take.
+type decoded struct {
+	take    func()
+	changes report.Ref // if that is known beforehand
 }
 
 func sourceOf[T any](topic *wire.Topic[T], take func(*Batch, *T, kafka.Record)) source {
-	return source{topic.Spec, func(b *Batch, bus *kafka.Bus, r kafka.Record) error {
-		return bus.Decoded(b.ctx, topic, func(e *kafka.Event[T]) error {
-			take(b, &e.Value, r)
+	return source{topic.Spec, func(b *Batch, bus *kafka.Bus, r kafka.Record) (d *decoded, err error) {
+		err = bus.Decoded(b.ctx, topic, func(e *kafka.Event[T]) error {
+			d = &decoded{take: func() { take(b, &e.Value, e.Record) }}
+			switch event := any(&e.Value).(type) {
+			case *tender.Score:
+				d.changes = report.TenderRef(event.Key)
+			case *tender.Profile:
+				d.changes = report.ProfileRef(event)
+			case *tender.Verdict:
+				d.changes = report.SubjectOf(event)
+			}
 			return nil
 		})(r)
+		return d, err
 	}}
 }
 
@@ -273,9 +291,20 @@ func (b *Batch) records(bus *kafka.Bus, deliveries []delivery) {
 		number int
 	}
 	last := map[partition]kafka.Record{}
+	var events []*decoded
+	var changing []report.Ref
 	for _, d := range deliveries {
-		b.fail(d.from.take(b, bus, d.record))
+		event, err := d.from.decode(b, bus, d.record)
+		b.fail(err)
+		if event != nil {
+			events = append(events, event)
+			changing = append(changing, event.changes)
+		}
 		last[partition{d.record.Topic, d.record.Partition}] = d.record
+	}
+	b.expect(changing)
+	for _, event := range events {
+		event.take()
 	}
 	for _, r := range last {
 		b.exec("REPLACE INTO offsets VALUES (?, ?, ?, ?)", r.Topic, r.Partition, r.Offset, digestOf(r))

@@ -13,33 +13,35 @@ import (
 
 	"github.com/gofrs/flock"
 	"go.uber.org/zap"
-	"modernc.org/sqlite"
-	sqlite3 "modernc.org/sqlite/lib"
 
+	"github.com/bidscreen/bidscreen/internal/report"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
 // layout numbers the tables, and all that decides what goes in them. An index of another layout is rebuilt.
-const layout = 4
+const layout = 5
 
 const tables = `
 CREATE TABLE owner (layout INTEGER, prefix TEXT);
 CREATE TABLE offsets (topic TEXT, part INTEGER, last INTEGER, digest INTEGER, PRIMARY KEY (topic, part)) WITHOUT ROWID;
 CREATE TABLE entries (
 	n INTEGER PRIMARY KEY, key TEXT UNIQUE, kind TEXT, market TEXT, name TEXT, count INTEGER,
-	at INTEGER, position INTEGER, raised INTEGER, label TEXT, body BLOB, profile BLOB);
+	at INTEGER, position INTEGER, raised INTEGER, label TEXT DEFAULT '', body BLOB);
+CREATE TABLE profiles (n INTEGER PRIMARY KEY, body BLOB);
 CREATE INDEX counted ON entries (kind, market, count) WHERE count > 0;
 CREATE INDEX queued ON entries (n) WHERE raised > 0 OR kind = 'firm' AND label != '';
 CREATE TABLE lists (list INTEGER, place INTEGER, tie INTEGER, n INTEGER, PRIMARY KEY (list, place, tie, n)) WITHOUT ROWID;
-CREATE TABLE words (word TEXT, n INTEGER, PRIMARY KEY (word, n)) WITHOUT ROWID;
+CREATE TABLE runs (run INTEGER PRIMARY KEY, keys INTEGER);
+CREATE TABLE blocks (run INTEGER, last BLOB, keys BLOB, UNIQUE (run, last));
 CREATE TABLE revisions (
-	n INTEGER, version TEXT, at INTEGER, status TEXT, score REAL, model TEXT, bids INTEGER, stake TEXT,
+	n INTEGER, version TEXT, at INTEGER, status TEXT, score REAL, model TEXT, bids INTEGER, stake TEXT, body BLOB,
 	PRIMARY KEY (n, version)) WITHOUT ROWID;
 CREATE TABLE months (
 	market TEXT, month INTEGER, tenders INTEGER, flagged INTEGER, unassessed INTEGER, spreads BLOB,
 	PRIMARY KEY (market, month)) WITHOUT ROWID;`
 
-const deleteAll = `DELETE FROM offsets; DELETE FROM entries; DELETE FROM lists; DELETE FROM words; DELETE FROM revisions; DELETE FROM months;`
+const deleteAll = `DELETE FROM offsets; DELETE FROM entries; DELETE FROM profiles; DELETE FROM lists;
+DELETE FROM runs; DELETE FROM blocks; DELETE FROM revisions; DELETE FROM months;`
 
 // Config says where an index is kept and what it is of.
 type Config struct {
@@ -56,10 +58,12 @@ type Index struct {
 	readers *statements
 	writer  *statements
 	writing sync.Mutex
-	queue   queue
-	changes atomic.Int64
-	behind  atomic.Bool
-	damaged atomic.Bool
+	// knownNames are bidders' names that have an entry. Only the writer uses it.
+	knownNames map[report.Ref]bool
+	queue      queue
+	changes    atomic.Int64
+	behind     atomic.Bool
+	damaged    atomic.Bool
 }
 
 // PlaceError means that the index cannot be kept where Config.Path says.
@@ -71,7 +75,7 @@ func (e *PlaceError) Unwrap() error { return e.Err }
 
 // Open opens an index. It starts an empty one where the file is missing, damaged, or of another layout or prefix.
 func Open(c Config) (*Index, error) {
-	x := &Index{config: c}
+	x := &Index{config: c, knownNames: map[report.Ref]bool{}}
 	if err := x.lockFile(); err != nil {
 		return nil, &PlaceError{err}
 	}
@@ -201,6 +205,7 @@ func (x *Index) empty() error {
 	if _, err := x.writer.db.Exec("BEGIN;" + deleteAll + "COMMIT"); err != nil {
 		return err
 	}
+	clear(x.knownNames)
 	x.changes.Add(1)
 	return x.loadQueue()
 }
@@ -210,56 +215,3 @@ func (x *Index) Changes() int64 { return x.changes.Load() }
 
 // Behind reports whether events are waiting to be indexed.
 func (x *Index) Behind() bool { return x.behind.Load() }
-
-// statements runs SQL that is compiled once. Every query is short, so none takes a context, which would cost the
-// driver a goroutine a call.
-type statements struct {
-	db       *sql.DB
-	prepared sync.Map
-	damaged  *atomic.Bool
-}
-
-func (s *statements) prepare(query string) (*sql.Stmt, error) {
-	if known, ok := s.prepared.Load(query); ok {
-		return known.(*sql.Stmt), nil
-	}
-	statement, err := s.db.Prepare(query)
-	if err == nil {
-		s.prepared.Store(query, statement)
-	}
-	return statement, err
-}
-
-func (s *statements) exec(query string, args ...any) error {
-	statement, err := s.prepare(query)
-	if err == nil {
-		_, err = statement.Exec(args...)
-	}
-	return s.checkDamage(err)
-}
-
-func (s *statements) each(scan func(*sql.Rows) error, query string, args ...any) error {
-	statement, err := s.prepare(query)
-	if err != nil {
-		return s.checkDamage(err)
-	}
-	rows, err := statement.Query(args...)
-	if err != nil {
-		return s.checkDamage(err)
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := scan(rows); err != nil {
-			return err
-		}
-	}
-	return s.checkDamage(rows.Err())
-}
-
-func (s *statements) checkDamage(err error) error {
-	if failure, ok := errors.AsType[*sqlite.Error](err); ok && failure.Code()&0xff == sqlite3.SQLITE_CORRUPT {
-		s.damaged.Store(true)
-		return fmt.Errorf("the console's index is damaged, and will be rebuilt at the next start: %w", err)
-	}
-	return err
-}

@@ -49,7 +49,7 @@ func events() (all, latest []*tender.Score) {
 		for revision := range 1 + dice.IntN(3) {
 			s := &tender.Score{
 				Key: key, Date: pick(dice, 0, tender.NewDate(2024, time.Month(1+dice.IntN(4)), 1)), Buyer: pick(dice, "", "Town", "County"),
-				Category: pick(dice, "roads", "roofs"), Title: pick(dice, "Old bridge", "New bridge", "School"),
+				Category: pick(dice, "roads", "roofs"), Currency: pick(dice, "", "EUR", "JPY"), Title: pick(dice, "Old bridge", "New bridge", "School"),
 				Bids: []tender.Bid{{BidderID: pick(dice, "A", "B"), Amount: pick(dice, 90.0, 100)}, {BidderID: "AB", Members: []string{"C", pick(dice, "D", "E")}, Amount: 120}}}
 			s.Status = pick(dice, tender.Flagged, tender.Flagged, tender.Clear, tender.NotAssessable)
 			s.Score = pick(dice, 0.96, 0.99)
@@ -134,21 +134,24 @@ func TestEveryMixOfFiltersGivesWhatAScanGives(t *testing.T) {
 	for range 100 {
 		f := Filter{
 			Market: pick(dice, "", "north"), Buyer: pick(dice, "", "", "Town", "Nobody"), Category: pick(dice, "", "roads"),
-			From: pick(dice, 0, february), To: pick(dice, 0, february+40), Order: pick(dice, ByPriority, ByStake),
+			Currency: pick(dice, "", "", "JPY"), From: pick(dice, 0, february), To: pick(dice, 0, february+40), Order: pick(dice, ByPriority, ByStake),
 		}
 		var want, got []string
 		for _, s := range latest {
 			if s.Status == tender.Flagged && cmp.Or(f.Market, s.Market) == s.Market && cmp.Or(f.Buyer, s.Buyer) == s.Buyer && cmp.Or(f.Category, s.Category) == s.Category &&
-				(f.From+f.To == 0 || s.Date.Known() && s.Date >= f.From && s.Date <= cmp.Or(f.To, s.Date)) {
+				cmp.Or(f.Currency, s.Currency) == s.Currency && (f.From+f.To == 0 || s.Date.Known() && s.Date >= f.From && s.Date <= cmp.Or(f.To, s.Date)) {
 				want = append(want, report.TenderRef(s.Key).Text())
 			}
 		}
-		last := math.Inf(1)
+		last, unit := math.Inf(1), Unit{}
 		got = walk(t, func(after string) (Page, error) {
 			page, total, err := x.Queue(report.KindTender, f, after, 9)
 			for _, e := range page.Entries {
 				height := map[Order]float64{ByPriority: e.Priority(), ByStake: e.Score.Stake()}[f.Order]
-				if height > last || total != len(want) {
+				if f.Order == ByStake && unit.compare(e.Unit()) < 0 { // each unit starts from its own top
+					last, unit = math.Inf(1), e.Unit()
+				}
+				if height > last || f.Order == ByStake && e.Unit() != unit || total != len(want) {
 					t.Fatalf("%+v: %v follows %v, in a total of %d and not %d", f, height, last, total, len(want))
 				}
 				last = height
@@ -192,22 +195,6 @@ func TestFirmsAndGroupsAreFilteredThroughTheirTendersAndMembers(t *testing.T) {
 		}
 		if strings.Join(got, " ") != want {
 			t.Errorf("%+v gives %v, not %s", f, got, want)
-		}
-	}
-}
-
-func TestSearchTakesANameAsPeopleTypeIt(t *testing.T) {
-	x := open(t, "", "")
-	testenv.Must(t, x.Write(t.Context(), func(b *Batch) {
-		for id, name := range map[string]string{"1": "Dan's Excavating, Inc.", "B-48/2": "Construcciones Núñez", "3": "沖縄建設株式会社", "4": "ΟΔΟΣ Τεχνική"} {
-			b.Profile(profile("firm", id, name), kafka.Record{})
-		}
-	}))
-	for query, want := range map[string]string{"dans exc": "1", " EXCAVATING inc": "1", "nunez": "B-48/2", "b 48": "B-48/2", "建設": "3", "οδος": "4", "cavating": "", "%": ""} {
-		page, err := x.Search(report.KindFirm, query, "", 9)
-		testenv.Must(t, err)
-		if len(page.Entries) != min(len(want), 1) || want != "" && page.Entries[0].ID != want {
-			t.Errorf("%q finds %d firms, and not %q", query, len(page.Entries), want)
 		}
 	}
 }

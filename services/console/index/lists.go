@@ -19,11 +19,16 @@ type List int64
 
 func listOf(names ...string) List {
 	sum := sha256.Sum256([]byte(tender.Join(names...)))
-	return List(binary.BigEndian.Uint64(sum[:]))
+	return List(binary.BigEndian.Uint64(sum[:])) &^ ofTenders
 }
 
+// ofTenders is a bit of the lists that most tenders are on. They are kept in runs, and the others in rows, which are quicker to read.
+const ofTenders List = 1
+
 // TendersOf lists the tenders of a firm, a buyer or an obstacle.
-func TendersOf(r report.Ref) List { return listOf("tenders", r.Text()) }
+func TendersOf(r report.Ref) List {
+	return listOf("tenders", string(r.Kind), r.Market, r.ID, r.Lot) | ofTenders
+}
 
 // VerdictsOn lists every verdict ever given on a tender or a firm, or in a market, whose empty name stands for all.
 // A tender's are by rank first, so that the one that holds leads.
@@ -35,11 +40,14 @@ func UnlikelyWins(r report.Ref) List { return listOf("unlikely", r.Text()) }
 // Ranking lists a market's assessed firms, or its groups, by score.
 func Ranking(kind report.Kind, market string) List { return listOf("ranking", string(kind), market) }
 
+// UnassessedFirms lists a market's firms that cannot be assessed, those with the most tenders first.
+func UnassessedFirms(market string) List { return listOf("unassessed", market) }
+
 // Notices lists the notices of a market that were answered. The empty name stands for all.
 func Notices(market string) List { return listOf("notices", market) }
 
 // AuditSample lists a market's assessable tenders by report.AuditPlace.
-func AuditSample(market string) List { return listOf("audit", market) }
+func AuditSample(market string) List { return listOf("audit", market) | ofTenders }
 
 // The lists of the whole deployment.
 var DeadLetters, Retrainings = listOf("letters"), listOf("retrainings")
@@ -77,6 +85,11 @@ func (e *Entry) placements() (placements []placement) {
 		for _, id := range report.FirmsOf(&e.Score.Opening) {
 			on(int64(e.Score.Date), tie, TendersOf(report.FirmRef(e.Market, id)))
 		}
+		for name := range bidderNames(&e.Score.Opening) {
+			if name.Lot != "" {
+				on(0, 0, tendersUnder(name))
+			}
+		}
 		for _, r := range e.countedIn()[1:] {
 			on(int64(e.Score.Date), tie, TendersOf(r))
 		}
@@ -89,6 +102,8 @@ func (e *Entry) placements() (placements []placement) {
 			place = int64(e.Profile.Score * placesPerScore)
 		}
 		on(place, tie, Ranking(e.Kind, e.Market))
+	case e.Kind == report.KindFirm && e.Profiled() && e.Profile.Firm != nil:
+		on(int64(e.Profile.Firm.Tenders), tie, UnassessedFirms(e.Market))
 	case e.Recommendation != nil:
 		on(int64(e.Recommendation.Date), tie, Notices(e.Market), Notices(""))
 	case e.Unlikely != nil:
@@ -150,7 +165,11 @@ func (e *CursorError) Error() string {
 }
 
 // Through is the cursor of a list's entries that are dated on a day or before it.
-func Through(day tender.Date) string { return fmt.Sprintf("%d_%d_0", day, math.MaxInt64) }
+func Through(day tender.Date) string { return place{int64(day), math.MaxInt64, 0}.cursor() }
+
+const cursorFormat = "%d_%d_%d"
+
+func (p place) cursor() string { return fmt.Sprintf(cursorFormat, p.place, p.tie, p.n) }
 
 // List returns up to limit entries that follow a cursor. The empty cursor is the start.
 func (x *Index) List(list List, after string, limit int) (Page, error) {
@@ -166,11 +185,14 @@ const (
 
 // list reads some lists as one.
 func (x *Index) list(s *statements, lists []List, after string, limit int) (page Page, err error) {
-	var place, tie, n int64 = math.MaxInt64, math.MaxInt64, 0
+	at := start
 	if after != "" {
-		if _, err := fmt.Sscanf(after, "%d_%d_%d", &place, &tie, &n); err != nil {
+		if _, err := fmt.Sscanf(after, cursorFormat, &at.place, &at.tie, &at.n); err != nil {
 			return page, &CursorError{after}
 		}
+	}
+	if lists[0]&ofTenders != 0 {
+		return x.listTenders(lists, at, limit)
 	}
 	from, which := rowsOfOne, any(int64(lists[0]))
 	if len(lists) > 1 {
@@ -182,13 +204,13 @@ func (x *Index) list(s *statements, lists []List, after string, limit int) (page
 	}
 	err = s.each(func(rows *sql.Rows) error {
 		if len(page.Entries) == limit {
-			page.Next = fmt.Sprintf("%d_%d_%d", place, tie, page.Entries[limit-1].n)
+			page.Next = at.cursor()
 			return nil
 		}
-		e, err := x.scan(rows, &place, &tie)
+		e, err := x.scan(rows, &at.place, &at.tie, &at.n)
 		page.Entries = append(page.Entries, e)
 		return err
-	}, "SELECT "+entryColumns+", l.place, l.tie FROM "+from+" ORDER BY l.place DESC, l.tie DESC, l.n DESC LIMIT ?5 + 1",
-		which, place, tie, n, limit)
+	}, "SELECT "+entryColumns+", l.place, l.tie, l.n FROM "+from+" ORDER BY l.place DESC, l.tie DESC, l.n DESC LIMIT ?5 + 1",
+		which, at.place, at.tie, at.n, limit)
 	return page, err
 }

@@ -1,9 +1,7 @@
 package index
 
 import (
-	"cmp"
 	"database/sql"
-	"maps"
 	"slices"
 	"sync"
 
@@ -14,19 +12,29 @@ import (
 // code stands for a market, a buyer, a category or a firm. 0 is none.
 type code int32
 
+// period is a run of days. One that ends before it starts has none, and the zero value has only the unknown date.
+type period struct{ from, to tender.Date }
+
+func (p period) within(o period) period { return period{max(p.from, o.from), min(p.to, o.to)} }
+
+func (p period) overlaps(o period) bool { return max(p.from, o.from) <= min(p.to, o.to) }
+
 // filterFields are what filters look at. They are kept apart and small, as a pass over them is the cost of a filter.
 type filterFields struct {
 	market, buyer, category code
-	from, to                tender.Date
-	labels                  uint8 // a bit for the verdict, or for those of a group's members
+	// evidence is when that of the flag itself arose, and inGroup when a firm's flagged group had its own.
+	evidence, inGroup period
+	labels            uint8 // a bit for the verdict, or for those of a group's members
 }
 
 // lead is the rest of what the queue knows of a flag.
 type lead struct {
 	byPriority report.Rank
 	raised     float64
+	unit       *unitInQueue
 	n          int64
 	firms      []code // a tender's bidders, a group's members, or the firm itself
+	career     period // of a firm
 }
 
 // flagSet holds the flags of one kind, in no order.
@@ -42,12 +50,11 @@ type queue struct {
 	byKind   map[report.Kind]*flagSet
 	codes    map[report.Ref]code
 	verdicts map[code]tender.Label // on firms, flagged or not
-	// firmFlags counts, for a buyer or a category, each firm's flagged tenders.
-	firmFlags map[code]map[code]int32
 	// aliases has the other ids of each flagged firm that has any. The members of a flagged group are flagged too.
-	aliases map[code][]code
-	flags   map[code]int // of each buyer and category
-	choices func() map[report.Kind][]string
+	aliases            map[code][]code
+	buyers, categories traits
+	units              map[Unit]*unitInQueue
+	choices            func() Choices
 }
 
 const category report.Kind = "category"
@@ -63,9 +70,10 @@ func (x *Index) loadQueue() error {
 	q.byKind = map[report.Kind]*flagSet{}
 	q.codes = map[report.Ref]code{}
 	q.verdicts = map[code]tender.Label{}
-	q.firmFlags = map[code]map[code]int32{}
 	q.aliases = map[code][]code{}
-	q.flags = map[code]int{}
+	q.buyers = traits{}
+	q.categories = traits{}
+	q.units = map[Unit]*unitInQueue{}
 	for _, kind := range []report.Kind{report.KindTender, report.KindFirm, report.KindGroup} {
 		q.byKind[kind] = &flagSet{places: map[int64]int{}}
 	}
@@ -103,11 +111,20 @@ func (q *queue) code(kind report.Kind, market, name string) code {
 	return q.codes[r]
 }
 
+// traitCode is the code of a buyer or a category, which is then among the given traits.
+func (q *queue) traitCode(among traits, kind report.Kind, name string) code {
+	c := q.code(kind, "", name)
+	if c != 0 && among[c] == nil {
+		among[c] = &trait{name: name, searchable: tender.NewSearchable(name), firmFlags: map[code]int32{}}
+	}
+	return c
+}
+
 // put replaces what is held of an entry.
 func (q *queue) put(e *Entry) {
 	s := q.byKind[e.Kind]
 	if i, held := s.places[e.n]; held {
-		q.countFlag(s.filterFields[i], s.leads[i].firms, -1)
+		q.countFlag(&s.filterFields[i], &s.leads[i], -1)
 		last := len(s.leads) - 1
 		s.places[s.leads[last].n] = i
 		s.filterFields[i] = s.filterFields[last]
@@ -121,7 +138,7 @@ func (q *queue) put(e *Entry) {
 	}
 	if e.Flagged() {
 		t, l := q.describe(e)
-		q.countFlag(t, l.firms, 1)
+		q.countFlag(&t, &l, 1)
 		s.places[e.n] = len(s.leads)
 		s.filterFields = append(s.filterFields, t)
 		s.leads = append(s.leads, l)
@@ -139,18 +156,19 @@ func (q *queue) noteFirm(e *Entry) {
 
 func (q *queue) describe(e *Entry) (filterFields, lead) {
 	t := filterFields{market: q.code(report.KindMarket, "", e.Market), labels: labelBit(e.Label)}
-	l := lead{byPriority: e.Rank(), raised: float64(e.raised), n: e.n}
+	l := lead{byPriority: e.Rank(), raised: float64(e.raised), unit: q.unit(e.Unit()), n: e.n}
 	firms := []string{e.ID}
 	switch s, p := e.Score, e.Profile; {
 	case s != nil:
-		t.buyer = q.code(report.KindBuyer, "", s.Buyer)
-		t.category = q.code(category, "", s.Category)
-		t.from, t.to = s.Date, s.Date
+		t.buyer = q.traitCode(q.buyers, report.KindBuyer, s.Buyer)
+		t.category = q.traitCode(q.categories, category, s.Category)
+		t.evidence = period{s.Date, s.Date}
 		firms = report.FirmsOf(&s.Opening)
 	case p.Firm != nil:
-		t.from, t.to = p.Firm.From, p.Firm.To
+		t.evidence = period{p.Firm.FlagsFrom, p.Firm.FlagsTo}
+		l.career = period{p.Firm.From, p.Firm.To}
 	case p.Group != nil:
-		t.from, t.to = p.Group.From, p.Group.To
+		t.evidence = period{p.Group.From, p.Group.To}
 		firms = p.Members
 	}
 	for _, id := range firms {
@@ -159,57 +177,41 @@ func (q *queue) describe(e *Entry) (filterFields, lead) {
 	return t, l
 }
 
-func (q *queue) countFlag(t filterFields, firms []code, sign int) {
-	for _, with := range []code{t.buyer, t.category} {
-		if with == 0 {
+func (q *queue) countFlag(fields *filterFields, l *lead, sign int) {
+	l.unit.flags += sign
+	for _, t := range []*trait{q.buyers[fields.buyer], q.categories[fields.category]} {
+		if t == nil {
 			continue
 		}
-		q.flags[with] += sign
-		if q.firmFlags[with] == nil {
-			q.firmFlags[with] = map[code]int32{}
-		}
-		for _, firm := range firms {
-			q.firmFlags[with][firm] += int32(sign)
+		t.flags += sign
+		for _, firm := range l.firms {
+			t.firmFlags[firm] += int32(sign)
 		}
 	}
 }
 
 // refresh renews what depends on many flags.
 func (q *queue) refresh(groups bool) {
-	q.choices = sync.OnceValue(q.commonest)
+	q.choices = sync.OnceValue(q.findChoices)
 	if groups {
-		s := q.byKind[report.KindGroup]
-		for i := range s.leads {
-			s.filterFields[i].labels = 0
-			for _, firm := range s.leads[i].firms {
-				s.filterFields[i].labels |= labelBit(q.verdicts[firm])
-			}
-		}
+		q.joinGroupsAndMembers()
 	}
 }
 
-// mostChoices bounds the buyers and categories that a filter suggests.
-const mostChoices = 40
-
-func (q *queue) commonest() map[report.Kind][]string {
-	counts := map[report.Kind]map[string]int{report.KindBuyer: {}, category: {}}
-	for r, c := range q.codes {
-		if r.Kind != report.KindFirm && q.flags[c] > 0 {
-			counts[r.Kind][r.ID] = q.flags[c]
+// joinGroupsAndMembers gives each group its members' verdicts, and each member its group's period.
+func (q *queue) joinGroupsAndMembers() {
+	groups, firms := q.byKind[report.KindGroup], q.byKind[report.KindFirm]
+	inGroup := map[code]period{}
+	for i := range groups.leads {
+		group := &groups.filterFields[i]
+		group.labels = 0
+		for _, firm := range groups.leads[i].firms {
+			group.labels |= labelBit(q.verdicts[firm])
+			inGroup[firm] = group.evidence
 		}
 	}
-	choices := map[report.Kind][]string{}
-	for kind, count := range counts {
-		names := slices.SortedFunc(maps.Keys(count), func(a, b string) int { return cmp.Or(count[b]-count[a], cmp.Compare(a, b)) })
-		choices[kind] = slices.Sorted(slices.Values(names[:min(len(names), mostChoices)]))
+	for i := range firms.leads {
+		firm := &firms.leads[i]
+		firms.filterFields[i].inGroup = inGroup[firm.firms[0]].within(firm.career)
 	}
-	return choices
-}
-
-// Choices lists the buyers and the categories that have the most flagged tenders.
-func (x *Index) Choices() (buyers, categories []string) {
-	x.queue.mu.RLock()
-	defer x.queue.mu.RUnlock()
-	choices := x.queue.choices()
-	return choices[report.KindBuyer], choices[category]
 }

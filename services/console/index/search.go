@@ -1,105 +1,143 @@
 package index
 
 import (
-	"database/sql"
-	"fmt"
+	"encoding/binary"
+	"encoding/hex"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/bidscreen/bidscreen/internal/report"
+	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 const (
 	// wordBytes is how much of a text is compared with a query.
 	wordBytes = 64
 	// startsPerText bounds the places at which a search can enter one text.
-	startsPerText = 12
+	startsPerText = 32
+	// numberBytes is what follows the word in a key: a zero, which no word has, and the entry's number.
+	numberBytes = 1 + 8
 )
 
-// fold keeps a text's letters and digits, in lower case and without accents, with a space between words. It also says
-// where words start, which in a script without spaces is everywhere.
-func fold(text string) (folded string, starts []int) {
-	var b []byte
-	inWord := false
-	for _, r := range norm.NFKD.String(text) {
-		switch wide := r >= utf8.RuneSelf; {
-		case r == '\'' || r == '’' || wide && unicode.Is(unicode.Mn, r):
-		case unicode.IsLetter(r) || unicode.IsNumber(r) || wide && unicode.IsMark(r):
-			if !inWord && len(b) > 0 {
-				b = append(b, ' ')
-			}
-			if !inWord || wide && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) {
-				starts = append(starts, len(b))
-			}
-			b = utf8.AppendRune(b, unicode.ToLower(unicode.ToUpper(r)))
-			inWord = true
-		default:
-			inWord = false
-		}
-	}
-	return string(b), starts
+// umlautsSpeltOut gives the other way to type a German name without its umlauts.
+var umlautsSpeltOut = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "Ä", "Ae", "Ö", "Oe", "Ü", "Ue")
+
+func word(kind report.Kind, letters string) string {
+	return string(kind[:1]) + letters[:min(len(letters), wordBytes)]
 }
 
-func word(kind report.Kind, folded string) string {
-	return string(kind[:1]) + strings.ToValidUTF8(folded[:min(len(folded), wordBytes)], "")
+func wordKey(word string, n int64) string {
+	var space [1 + wordBytes + numberBytes]byte
+	return string(binary.BigEndian.AppendUint64(append(append(space[:0], word...), 0), uint64(n)))
+}
+
+// texts are those by which an entry is found, as the pages show them, and the kind that it is found as.
+func (e *Entry) texts() (report.Kind, []string) {
+	var names []string
+	kind := e.Kind
+	switch {
+	case e.withdrawn():
+	case e.Score != nil:
+		return kind, []string{e.Name(), e.Score.Title}
+	case e.Recommendation != nil:
+		return kind, []string{e.Name(), e.Recommendation.Title}
+	case e.Kind == report.KindFirm && e.Profiled():
+		names = append(e.IDs(), e.Name())
+	case e.Kind == bidderName && e.n != 0:
+		kind = report.KindFirm
+		firm := report.Entry{Ref: report.FirmRef(e.Market, e.ID)}
+		names = []string{firm.Name(), e.Lot}
+	case e.Kind == report.KindBuyer && e.Count > 0:
+		names = []string{e.ID}
+	}
+	for _, name := range names {
+		names = append(names, umlautsSpeltOut.Replace(name))
+	}
+	slices.Sort(names)
+	return kind, slices.Compact(names)
 }
 
 // words are an entry's texts from each of their words on, in order. A query of any length is then one range of them.
 func (e *Entry) words() (words []string) {
-	var texts []string
-	switch {
-	case e.withdrawn():
-	case e.Score != nil:
-		texts = []string{e.ID, e.Score.Title}
-	case e.Recommendation != nil:
-		texts = []string{e.ID, e.Recommendation.Title}
-	case e.Kind == report.KindFirm && e.Profiled():
-		texts = append(e.IDs(), e.Profile.Name)
-	case e.Kind == report.KindBuyer && e.Count > 0:
-		texts = []string{e.ID}
-	}
+	kind, texts := e.texts()
 	for _, text := range texts {
-		folded, starts := fold(text)
-		for _, start := range starts[:min(len(starts), startsPerText)] {
-			words = append(words, word(e.Kind, folded[start:]))
+		searchable := tender.NewSearchable(text)
+		for start := range min(searchable.Words(), startsPerText) {
+			words = append(words, word(kind, searchable.From(start)))
 		}
 	}
 	slices.Sort(words)
 	return slices.Compact(words)
 }
 
+// firstWord is the first of an entry's words that has a prefix, or empty.
+func (e *Entry) firstWord(prefix string) string {
+	words := e.words()
+	if i, _ := slices.BinarySearch(words, prefix); i < len(words) && strings.HasPrefix(words[i], prefix) {
+		return words[i]
+	}
+	return ""
+}
+
 // Search finds the firms, buyers, tenders or notices whose id, name or title has the query at the start of a word.
-// Letter case, accents and punctuation do not matter.
+// Letter case, accents, spaces and punctuation do not matter. A firm is found by any name that a bid gives it, and so is a consortium.
 func (x *Index) Search(kind report.Kind, query, after string, limit int) (page Page, err error) {
-	folded, _ := fold(query)
-	if folded == "" {
+	letters := tender.NewSearchable(query).Letters
+	if letters == "" {
 		return page, nil
 	}
-	prefix := word(kind, folded)
-	last := prefix
-	var n int64
+	prefix := word(kind, letters)
+	from := prefix
 	if after != "" {
-		if _, err := fmt.Sscanf(after, "%d_%x", &n, &last); err != nil || !strings.HasPrefix(last, prefix) {
+		key, err := hex.DecodeString(after)
+		from = string(key)
+		if err != nil || !strings.HasPrefix(from, prefix) {
 			return page, &CursorError{after}
 		}
 	}
-	read := 0
-	err = x.readers.each(func(rows *sql.Rows) error {
-		read++
-		if read > limit {
-			page.Next = fmt.Sprintf("%d_%x", n, last)
-			return nil
+	for {
+		keys, err := keysFrom(x.readers, prefix, from, 2*limit+1) // a firm's name is that of its bids too
+		if err != nil {
+			return page, err
 		}
-		e, err := x.scan(rows, &last, &n)
-		if !slices.ContainsFunc(page.Entries, func(seen *Entry) bool { return seen.n == n }) {
+		for _, key := range keys {
+			e, err := x.foundAt(key, prefix)
+			if err != nil {
+				return page, err
+			}
+			if e == nil || slices.ContainsFunc(page.Entries, func(seen *Entry) bool { return seen.Ref == e.Ref }) {
+				continue
+			}
+			if len(page.Entries) == limit {
+				page.Next = hex.EncodeToString([]byte(key))
+				return page, nil
+			}
 			page.Entries = append(page.Entries, e)
 		}
-		return err
-	}, "SELECT "+entryColumns+`, w.word, w.n FROM words w CROSS JOIN entries e ON e.n = w.n
-		WHERE (w.word, w.n) > (?, ?) AND w.word < ? ORDER BY w.word, w.n LIMIT ? + 1`, last, n, prefix+string(unicode.MaxRune), limit)
-	return page, err
+		if len(keys) <= 2*limit {
+			return page, nil
+		}
+		from = keys[len(keys)-1] + "\x00"
+	}
+}
+
+// foundAt returns what a search finds at a key. It is nil where the search finds that at another key, or it is there no more.
+func (x *Index) foundAt(key, prefix string) (*Entry, error) {
+	e, err := x.numbered(int64(binary.BigEndian.Uint64([]byte(key[len(key)-8:]))))
+	if err != nil || e.firstWord(prefix) != key[:len(key)-numberBytes] {
+		return nil, err
+	}
+	if e.Kind != bidderName {
+		return e, nil
+	}
+	firm, err := x.Resolve(report.FirmRef(e.Market, e.ID))
+	if err != nil || firm.firstWord(prefix) != "" {
+		return nil, err
+	}
+	bids, err := x.placesInRuns([]List{tendersUnder(e.Ref)}, start, 1)
+	if err != nil || len(bids) == 0 {
+		return nil, err
+	}
+	firm.BidsAs = e.Lot
+	return firm, nil
 }
