@@ -121,11 +121,11 @@ func (d *Dictionary) warm(hashes []uint32) {
 			codes[i] = uint32(slot)
 		}
 	}
-	d.WarmTexts(codes)
+	d.warmTexts(codes)
 }
 
-// WarmTexts brings the texts of some codes into the cache.
-func (d *Dictionary) WarmTexts(codes []uint32) {
+// warmTexts brings the texts of some codes into the cache.
+func (d *Dictionary) warmTexts(codes []uint32) {
 	if len(d.ends) <= cachedSlots/4 {
 		return
 	}

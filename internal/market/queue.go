@@ -12,11 +12,10 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-// queue is what Prioritize knows of one market, by its tenders' places in the order of the run.
+// queue is what a Ranking knows of one market, by its tenders' places in the order of the run.
 type queue struct {
 	priorities []history.Priority
 	ties       *history.TieFinder
-	next       int
 }
 
 // newQueues empties timelines as it goes, so that each is freed as soon as it can be.

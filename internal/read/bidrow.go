@@ -36,6 +36,12 @@ func (t *bidTable) statusOf(row int) tender.BidStatus {
 
 func (t *bidTable) counts(row int) bool { return t.statusOf(row).Made() }
 
+// mayHaveFaults is false where the columns as a whole show that fault would find nothing in any row.
+func (t *bidTable) mayHaveFaults() bool {
+	return t.HasRagged() || len(t.standing.flaws) > 0 || len(t.status.flaws) > 0 || len(t.details) > 0 || t.items != nil ||
+		t.traits.errors || t.bidderID.Longest() > tender.MaxIDBytes || !t.amount.OnlyNumbers()
+}
+
 // fault is what keeps a row from being a bid that can be screened, or nil.
 func (t *bidTable) fault(row int) *input.Problem {
 	if p := t.Ragged(row); p != nil {
@@ -96,8 +102,15 @@ func (t *bidTable) needsAmount(row int, word string) bool {
 }
 
 func (t *bidTable) bid(row int, b *tender.Bid) {
-	*b = tender.Bid{BidderID: t.bidderID.Text(row), BidderName: t.bidderName.Text(row), Winner: t.winner.at(row), Status: t.status.at(row),
-		Members: t.members.List(row), Fault: t.statedFault.Text(row)}
+	*b = tender.Bid{}
+	b.BidderID, b.BidderName = t.bidderID.Text(row), t.bidderName.Text(row)
+	b.Winner, b.Status = t.winner.at(row), t.status.at(row)
+	if t.members.Longest() > 0 {
+		b.Members = t.members.List(row)
+	}
+	if t.statedFault != nil {
+		b.Fault = t.statedFault.Text(row)
+	}
 	b.Amount, b.Currency = t.amount.Number(row)
 	if t.detailed {
 		t.addDetails(row, b)

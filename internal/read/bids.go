@@ -167,10 +167,15 @@ func (b *Bids) Len() int { return len(b.tenders) }
 func (b *Bids) Links() []tender.Link { return b.links }
 
 // Key identifies tender i.
-func (b *Bids) Key(i int) tender.Key {
-	key := b.key(b.tenders[i])
-	_ = key.Normalize() // cannot fail: the ids were checked when they were read
-	return key
+func (b *Bids) Key(i int) tender.Key { return b.key(b.tenders[i]) }
+
+// Size is at least the number of bids of tender i, and is known without making it.
+func (b *Bids) Size(i int) int {
+	r := b.tenders[i]
+	if r.table == fromOCDS {
+		return len(b.released[r.index].opening.Bids)
+	}
+	return b.tables[r.table].groups.size(int(r.index))
 }
 
 // Opening fills into with tender i, normalized, and reuses the room of into.Bids. The position stands in for a

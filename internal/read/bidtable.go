@@ -1,10 +1,12 @@
 package read
 
 import (
+	"context"
 	"errors"
 	"math"
 	"slices"
 
+	"github.com/bidscreen/bidscreen/internal/parallel"
 	"github.com/bidscreen/bidscreen/internal/read/input"
 	"github.com/bidscreen/bidscreen/internal/read/spelling"
 	"github.com/bidscreen/bidscreen/internal/read/table"
@@ -31,6 +33,7 @@ type bidTable struct {
 	lettingDates bool          // the date is that of the opening, and not of a bid
 	detailed     bool          // a row says more than a plain bid does
 	needsNames   bool          // some tender's figures depend on its texts
+	plain        []bool        // by group, whether it fits tender.Opening.NormalizePlain; false until that is known
 	// everyVariant and everyBasis are those of all rows, or else empty.
 	everyVariant string
 	everyBasis   tender.Basis
@@ -46,7 +49,7 @@ type bidTable struct {
 	status         words[tender.BidStatus]
 	standing       words[tender.Standing]
 	label          words[tender.Label]
-	// details are the columns, beside the amount, that may have an unreadable cell.
+	// details are the columns, beside the amount, that have an unreadable cell.
 	details []flawed
 }
 
@@ -74,6 +77,7 @@ func newBidTable(r *reading, from *table.Table, market string, position int64) (
 	if err := t.checkRows(r); err != nil {
 		return nil, err
 	}
+	t.plain = make([]bool, t.len())
 	t.checkTenders(r)
 	if err := t.review(r); err != nil {
 		return nil, err
@@ -82,29 +86,50 @@ func newBidTable(r *reading, from *table.Table, market string, position int64) (
 	return t, nil
 }
 
-// checkTenders reports where the rows of a tender contradict each other.
+// checkedGroups is how many groups a core checks at once.
+const checkedGroups = 2048
+
+// checkTenders reports where the rows of a tender contradict each other, and notes which tenders are plain.
 func (t *bidTable) checkTenders(r *reading) {
-	var opening tender.Opening
-	warn := r.Report.Warnings.add
 	for _, err := range t.Unsettled {
 		p, _ := errors.AsType[*input.Problem](err)
 		setting, _ := errors.AsType[*input.SettingError](err)
 		p.Cause = "the column is left unread, since " + r.Advise.On(setting)
-		warn(p)
+		r.Report.Warnings.add(p)
 	}
-	for group := range t.len() {
-		if p := t.facts(group, &opening, warn); p != nil {
+	type findings struct{ warnings, doubts []*input.Problem }
+	mayBePlain := !t.traits.noFirm && !t.joinsRows()
+	check := func(from, to int, found *findings) {
+		*found = findings{}
+		var opening tender.Opening
+		warn := func(p *input.Problem) { found.warnings = append(found.warnings, p) }
+		for group := from; group < to; group++ {
+			if p := t.facts(group, &opening, warn); p != nil {
+				found.doubts = append(found.doubts, p)
+			}
+			t.labelOf(group, warn)
+			t.plain[group] = mayBePlain && !t.repeats(group)
+		}
+	}
+	_ = parallel.Spans(context.Background(), t.len(), checkedGroups, check, func(found *findings) error {
+		for _, p := range found.warnings {
+			r.Report.Warnings.add(p)
+		}
+		for _, p := range found.doubts {
 			r.reject(p, true)
 			t.needsNames = true
 		}
-		t.labelOf(group, warn)
-	}
+		return nil
+	})
 }
+
+// joinsRows reports whether a bid may be made of several rows, or of items.
+func (t *bidTable) joinsRows() bool { return t.items != nil || t.HasItems() || t.consortia != nil }
 
 // withoutNames leaves out the columns of free text, which take most of the time of making an opening. Where a row has a
 // fault they stay, since they may be its cause.
 func (t *bidTable) withoutNames() *bidTable {
-	if t.needsNames || t.items != nil || t.HasItems() || t.consortia != nil {
+	if t.needsNames || t.joinsRows() {
 		return t
 	}
 	bare := *t
@@ -119,8 +144,11 @@ func (t *bidTable) len() int { return len(t.groups.starts) - 1 }
 
 // checkRows reports each row that cannot be read in full.
 func (t *bidTable) checkRows(r *reading) error {
-	truths := []flawed{t.label.flawed(), t.member.flawed()}
-	t.details = append(flawedColumns(t.Table, t.amount), t.winner.flawed(), t.round.flawed())
+	truths := slices.Concat(t.label.flawed(), t.member.flawed())
+	t.details = slices.Concat(flawedColumns(t.Table, t.amount), t.winner.flawed(), t.round.flawed())
+	if !t.mayHaveFaults() && len(truths) == 0 {
+		return nil
+	}
 	for row := range t.Len() {
 		if p := firstFlaw(t.Table, row, truths); p != nil && t.Ragged(row) == nil {
 			return p // a model must not learn from, or be judged by, a guess
@@ -133,22 +161,15 @@ func (t *bidTable) checkRows(r *reading) error {
 	return nil
 }
 
-// warmedGroups is how many tenders have their bidders brought into the cache together. Tenders are mostly read in order.
-const warmedGroups = 6
-
 func (t *bidTable) opening(group int, into *tender.Opening) (position int64) {
 	first := t.groups.first(group)
-	if group%warmedGroups == 0 && t.groups.order == nil {
-		end := int(t.groups.starts[min(group+warmedGroups, t.len())])
-		t.bidderID.Warm(first, end)
-		t.bidderName.Warm(first, end)
-	}
 	*into = tender.Opening{Key: t.keys.at(first), Currency: t.Shared.Text(first), Bids: into.Bids[:0]}
 	if t.revision != nil && t.revisionOf(first) != unnumbered {
 		into.Revision = new(t.revisionOf(first))
 	}
 	doubt := t.facts(group, into, nil)
-	for row := range t.groups.rows(group) {
+	for place := t.groups.starts[group]; place < t.groups.starts[group+1]; place++ {
+		row := t.groups.row(place)
 		if t.EmptyEvent(row) || t.isDropped(row) {
 			continue
 		}
@@ -162,7 +183,12 @@ func (t *bidTable) opening(group int, into *tender.Opening) (position int64) {
 			b.Fault = doubt.Error()
 		}
 	}
-	_ = into.Normalize() // cannot fail: ids, revisions and words were all checked when the table was read
+	// Neither can fail: ids, revisions and words were all checked when the table was read.
+	if t.plain[group] {
+		_ = into.NormalizePlain()
+	} else {
+		_ = into.Normalize()
+	}
 	if t.revised {
 		return t.position + int64(t.Event(first))
 	}

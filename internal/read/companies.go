@@ -19,7 +19,7 @@ func ReadCompanies(sources []Source, o Options) ([]tender.Company, error) {
 	r := &reading{Options: o, schema: &companiesSchema}
 	r.takeTable = func(t *table.Table, market string, _ int64) error {
 		stated := r.readWords(t, "active", "yes or no, such as 1 or 0", parseActivity)
-		r.eachRow(t, market, []flawed{stated.flawed()}, func(c *cells) error {
+		r.eachRow(t, market, stated.flawed(), func(c *cells) error {
 			row, err := c.company(stated.at(c.row))
 			if err == nil && reg.add(row) {
 				r.Report.Warnings.add(c.Problem(c.row, nil, fmt.Sprintf("company %s has two different accounts for one year; those with the higher figures are kept",

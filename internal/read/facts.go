@@ -67,9 +67,10 @@ func spanOf[V cmp.Ordered](g *groups, group int, c *table.Column, value func(row
 	}
 	var zero V
 	var last uint32
-	for i := g.starts[group]; i < g.starts[group+1]; i++ {
+	for i := g.starts[group]; i < g.starts[group+1]; {
 		row := g.row(i)
-		code := c.Code(row)
+		code, rows := c.Run(row)
+		i += g.adjacent(rows)
 		if code == last {
 			continue
 		}
@@ -97,6 +98,10 @@ func (t *bidTable) contradiction(row int, c *table.Column, least, greatest, outc
 func (t *bidTable) facts(group int, o *tender.Opening, warn func(*input.Problem)) (doubt *input.Problem) {
 	var titles span[string]
 	for i, c := range t.texts {
+		if text, agreed := t.groups.agreedText(group, c); agreed {
+			*tenderTexts[i].in(o) = text
+			continue
+		}
 		s := spanOf(&t.groups, group, c, c.Text)
 		field := tenderTexts[i].field
 		*tenderTexts[i].in(o) = s.least
@@ -119,6 +124,10 @@ func (t *bidTable) facts(group int, o *tender.Opening, warn func(*input.Problem)
 	}
 
 	for i, c := range t.numbers {
+		if c == nil {
+			*tenderNumbers[i].in(o) = math.NaN()
+			continue
+		}
 		x, differs := t.number(group, c, tenderNumbers[i].field, warn)
 		*tenderNumbers[i].in(o) = x
 		if differs && titles.differs() && tenderNumbers[i].field == "estimate" {

@@ -65,6 +65,20 @@ func (g *groups) row(i uint32) int {
 	return int(g.order[i])
 }
 
+// adjacent says how many of some rows that follow each other in the table are sure to do so in the groups.
+func (g *groups) adjacent(rows int) uint32 {
+	if g.order != nil {
+		return 1
+	}
+	return uint32(rows)
+}
+
+// agreedText is a quick way to the text that all the rows of a group have. It may report false though they agree.
+func (g *groups) agreedText(group int, c *table.Column) (text string, agreed bool) {
+	code, rows := c.Run(g.first(group))
+	return c.TextOf(code), c == nil || int(g.adjacent(rows)) >= g.size(group)
+}
+
 func (g *groups) first(group int) int { return g.row(g.starts[group]) }
 
 func (g *groups) size(group int) int { return int(g.starts[group+1] - g.starts[group]) }
@@ -169,6 +183,9 @@ func (t *bidTable) checkKey(row int, revision int64) error {
 }
 
 func tooLong(t *table.Table, row int, c *table.Column) *input.Problem {
+	if c.Longest() <= tender.MaxIDBytes {
+		return nil
+	}
 	if n := len(c.Text(row)); n > tender.MaxIDBytes {
 		return t.Problem(row, c, fmt.Sprintf("the id has %d bytes; the limit is %d", n, tender.MaxIDBytes))
 	}

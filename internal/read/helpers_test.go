@@ -31,13 +31,18 @@ func figures(o *tender.Opening) string {
 	return fmt.Sprint(o.Key, o.Standing, o.Date, o.AwardRule, o.Currency, o.Floor, o.Ceiling, o.Offers, bids)
 }
 
-// openingsOf also holds the outlines to the openings, in every test.
+// openingsOf also checks, in every test, that the openings are normalized and that the outlines fit them.
 func openingsOf(bids *read.Bids) []tender.Opening {
 	all := make([]tender.Opening, bids.Len())
 	for i := range all {
 		var outline tender.Opening
 		if bids.Opening(i, &all[i]) != bids.Outline(i, &outline) || figures(&all[i]) != figures(&outline) {
 			panic(fmt.Sprintf("the opening is %+v, but its outline %+v", all[i], outline))
+		}
+		again := all[i]
+		again.Bids = slices.Clone(again.Bids)
+		if err := again.Normalize(); err != nil || again.Key != bids.Key(i) || fmt.Sprint(again) != fmt.Sprint(all[i]) {
+			panic(fmt.Sprintf("the opening is %+v, but normalized %+v (%v)", all[i], again, err))
 		}
 	}
 	return all

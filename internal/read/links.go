@@ -35,7 +35,7 @@ func ReadLinks(sources []Source, o Options) ([]tender.Link, error) {
 			market = ""
 		}
 		withdrawn := r.readTruths(t, "withdrawn")
-		return eachWholeRow(t, market, []flawed{withdrawn.flawed()}, func(c *cells) error {
+		return eachWholeRow(t, market, withdrawn.flawed(), func(c *cells) error {
 			link := tender.Link{
 				Market: cmp.Or(c.text("market"), market), BidderID: c.text("bidder_id"), OtherID: c.text("other_id"),
 				Relation: tender.Relation(c.text("relation")), Detail: c.text("detail"), Source: c.text("source"),

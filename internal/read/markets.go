@@ -26,7 +26,8 @@ func (m marketSpellings) addTable(t *table.Table, fallback string) error {
 	column := t.Column("market")
 	firstRow := func(code uint32) (row int) {
 		for row < t.Len() && column.Code(row) != code {
-			row++
+			_, rows := column.Run(row)
+			row += rows
 		}
 		return row
 	}

@@ -75,7 +75,6 @@ type traits struct {
 	ofID, ofName []uint32 // tender.Likeness
 	noFirm       bool     // some text is of an estimate, a total or the like
 	errors       bool     // some text is a spreadsheet's error
-	scratch      []uint32
 }
 
 func newTraits(t *bidTable) (all traits) {
@@ -95,12 +94,13 @@ func newTraits(t *bidTable) (all traits) {
 	return all
 }
 
-// repeats reports whether a bidder may be on several rows of a group. It is for use while the table is being read.
+// repeats reports whether a bidder may be on several rows of a group.
 func (t *bidTable) repeats(group int) bool {
 	if t.bidderColumn() == nil {
 		return false
 	}
-	seen := t.traits.scratch[:0]
+	const usualRows = 64
+	seen := make([]uint32, 0, usualRows)
 	for row := range t.groups.rows(group) {
 		if id := t.bidderID.Code(row); id != 0 {
 			seen = append(seen, t.traits.ofID[id])
@@ -108,7 +108,6 @@ func (t *bidTable) repeats(group int) bool {
 			seen = append(seen, t.traits.ofName[name])
 		}
 	}
-	t.traits.scratch = seen
 	slices.Sort(seen)
 	return len(slices.Compact(seen)) < len(seen)
 }
@@ -130,7 +129,7 @@ func (t *bidTable) review(r *reading) error {
 		if t.groups.size(group) > 1 {
 			contested++
 		}
-		repeats := t.repeats(group)
+		repeats := !t.plain[group] && t.repeats(group)
 		if !repeats && !t.traits.noFirm && t.round.Column == nil {
 			continue
 		}

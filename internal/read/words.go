@@ -50,10 +50,7 @@ func parseLabel(text string) (tender.Label, bool) {
 }
 
 // parseCurrency takes any word for a currency: all that matters is whether two are the same.
-func parseCurrency(text string) (string, bool) {
-	code, _ := spelling.Currency(text)
-	return code, true
-}
+func parseCurrency(text string) (string, bool) { return spelling.CurrencyCode(text), true }
 
 // flawed is a column that can say why a cell is unreadable.
 type flawed struct {
@@ -61,7 +58,13 @@ type flawed struct {
 	flaw   func(row int) string
 }
 
-func (w *words[M]) flawed() flawed { return flawed{w.Column, w.Flaw} }
+// flawed lists the column if it has an unreadable cell.
+func (w *words[M]) flawed() []flawed {
+	if len(w.flaws) == 0 {
+		return nil
+	}
+	return []flawed{{w.Column, w.Flaw}}
+}
 
 // flawedColumns lists those of a table's numbers and dates that have an unreadable cell.
 func flawedColumns(t *table.Table, except *table.Column) (columns []flawed) {

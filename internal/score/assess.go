@@ -35,8 +35,10 @@ func (s Scorer) Append(scores []tender.Score, records ...*tender.Features) []ten
 		}
 		start := len(scores)
 		for _, r := range records[:n] {
-			scores = append(scores, tender.Score{Opening: r.Opening, Version: r.Version})
-			scores[len(scores)-1].Version.Activation = s.Activation
+			scores = scores[:len(scores)+1]
+			score := &scores[len(scores)-1]
+			score.Opening, score.Version = r.Opening, r.Version
+			score.Version.Activation = s.Activation
 		}
 		j := s.Model.judge(market, lookUp(s.BaselineOf, market), s.Budget)
 		j.assess(records[:n], scores[start:])
@@ -140,6 +142,9 @@ func (j *judge) assess(records []*tender.Features, out []tender.Score) {
 		}
 	}
 }
+
+// anyModelAssesses reports whether a tender with no obstacle gets a score whatever the model and the market.
+func anyModelAssesses(o *tender.Opening) bool { return o.LowestPriceWins() && !o.PartlyListed() }
 
 // route says whether the forest scores a tender, or else why a trained model leaves it to the starter.
 func (j *judge) route(r *tender.Features) (why note, byForest bool) {

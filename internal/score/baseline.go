@@ -50,12 +50,33 @@ type BaselineBuilder struct {
 
 // Add counts a tender, unless it is not assessable. Add each tender once, in its latest revision.
 func (b *BaselineBuilder) Add(r *tender.Features) {
-	if !r.Assessable() {
+	var e baselineEntry
+	e.set(r)
+	b.add(&e)
+}
+
+func (b *BaselineBuilder) add(e *baselineEntry) {
+	if e.counts {
+		b.tenders++
+		b.prices.Add(e.ticket, e.observed)
+		b.tally.add(&e.row)
+	}
+}
+
+// baselineEntry is what one tender adds to a baseline. Any core can work it out.
+type baselineEntry struct {
+	counts   bool
+	ticket   uint32
+	observed price.Observation
+	row      tallyRow
+}
+
+func (e *baselineEntry) set(r *tender.Features) {
+	e.counts = r.Assessable()
+	if !e.counts {
 		return
 	}
-	p := &r.Predictors
-	b.tenders++
-	var row tallyRow
+	p, row := &r.Predictors, &e.row
 	for i := range screens.MeanBids {
 		row[i] = binOf(p[i])
 	}
@@ -63,16 +84,14 @@ func (b *BaselineBuilder) Add(r *tender.Features) {
 		row[i] = noBin
 	}
 	row[screens.NbrBids] = binOf(p[screens.NbrBids])
-	observed := price.Observe(&r.Opening)
-	b.prices.Add(price.Ticket(r.Key), observed)
-	if showsPattern(r, price.Norms(nil).Judge(observed)) {
+	e.ticket, e.observed = price.Ticket(r.Key), price.Observe(&r.Opening)
+	if showsPattern(r, price.Norms(nil).Judge(e.observed)) {
 		row[spreadColumn] = binOf(spreadOf(p))
 		row[gapColumn] = binOf(p[screens.Mean4RDNOR])
 		if p[screens.NbrBids] == 3 {
 			row[gapColumn] = binOf(p[screens.RDNOR])
 		}
 	}
-	b.tally.add(&row)
 }
 
 // Baseline describes the tenders added so far. More may be added afterwards.

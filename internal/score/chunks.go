@@ -2,19 +2,19 @@ package score
 
 import (
 	"context"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/bidscreen/bidscreen/internal/parallel"
 	"github.com/bidscreen/bidscreen/pkg/screens"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-// Tenders is the latest revision of each tender in some input, such as an *read.Bids.
+// Tenders is the latest revision of each tender in some input, such as a *read.Bids. It must be safe for concurrent use.
 type Tenders interface {
 	Len() int
 	Key(i int) tender.Key
+	// Size is at least the number of a tender's bids.
+	Size(i int) int
 	// Opening fills in a normalized opening, reusing its bids' room, and returns its position in the input.
 	Opening(i int, into *tender.Opening) (position int64)
 	// Outline is like Opening, but may leave out the bidders and the free text.
@@ -40,6 +40,9 @@ func (o Openings) Len() int { return len(o) }
 // Key identifies a tender.
 func (o Openings) Key(i int) tender.Key { return o[i].Key }
 
+// Size counts a tender's bids.
+func (o Openings) Size(i int) int { return len(o[i].Bids) }
+
 // Opening copies a tender.
 func (o Openings) Opening(i int, into *tender.Opening) int64 {
 	room := into.Bids[:0]
@@ -57,85 +60,50 @@ const (
 	chunkSubgroups = 1 << 20
 )
 
-// chunk is a run of tenders on its way through the workers. Chunks are reused.
+// chunk is a run of tenders on its way through a worker. Chunks are reused.
 type chunk struct {
-	first     int
-	openings  []tender.Opening
-	positions []int64
-	records   []*tender.Features
-	scores    []tender.Score
-	output    []byte
-	done      chan struct{}
+	first, end int
+	openings   []tender.Opening
+	positions  []int64
+	extractor  Extractor
+	records    []*tender.Features
+	entries    []baselineEntry
+	scores     []tender.Score
+	output     []byte
 }
 
-func (c *chunk) fill(from Tenders, first int) {
-	c.first = first
-	c.openings = c.openings[:0]
-	c.positions = c.positions[:0]
-	c.output = c.output[:0]
-	for cost := 0; len(c.openings) < chunkTenders && cost < chunkSubgroups && first+len(c.openings) < from.Len(); {
-		i := len(c.openings)
-		c.openings = slices.Grow(c.openings, 1)[:i+1]
-		if i == len(c.records) {
-			c.records = append(c.records, new(tender.Features))
-		}
-		c.positions = append(c.positions, from.Opening(first+i, &c.openings[i]))
-		n := min(len(c.openings[i].Bids), screens.MaxExactBids)
+// claim makes it the chunk that starts at a tender, and reports whether there is one.
+func (c *chunk) claim(from Tenders, first int) bool {
+	c.first, c.end = first, first
+	for cost, limit := 0, min(first+chunkTenders, from.Len()); c.end < limit && cost < chunkSubgroups; c.end++ {
+		n := min(from.Size(c.end), screens.MaxExactBids)
 		cost += n * n * n / 24 * n
 	}
+	return c.end > c.first
 }
 
-// eachChunk calls work for chunks of the tenders on all cores, and then consume for each in order.
-func eachChunk(ctx context.Context, from Tenders, work func(*Extractor, *chunk), consume func(*chunk) error) error {
-	workers := runtime.GOMAXPROCS(0)
-	room := 2*workers + 1
-	free := make(chan *chunk, room)
-	todo := make(chan *chunk, room)
-	ordered := make(chan *chunk, room)
-	for range room {
-		free <- &chunk{done: make(chan struct{}, 1)}
+func (c *chunk) fill(from Tenders) {
+	count := c.end - c.first
+	c.openings = slices.Grow(c.openings[:0], count)[:count]
+	c.positions = c.positions[:0]
+	for i := range c.openings {
+		c.positions = append(c.positions, from.Opening(c.first+i, &c.openings[i]))
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error {
-		defer close(todo)
-		defer close(ordered)
-		for next := 0; next < from.Len(); {
-			select {
-			case <-ctx.Done():
-				return ctx.Err()
-			case c := <-free:
-				c.fill(from, next)
-				next += len(c.openings)
-				todo <- c
-				ordered <- c
-			}
-		}
-		return nil
-	})
-	for range workers {
-		group.Go(func() error {
-			var extractor Extractor
-			for c := range todo {
-				if ctx.Err() == nil {
-					work(&extractor, c)
-				}
-				c.done <- struct{}{}
-			}
-			return nil
-		})
+	for len(c.records) < count {
+		c.records = append(c.records, new(tender.Features))
 	}
-	group.Go(func() error {
-		for c := range ordered {
-			<-c.done
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			if err := consume(c); err != nil {
-				return err
-			}
-			free <- c
-		}
-		return nil
-	})
-	return group.Wait()
+}
+
+// eachChunk fills chunks of the tenders and calls work for them on all cores, and then consume for each in order.
+func eachChunk(ctx context.Context, from Tenders, work func(*chunk), consume func(*chunk) error) error {
+	claimed := 0
+	next := func(c *chunk) bool {
+		more := c.claim(from, claimed)
+		claimed = c.end
+		return more
+	}
+	return parallel.InOrder(ctx, next, func(c *chunk) {
+		c.fill(from)
+		work(c)
+	}, consume)
 }

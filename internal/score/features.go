@@ -26,7 +26,8 @@ func (e *Extractor) Extract(o *tender.Opening, position int64, r *tender.Feature
 
 // Screen is Extract without the version, whose hash takes longer than a small tender's predictors.
 func (e *Extractor) Screen(o *tender.Opening, r *tender.Features) {
-	*r = tender.Features{Opening: *o, Obstacle: e.collect(o)}
+	r.Opening, r.Obstacle = *o, e.collect(o)
+	r.Version, r.Sampled, r.Notes = tender.Version{}, false, nil
 	if len(o.Bids) > screens.MaxBids && !r.Assessable() {
 		r.Bids = nil // a refused tender's bids might not fit in an event
 	}
@@ -42,14 +43,27 @@ func (e *Extractor) Screen(o *tender.Opening, r *tender.Features) {
 		return
 	}
 	if len(e.amounts) == 1 {
-		r.Obstacle = "only one bid: there is nothing to compare it with"
-		if slices.ContainsFunc(o.Bids, func(b tender.Bid) bool { return b.SetAside == tender.Alternative }) {
-			r.Obstacle = "only one bidder: its several offers are not rivals"
-		}
+		r.Obstacle = onlyOne(o)
 		return
 	}
 	r.Sampled = len(e.amounts) > screens.MaxExactBids
 	r.Notes = e.notes(o)
+}
+
+// obstacle is the Obstacle that Screen would find, without the predictors.
+func (e *Extractor) obstacle(o *tender.Opening) string {
+	obstacle := e.collect(o)
+	if obstacle == "" && len(e.amounts) == 1 {
+		return onlyOne(o)
+	}
+	return obstacle
+}
+
+func onlyOne(o *tender.Opening) (obstacle string) {
+	if slices.ContainsFunc(o.Bids, func(b tender.Bid) bool { return b.SetAside == tender.Alternative }) {
+		return "only one bidder: its several offers are not rivals"
+	}
+	return "only one bid: there is nothing to compare it with"
 }
 
 // collect gathers the amounts that count, or says why they cannot be screened.

@@ -46,11 +46,8 @@ type histogram struct {
 	total  int
 }
 
-// add ignores noBin.
-func (h *histogram) add(b bin) {
-	if b == noBin {
-		return
-	}
+// addBeyond counts a bin that it has no room for yet.
+func (h *histogram) addBeyond(b bin) {
 	if h.total == 0 {
 		h.first = b
 	}
@@ -134,7 +131,13 @@ func (t *tally) add(row *tallyRow) {
 
 func (t *tally) count(row *tallyRow) {
 	for column, b := range row {
-		t.histograms[column].add(b)
+		h := &t.histograms[column]
+		if at := uint(int(b) - int(h.first)); at < uint(len(h.counts)) {
+			h.counts[at]++
+			h.total++
+		} else if b != noBin {
+			h.addBeyond(b)
+		}
 	}
 }
 

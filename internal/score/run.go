@@ -24,22 +24,23 @@ type Run struct {
 	baselines map[string]*Baseline
 }
 
-func (r *Run) extract(e *Extractor, c *chunk) []*tender.Features {
+func (r *Run) extract(c *chunk) []*tender.Features {
 	for i := range c.openings {
-		if kept := r.kept[c.first+i]; kept != nil {
-			*c.records[i] = *kept
-			c.records[i].Opening = c.openings[i]
+		if o := &c.openings[i]; len(o.Bids) > keepAbove && r.kept[c.first+i] != nil {
+			*c.records[i] = *r.kept[c.first+i]
+			c.records[i].Opening = *o
 		} else {
-			e.Screen(&c.openings[i], c.records[i])
+			c.extractor.Screen(o, c.records[i])
 		}
 	}
 	return c.records[:len(c.openings)]
 }
 
-func (r *Run) pass(ctx context.Context, step string, work func(*chunk, []*tender.Features), consume func(*chunk) error) error {
-	return eachChunk(ctx, r.Tenders, func(e *Extractor, c *chunk) { work(c, r.extract(e, c)) }, func(c *chunk) error {
+// pass is eachChunk for the run's tenders, with its progress told.
+func (r *Run) pass(ctx context.Context, step string, work func(*chunk), consume func(*chunk) error) error {
+	return eachChunk(ctx, r.Tenders, work, func(c *chunk) error {
 		if r.Progress != nil {
-			r.Progress(step, c.first+len(c.openings), r.Tenders.Len())
+			r.Progress(step, c.end, r.Tenders.Len())
 		}
 		return consume(c)
 	})
@@ -47,7 +48,7 @@ func (r *Run) pass(ctx context.Context, step string, work func(*chunk, []*tender
 
 // Features calls each for every tender in order. The record has no version. It and its bids are valid only during the call.
 func (r *Run) Features(ctx context.Context, each func(i int, record *tender.Features)) error {
-	return r.pass(ctx, "computing screens", func(*chunk, []*tender.Features) {}, func(c *chunk) error {
+	return r.pass(ctx, "computing screens", func(c *chunk) { r.extract(c) }, func(c *chunk) error {
 		for i := range c.openings {
 			each(c.first+i, c.records[i])
 		}
@@ -57,8 +58,9 @@ func (r *Run) Features(ctx context.Context, each func(i int, record *tender.Feat
 
 // WriteFeatures writes what row appends for every tender, in order. It calls row on all cores.
 func (r *Run) WriteFeatures(ctx context.Context, w io.Writer, row func([]byte, *tender.Features) []byte) error {
-	return r.pass(ctx, "computing screens", func(c *chunk, records []*tender.Features) {
-		for _, record := range records {
+	return r.pass(ctx, "computing screens", func(c *chunk) {
+		c.output = c.output[:0]
+		for _, record := range r.extract(c) {
 			c.output = row(c.output, record)
 		}
 	}, func(c *chunk) error {
@@ -75,19 +77,29 @@ func (r *Run) Survey(ctx context.Context, each func(i int, record *tender.Featur
 	if each == nil {
 		surveyed.Tenders = outlines{r.Tenders}
 	}
-	err := surveyed.Features(ctx, func(i int, record *tender.Features) {
-		if builders[record.Market] == nil {
-			builders[record.Market] = new(BaselineBuilder)
+	err := surveyed.pass(ctx, "computing screens", func(c *chunk) {
+		c.entries = slices.Grow(c.entries[:0], len(c.openings))[:len(c.openings)]
+		for i, record := range r.extract(c) {
+			c.entries[i].set(record)
 		}
-		builders[record.Market].Add(record)
-		if len(record.Bids) > keepAbove {
-			bare := *record
-			bare.Opening = tender.Opening{}
-			kept[i] = &bare
+	}, func(c *chunk) error {
+		for i, record := range c.records[:len(c.openings)] {
+			builder := builders[record.Market]
+			if builder == nil {
+				builder = new(BaselineBuilder)
+				builders[record.Market] = builder
+			}
+			builder.add(&c.entries[i])
+			if len(record.Bids) > keepAbove {
+				bare := *record
+				bare.Opening = tender.Opening{}
+				kept[c.first+i] = &bare
+			}
+			if each != nil {
+				each(c.first+i, record)
+			}
 		}
-		if each != nil {
-			each(i, record)
-		}
+		return nil
 	})
 	if err != nil {
 		return err
@@ -125,6 +137,35 @@ func (r *Run) Assessments(ctx context.Context, m *Model, budget float64, each fu
 	return r.score(ctx, m, budget, false, each)
 }
 
+// Unassessable calls each for every tender that Scores would find not assessable, with the reason. Nearly always a tender's
+// own bids tell that, and nothing is then scored.
+func (r *Run) Unassessable(ctx context.Context, m *Model, budget float64, each func(k tender.Key, reason string)) error {
+	var doubtful []int
+	err := r.pass(ctx, "checking", func(c *chunk) {
+		for i := range c.openings {
+			c.records[i].Obstacle = c.extractor.obstacle(&c.openings[i])
+		}
+	}, func(c *chunk) error {
+		for i := range c.openings {
+			if o, obstacle := &c.openings[i], c.records[i].Obstacle; obstacle != "" {
+				each(o.Key, obstacle)
+			} else if !anyModelAssesses(o) {
+				doubtful = append(doubtful, c.first+i)
+			}
+		}
+		return nil
+	})
+	if err != nil || doubtful == nil {
+		return err
+	}
+	return r.Assessments(ctx, m, budget, func(i int, s *tender.Score) error {
+		if _, doubted := slices.BinarySearch(doubtful, i); doubted && s.Status == tender.NotAssessable {
+			each(s.Key, s.Reasons[0])
+		}
+		return nil
+	})
+}
+
 func (r *Run) score(ctx context.Context, m *Model, budget float64, versioned bool, each func(int, *tender.Score) error) error {
 	if r.baselines == nil {
 		if err := r.Survey(ctx, nil); err != nil {
@@ -132,7 +173,8 @@ func (r *Run) score(ctx context.Context, m *Model, budget float64, versioned boo
 		}
 	}
 	scorer := Scorer{Model: m, BaselineOf: r.BaselineOf, Budget: budget}
-	return r.pass(ctx, "scoring", func(c *chunk, records []*tender.Features) {
+	return r.pass(ctx, "scoring", func(c *chunk) {
+		records := r.extract(c)
 		if versioned {
 			for i, record := range records {
 				record.Version = record.Opening.Version(c.positions[i])

@@ -13,7 +13,7 @@ type Lineup struct {
 	// Seats ascend by firm. A consortium's members each have one, and the consortium itself has none.
 	Seats []Seat
 
-	taken map[string]struct{}
+	taken idSet
 }
 
 // Seat is one firm's part in a tender.
@@ -31,20 +31,21 @@ func (f *Lineup) Set(o *Opening) {
 	if o.Standing == Cancelled || o.Incomparable() != "" {
 		return
 	}
-	if f.taken == nil || len(f.taken) > 64 { // clearing a map costs as much as it has ever held
-		f.taken = map[string]struct{}{}
-	}
-	clear(f.taken)
+	f.taken.reset()
+	var currency string
 	for i := range o.Bids {
 		b := &o.Bids[i]
 		if !b.Counts() {
 			continue
 		}
-		if b.Fault != "" || !Positive(b.Amount) || len(f.Amounts) > 0 && b.Currency != currencyOf(o) {
+		if len(f.Amounts) == 0 {
+			currency = b.Currency
+		}
+		if b.Fault != "" || !Positive(b.Amount) || b.Currency != currency {
 			f.Amounts, f.Seats = f.Amounts[:0], f.Seats[:0]
 			return
 		}
-		if _, again := f.taken[b.BidderID]; !again {
+		if b.BidderID == "" || f.taken.add(b.BidderID) {
 			f.seat(b)
 		}
 	}
@@ -52,9 +53,28 @@ func (f *Lineup) Set(o *Opening) {
 	f.ally()
 }
 
-// currencyOf is the currency written on the first bid that counts.
-func currencyOf(o *Opening) string {
-	return o.Bids[slices.IndexFunc(o.Bids, func(b Bid) bool { return b.Counts() })].Currency
+// idSet is a set that is quick for the few ids that most tenders have.
+type idSet struct {
+	first []string
+	rest  map[string]bool
+}
+
+func (s *idSet) reset() { *s = idSet{first: s.first[:0]} }
+
+// add reports whether the id is new.
+func (s *idSet) add(id string) bool {
+	const mostListed = 16
+	switch {
+	case slices.Contains(s.first, id), s.rest != nil && s.rest[id]:
+		return false
+	case len(s.first) < mostListed:
+		s.first = append(s.first, id)
+	case s.rest == nil:
+		s.rest = map[string]bool{id: true}
+	default:
+		s.rest[id] = true
+	}
+	return true
 }
 
 func (f *Lineup) seat(b *Bid) {
@@ -64,11 +84,8 @@ func (f *Lineup) seat(b *Bid) {
 			f.Seats = append(f.Seats, Seat{Firm: member, Own: len(f.Amounts)})
 		}
 	}
-	if b.BidderID != "" {
-		f.taken[b.BidderID] = struct{}{}
-		if len(f.Seats) == seats {
-			f.Seats = append(f.Seats, Seat{Firm: b.BidderID, Own: len(f.Amounts)})
-		}
+	if b.BidderID != "" && len(f.Seats) == seats {
+		f.Seats = append(f.Seats, Seat{Firm: b.BidderID, Own: len(f.Amounts)})
 	}
 	f.Amounts = append(f.Amounts, b.Amount)
 }

@@ -14,10 +14,39 @@ import (
 // ascending. It is the only cleaning that an opening gets, whether from a file, HTTP or a topic, and a second call
 // changes nothing. It fails where the opening is malformed. A bad amount is not that: the tender is then reported as
 // not assessable.
-func (o *Opening) Normalize() (err error) {
+func (o *Opening) Normalize() error {
 	if err := o.Key.Normalize(); err != nil {
 		return err
 	}
+	tidy(&o.AwardRule, &o.Buyer, &o.Title, &o.Category, &o.Region)
+	for i := range o.Bids {
+		b := &o.Bids[i]
+		b.BidderID, b.BidderName = known(b.BidderID), known(b.BidderName) // "n/a" and its like never become a firm
+	}
+	if err := o.normalizeValues(); err != nil {
+		return err
+	}
+	if o.plain() {
+		o.setAside()
+	} else {
+		o.findBids()
+	}
+	return nil
+}
+
+// NormalizePlain is Normalize without the look at each id and name, for a reader that has looked at each distinct one once.
+// The key must be normalized and the texts tidy. No bid may have items, a blank such as "n/a" for its bidder, a Role but
+// RoleFirm, or the Likeness of another's id.
+func (o *Opening) NormalizePlain() error {
+	if err := o.normalizeValues(); err != nil {
+		return err
+	}
+	o.setAside()
+	return nil
+}
+
+// normalizeValues does all that the bidders' names have no bearing on.
+func (o *Opening) normalizeValues() (err error) {
 	if o.Revision != nil && *o.Revision < 0 {
 		return &FieldError{"revision", fmt.Sprintf("%d is negative", *o.Revision)}
 	}
@@ -35,7 +64,6 @@ func (o *Opening) Normalize() (err error) {
 	if o.Offers != math.Trunc(o.Offers) {
 		o.Offers = math.NaN()
 	}
-	tidy(&o.AwardRule, &o.Buyer, &o.Title, &o.Category, &o.Region)
 	o.AwardRule = awardRule(o.AwardRule)
 	for i := range o.Bids {
 		if err := o.Bids[i].normalize(); err != nil {
@@ -45,11 +73,6 @@ func (o *Opening) Normalize() (err error) {
 	o.dropUnlikelyDate()
 	o.liftCurrency()
 	o.sortBids()
-	if o.plain() {
-		o.setAside()
-	} else {
-		o.findBids()
-	}
 	return nil
 }
 
@@ -94,7 +117,7 @@ func (o *Opening) sortBids() {
 	}
 	for i := 1; i < len(bids); i++ {
 		place := i
-		for place > 0 && compareBids(&bids[i], &bids[place-1]) < 0 {
+		for place > 0 && !(bids[i].Amount > bids[place-1].Amount) && compareBids(&bids[i], &bids[place-1]) < 0 {
 			place--
 		}
 		if place < i {
@@ -105,15 +128,22 @@ func (o *Opening) sortBids() {
 	}
 }
 
-// normalize lets a name stand in for a missing id, and makes sure that "n/a" and its like never become a firm.
+// normalize lets a name stand in for a missing id.
 func (b *Bid) normalize() (err error) {
-	b.Status, err = status("bid_status", b.Status, ParseBidStatus, BidValid, BidPending, BidDisqualified, BidWithdrawn, BidInvited)
-	if err != nil {
-		return err
+	b.Status = cmp.Or(b.Status, BidValid)
+	if b.Status != BidValid {
+		b.Status, err = status("bid_status", b.Status, ParseBidStatus, BidValid, BidPending, BidDisqualified, BidWithdrawn, BidInvited)
+		if err != nil {
+			return err
+		}
 	}
-	b.BidderID, b.BidderName, b.Fault = known(b.BidderID), known(b.BidderName), spelling.Tidy(b.Fault)
+	if b.Fault != "" {
+		b.Fault = spelling.Tidy(b.Fault)
+	}
 	b.nameAsID()
-	b.Members = consortium(b.Members)
+	if b.Members != nil {
+		b.Members = consortium(b.Members)
+	}
 	b.SetAside = ""
 	if b.detailed() {
 		b.normalizeDetails()
@@ -208,11 +238,16 @@ func (o *Opening) liftCurrency() {
 	}
 	o.Currency = cmp.Or(currencyCode(o.Currency), lifted)
 	for i := range o.Bids {
-		b := &o.Bids[i]
-		if exact, same := spelling.SameCurrency(o.Currency, b.Currency); same && exact == o.Currency {
+		if b := &o.Bids[i]; b.Currency == o.Currency || implies(o.Currency, b.Currency) {
 			b.Currency = ""
 		}
 	}
+}
+
+// implies reports whether a tender's currency says all that a bid's does.
+func implies(tender, bid string) bool {
+	exact, same := spelling.SameCurrency(tender, bid)
+	return same && exact == tender
 }
 
 // liftedBefore puts a shared sign before any code, since one bid's code does not say what another's sign means.
@@ -224,8 +259,10 @@ func liftedBefore(a, b string) bool {
 }
 
 func currencyCode(text string) string {
-	code, _ := spelling.Currency(known(text))
-	return code
+	if text == "" {
+		return ""
+	}
+	return spelling.CurrencyCode(known(text))
 }
 
 func awardRule(s string) string {

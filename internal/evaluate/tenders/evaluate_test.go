@@ -46,6 +46,7 @@ type file []labelled
 func (f file) Len() int                 { return len(f) }
 func (f file) Label(i int) tender.Label { return f[i].label }
 func (f file) Members(i int) int        { return f[i].members }
+func (f file) Size(i int) int           { return len(f[i].Bids) }
 func (f file) Opening(i int, into *tender.Opening) int64 {
 	return score.Openings{f[i].Opening}.Opening(0, into)
 }

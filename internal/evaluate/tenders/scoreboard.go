@@ -207,6 +207,8 @@ func (s selection) Len() int { return len(s.places) }
 
 func (s selection) Key(i int) tender.Key { return s.all.Key(s.places[i]) }
 
+func (s selection) Size(i int) int { return s.all.Size(s.places[i]) }
+
 func (s selection) Opening(i int, into *tender.Opening) int64 {
 	return s.all.Opening(s.places[i], into)
 }

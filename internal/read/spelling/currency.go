@@ -29,21 +29,24 @@ var sharedSigns = map[string][]string{
 // Currency gives the ISO 4217 code of a sign or a code, or the sign itself where several currencies share it.
 // Any other text comes back in upper case, and is not known.
 func Currency(text string) (code string, known bool) {
-	if text == "" {
+	code = CurrencyCode(text)
+	if code == "" {
 		return "", false
 	}
-	if text[0] >= utf8.RuneSelf {
+	_, err := currency.ParseISO(code)
+	return code, err == nil || SharedSign(code)
+}
+
+// CurrencyCode is Currency where it does not matter whether the currency is known.
+func CurrencyCode(text string) string {
+	if text != "" && text[0] >= utf8.RuneSelf {
 		text = width.Fold.String(text)
 	}
-	code = strings.TrimSuffix(strings.ToUpper(text), ".")
+	code := strings.TrimSuffix(strings.ToUpper(text), ".")
 	if iso, ok := signs[code]; ok {
-		return iso, true
+		return iso
 	}
-	if SharedSign(code) {
-		return code, true
-	}
-	_, err := currency.ParseISO(code)
-	return code, err == nil
+	return code
 }
 
 // SharedSign reports whether a result of Currency is a sign that several currencies use.

@@ -135,19 +135,11 @@ func (c *Column) TextOf(code uint32) string {
 }
 
 // Text is a row's text, trimmed.
-func (c *Column) Text(row int) string { return c.TextOf(c.Code(row)) }
-
-// Warm readies the texts of a few rows, which is quicker than meeting them one by one.
-func (c *Column) Warm(from, to int) {
+func (c *Column) Text(row int) string {
 	if c == nil {
-		return
+		return ""
 	}
-	var space [dictionary.MostWarmed]uint32
-	codes := space[:min(to-from, len(space))]
-	for i := range codes {
-		codes[i] = c.codes.at(from + i)
-	}
-	c.texts.WarmTexts(codes)
+	return c.texts.Text(c.codes.at(row))
 }
 
 // List is a row's JSON array, or else its text parted at each bar.
@@ -214,6 +206,9 @@ func (c *Column) Flaw(row int) string {
 	}
 	return ""
 }
+
+// OnlyNumbers reports whether each cell of a column of numbers is empty or a number, with no currency beside it.
+func (c *Column) OnlyNumbers() bool { return c == nil || !c.numbers.flawed && c.texts.Len() == 1 }
 
 // Flawed reports whether any row has a Flaw that spoils it.
 func (c *Column) Flawed() bool {

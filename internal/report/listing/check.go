@@ -9,7 +9,6 @@ import (
 	"github.com/bidscreen/bidscreen/internal/report/tables"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/internal/wording"
-	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 // Check says, for people, how files were understood and how many of their tenders a model can assess.
@@ -28,13 +27,9 @@ func (c Check) Text(ctx context.Context, b *read.Batch, report *read.Report) (st
 		return text + fmt.Sprintf("%s%s in all: %s.\n", strings.ToUpper(string(kind[:1])), kind[1:], wording.Count(b.Len())), nil
 	}
 	text += sample(b.Bids)
-	var tally tables.Tally
-	tally.Obstacles.ListedBy = c.ListedBy
+	obstacles := tables.Obstacles{ListedBy: c.ListedBy}
 	run := score.Run{Tenders: b.Bids, Progress: c.Progress}
-	err := run.Assessments(ctx, c.Model, c.Budget, func(_ int, s *tender.Score) error {
-		tally.Add(s)
-		return nil
-	})
+	err := run.Unassessable(ctx, c.Model, c.Budget, obstacles.Add)
 	return text + fmt.Sprintf("%s, of which %s can be assessed.\n%s",
-		wording.Plural(tally.Total(), "tender"), wording.Count(tally.Flagged+tally.Clear), &tally.Obstacles), err
+		wording.Plural(b.Bids.Len(), "tender"), wording.Count(b.Bids.Len()-obstacles.Total()), &obstacles), err
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/market"
 	"github.com/bidscreen/bidscreen/internal/market/history"
+	"github.com/bidscreen/bidscreen/internal/parallel"
 	"github.com/bidscreen/bidscreen/internal/report"
 	"github.com/bidscreen/bidscreen/internal/report/tables"
 	"github.com/bidscreen/bidscreen/internal/score"
@@ -26,19 +27,22 @@ func Screen(ctx context.Context, out Output, run *score.Run, m *score.Model, bud
 	layout := tables.NewLayout(out.Format,
 		"tender_id", "status", "score", "priority", "reasons", "market", "lot_id", "subgroup", "notes", "threshold", "calibrated", "model",
 		"date", "buyer", "title", "winner", "amount", "estimate", "bids", "currency", "winner_id", "winner_stated")
+	ranking, err := market.Rank(ctx, run, m, budget)
+	if err != nil {
+		return err
+	}
+	spell := func(from, to int, rows *screenRows) {
+		rows.text, rows.rates = rows.text[:0], flagRates{}
+		for i := from; i < to; i++ {
+			run.Tenders.Opening(i, &rows.score.Opening)
+			rows.add(layout, ranking.Assess(i, &rows.score))
+		}
+	}
 	rates := flagRates{}
-	err := layout.Write(out.W, func(w io.Writer) error {
-		var buf []byte
-		var opening tender.Opening // a score has its whole opening only where it is flagged
-		return market.Prioritize(ctx, run, m, budget, func(i int, s *tender.Score, r history.Priority) error {
-			rates.add(s)
-			row := layout.Row(buf[:0])
-			row.Text(s.TenderID).Text(string(s.Status)).Number(s.Score).Number(r.Value).List(s.Reasons).Text(s.Market).Text(s.LotID).
-				List(s.SubgroupBidders()).List(s.Notes).Number(s.Threshold).Bool(s.Calibrated).Text(s.Model)
-			run.Tenders.Opening(i, &opening)
-			addFacts(&row, &opening)
-			buf = row.End()
-			_, err := w.Write(buf)
+	err = layout.Write(out.W, func(w io.Writer) error {
+		return parallel.Spans(ctx, run.Tenders.Len(), spelledRows, spell, func(rows *screenRows) error {
+			rates.addAll(rows.rates)
+			_, err := w.Write(rows.text)
 			return err
 		})
 	})
@@ -48,15 +52,49 @@ func Screen(ctx context.Context, out Output, run *score.Run, m *score.Model, bud
 	return err
 }
 
+// spelledRows is how many rows a core spells at once.
+const spelledRows = 512
+
+// screenRows is some tenders' rows, on their way out.
+type screenRows struct {
+	text  []byte
+	rates flagRates
+	score tender.Score // of the tender that is next to be added
+}
+
+func (r *screenRows) add(layout *tables.Layout, priority history.Priority) {
+	s, row := &r.score, layout.Row(r.text)
+	row.Text(s.TenderID).Text(string(s.Status)).Number(s.Score).Number(priority.Value).List(s.Reasons).Text(s.Market).Text(s.LotID).
+		List(s.SubgroupBidders()).List(s.Notes).Number(s.Threshold).Bool(s.Calibrated).Text(s.Model)
+	addFacts(&row, &s.Opening)
+	r.text = row.End()
+	r.rates.add(s)
+}
+
 // flagRates counts each market's assessed tenders, and its flagged ones.
-type flagRates map[string]*struct{ flagged, assessed int }
+type flagRates map[string]*flagRate
+
+type flagRate struct{ flagged, assessed int }
+
+func (f flagRates) of(market string) *flagRate {
+	rate := f[market]
+	if rate == nil {
+		rate = new(flagRate)
+		f[market] = rate
+	}
+	return rate
+}
+
+func (f flagRates) addAll(others flagRates) {
+	for market, other := range others {
+		rate := f.of(market)
+		rate.flagged += other.flagged
+		rate.assessed += other.assessed
+	}
+}
 
 func (f flagRates) add(s *tender.Score) {
-	rate := f[s.Market]
-	if rate == nil {
-		rate = new(struct{ flagged, assessed int })
-		f[s.Market] = rate
-	}
+	rate := f.of(s.Market)
 	if s.Status != tender.NotAssessable {
 		rate.assessed++
 	}

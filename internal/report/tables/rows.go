@@ -96,15 +96,40 @@ func (r *Row) Text(s string) *Row {
 		r.buf = appendQuoted(r.buf, s)
 		return r
 	}
-	if bare := strings.TrimLeft(s, " \t\r\n"); bare != "" && strings.IndexByte("=+-@", bare[0]) >= 0 {
+	if isFormula(s) {
 		s = "'" + s
 	}
-	// A semicolon or a tab is quoted too, for spreadsheets that would start a new cell there.
-	if strings.ContainsAny(s, ",;\t\"\r\n") {
-		s = `"` + strings.ReplaceAll(s, `"`, `""`) + `"`
+	if !needsQuotes(s) {
+		r.buf = append(r.buf, s...)
+		return r
 	}
-	r.buf = append(r.buf, s...)
+	r.buf = append(append(append(r.buf, '"'), strings.ReplaceAll(s, `"`, `""`)...), '"')
 	return r
+}
+
+func isFormula(s string) bool {
+	for i := range len(s) {
+		switch s[i] {
+		case ' ', '\t', '\r', '\n':
+		case '=', '+', '-', '@':
+			return true
+		default:
+			return false
+		}
+	}
+	return false
+}
+
+// quoted has the bytes for which a text is quoted. A semicolon or a tab is, for spreadsheets that would start a new cell there.
+var quoted = [256]bool{',': true, ';': true, '\t': true, '"': true, '\r': true, '\n': true}
+
+func needsQuotes(s string) bool {
+	for i := range len(s) {
+		if quoted[s[i]] {
+			return true
+		}
+	}
+	return false
 }
 
 // Number adds a number at full precision. One that is undefined is empty, or null.

@@ -45,6 +45,9 @@ func (o *Obstacles) Add(k tender.Key, reason string) {
 	o.total++
 }
 
+// Total counts the tenders.
+func (o *Obstacles) Total() int { return o.total }
+
 // String lists the kinds, the commonest first. That of a single tender is given in full.
 func (o *Obstacles) String() string {
 	if o.total == 0 {
