@@ -20,6 +20,7 @@ type Bids struct {
 	// released are the openings from OCDS.
 	released  []*released
 	tenders   []revision
+	replaced  map[int][]revision // by the tender's place, in the order in which they held
 	links     []tender.Link
 	conflicts []string
 }
@@ -93,13 +94,17 @@ func (b *Bids) keepWinners(report *Report) {
 			rivals[place] = append(rivals[place], r)
 		}
 	}
+	b.replaced = rivals
 	for _, place := range slices.Sorted(maps.Keys(rivals)) {
-		b.tenders[place] = b.winner(rivals[place], report)
+		holders := b.holders(rivals[place], report)
+		last := len(holders) - 1
+		b.tenders[place] = holders[last]
+		b.replaced[place] = holders[:last]
 	}
 }
 
-// winner takes a tender's revisions in the order of their positions, as the stream would.
-func (b *Bids) winner(rivals []revision, report *Report) (winner revision) {
+// holders takes a tender's revisions in the order of their positions, as the stream would, and gives those that held in turn.
+func (b *Bids) holders(rivals []revision, report *Report) (holders []revision) {
 	type offer struct {
 		from     revision
 		position int64
@@ -117,14 +122,14 @@ func (b *Bids) winner(rivals []revision, report *Report) (winner revision) {
 	for _, o := range offers {
 		holds, err := held.Offer(&o.revision)
 		if holds {
-			winner = o.from
+			holders = append(holders, o.from)
 		} else if err != nil {
 			report.Superseded--
 			report.Warnings.add(b.problem(o.from, fmt.Sprintf("tender %s is left out: %v", input.Quote(opening.TenderID), err)))
 			b.conflicts = append(b.conflicts, fmt.Sprintf("%s: %v", opening.Key, err))
 		}
 	}
-	return winner
+	return holders
 }
 
 func (b *Bids) problem(r revision, cause string) *input.Problem {
@@ -182,6 +187,17 @@ func (b *Bids) Size(i int) int {
 // missing revision: it rises with each file, each event and each OCDS release.
 func (b *Bids) Opening(i int, into *tender.Opening) (position int64) {
 	return b.fill(b.tenders[i], into)
+}
+
+// Replaced gives the revisions of tender i that held before the one that does, the earliest first, as scores that have
+// only an opening and a version.
+func (b *Bids) Replaced(i int) []tender.Score {
+	scores := make([]tender.Score, len(b.replaced[i]))
+	for n, r := range b.replaced[i] {
+		position := b.fill(r, &scores[n].Opening)
+		scores[n].Version = scores[n].Opening.Version(position)
+	}
+	return scores
 }
 
 // Outline is a quicker Opening, which may leave out the bidders, the buyer, the title and the region.

@@ -11,12 +11,13 @@ import (
 type Role uint8
 
 // A contender made a valid bid in a tender with one winner. The runner-up made the lowest of those that lost. A tied bid
-// has the same price as another bidder's.
+// has the same price as another bidder's. A win is assumed where the tender states no winner.
 const (
 	Winner Role = 1 << iota
 	Contender
 	RunnerUp
 	Tied
+	Assumed
 )
 
 // Facts is what the indicators need of one tender.
@@ -29,7 +30,7 @@ type Facts struct {
 }
 
 // Read returns the facts of a normalized opening whose bids are all readable and in one currency, and appends each
-// bid's role. Where no bid is marked as the winner and the lowest price wins, a valid bid that is lowest alone is taken to.
+// bid's role. Where no bid is marked as the winner, tender.Opening.Winner decides.
 func Read(o *tender.Opening, roles []Role) (Facts, []Role) {
 	roles = append(roles, make([]Role, len(o.Bids))...)
 	own := roles[len(roles)-len(o.Bids):]
@@ -67,11 +68,12 @@ func sameBidder(o *tender.Opening, i, j int) bool {
 func soleWinner(o *tender.Opening, roles []Role) int {
 	winner := slices.IndexFunc(roles, func(r Role) bool { return r&Winner != 0 })
 	if winner < 0 {
-		winner = slices.IndexFunc(o.Bids, func(b tender.Bid) bool { return b.Status == tender.BidValid })
-		if winner < 0 || o.AwardRule != tender.LowestPrice || roles[winner]&Tied != 0 {
+		assumed, stated := o.Winner()
+		if assumed < 0 || stated {
 			return -1
 		}
-		roles[winner] |= Winner
+		winner = assumed
+		roles[winner] |= Winner | Assumed
 	}
 	for i, role := range roles {
 		if role&Winner != 0 && !sameBidder(o, winner, i) {

@@ -154,7 +154,7 @@ func screenTable(ctx context.Context, out Output, run *score.Run, m *score.Model
 	for _, item := range top.Items {
 		s := &item.Score
 		sheet.Add(slices.Concat([]string{wording.Fixed(item.Value, 3), wording.Fixed(s.Score, 3), string(s.Status)}, tables.KeyCells(s.Key),
-			[]string{s.Date.String(), wording.Count(len(s.Bids)), wording.Money(s.Stake(), s.Currency)})...)
+			[]string{s.Date.String(), wording.Count(s.Listed()), wording.Money(s.Stake(), s.Currency)})...)
 		sheet.Explain(slices.Concat(s.Reasons, item.Priority.Reasons(), s.Notes)...)
 	}
 	if err := sheet.Print(out.W); err != nil {
