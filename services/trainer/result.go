@@ -88,11 +88,13 @@ const (
 	same    difference = iota
 	drifted            // within the limits
 	changed
-	awaited // the scorer has yet to score the tender's latest features
+	awaited // the tender's latest features or their score are yet to be stored
 )
 
 func (t *heldTender) compare(right *tender.Score) difference {
-	if !t.scored || t.standing.version.Compare(t.version) < 0 {
+	scored := t.standing.version
+	scored.Activation = min(scored.Activation, t.version.Activation)
+	if !t.scored || scored != t.version {
 		return awaited
 	}
 	stands, wanted := &t.standing, resultOf(right)
