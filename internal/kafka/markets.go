@@ -1,7 +1,6 @@
 package kafka
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"maps"
@@ -143,8 +142,7 @@ func (b *Bus) StoredMarkets(ctx context.Context) ([]string, error) {
 	found := map[string]bool{}
 	features := &input[tender.Features]{topic: wire.Features, market: func(r *tender.Features) string { return r.Market }}
 	err := features.addMarkets(ctx, b, found, func(r *Record) bool {
-		market, _, _ := bytes.Cut(r.Key, []byte(tender.Join("", "")))
-		return !found[string(market)] || bytes.IndexByte(market, '\\') >= 0
+		return !found[string(tender.IDInKey(r.Key, 0))]
 	})
 	if err == nil {
 		err = noticesInput.addMarkets(ctx, b, found, nil)

@@ -1,6 +1,7 @@
 package tender
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -44,6 +45,33 @@ func Join(ids ...string) string {
 		b.WriteString(barEscaper.Replace(id))
 	}
 	return b.String()
+}
+
+// IDInKey returns one of the ids that Join made a key of, counted from 0. The result may share the key's memory.
+func IDInKey(key []byte, place int) []byte {
+	for range place {
+		_, key = cutID(key)
+	}
+	id, _ := cutID(key)
+	return id
+}
+
+func cutID(key []byte) (id, rest []byte) {
+	id, rest, _ = bytes.Cut(key, []byte{'|'})
+	if bytes.IndexByte(id, '\\') < 0 {
+		return id, rest
+	}
+	id = nil
+	for i := 0; i < len(key); i++ {
+		switch {
+		case key[i] == '|':
+			return id, key[i+1:]
+		case key[i] == '\\' && i+1 < len(key):
+			i++
+		}
+		id = append(id, key[i])
+	}
+	return id, nil
 }
 
 // Normalize tidies the ids, supplies the default market and checks that a tender is named.

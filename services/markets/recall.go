@@ -50,31 +50,13 @@ func (o *output[T]) recall(ctx context.Context, p *publisher, each func(key stri
 		}
 		return nil
 	})
-	var market []byte
 	return o.cursor.CatchUp(ctx, func(r kafka.Record) error {
-		market = appendMarket(market[:0], r.Key)
+		market := tender.IDInKey(r.Key, 1) // after the subject's kind
 		if !p.serves(market) {
 			return nil
 		}
 		return decoded(r)
 	})
-}
-
-// appendMarket appends the second part of a key that tender.Join made.
-func appendMarket(market, key []byte) []byte {
-	for i, part := 0, 0; i < len(key) && part <= 1; i++ {
-		if key[i] == '|' {
-			part++
-			continue
-		}
-		if key[i] == '\\' && i+1 < len(key) {
-			i++
-		}
-		if part == 1 {
-			market = append(market, key[i])
-		}
-	}
-	return market
 }
 
 // wasSent reports whether the flags topic already answers a flag's score, or a later one of its tender. Scores are read

@@ -1,7 +1,6 @@
 package trainer
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"slices"
@@ -47,29 +46,26 @@ func newIndex[T any](bus *kafka.Bus, topic *wire.Topic[T], marketOf func(*T) str
 	}
 }
 
-// marketInKey returns the market that a key begins with. It reports false where the name may be escaped.
-func (x *index[T]) marketInKey(key []byte) (market []byte, plain bool) {
+// marketInKey returns the market that a key begins with.
+func (x *index[T]) marketInKey(key []byte) []byte {
 	if x.topic.Spec == wire.Scores.Spec {
-		return key, true
+		return key
 	}
-	market, _, _ = bytes.Cut(key, []byte(tender.Join("", "")))
-	return market, bytes.IndexByte(market, '\\') < 0
+	return tender.IDInKey(key, 0)
 }
 
 // catchUp notes the records that have arrived, and tells arrived the market of each.
 func (x *index[T]) catchUp(ctx context.Context, arrived func(market string)) error {
 	decode := x.cursor.Bus.Decoded(ctx, x.topic, func(e *kafka.Event[T]) error {
 		extent := x.extent(x.marketOf(&e.Value))
-		named, plain := x.marketInKey(e.Record.Key)
-		extent.oddKeys = extent.oddKeys || plain && string(named) != extent.market
+		extent.oddKeys = extent.oddKeys || string(x.marketInKey(e.Record.Key)) != extent.market
 		extent.add(e.Record)
 		arrived(extent.market)
 		return nil
 	})
 	return x.cursor.CatchUp(ctx, func(r kafka.Record) error {
-		named, plain := x.marketInKey(r.Key)
-		extent := x.markets[string(named)]
-		if !x.trustKeys || !plain || extent == nil {
+		extent := x.markets[string(x.marketInKey(r.Key))]
+		if !x.trustKeys || extent == nil {
 			return decode(r)
 		}
 		extent.add(r)
@@ -149,7 +145,7 @@ func (x *index[T]) read(ctx context.Context, from map[string]kafka.Offsets, each
 		oddKeys = oddKeys || x.markets[market] != nil && x.markets[market].oddKeys
 	}
 	sift := func(r kafka.Record) error {
-		if named, plain := x.marketInKey(r.Key); plain && !oddKeys && !wanted(string(named), r) {
+		if !oddKeys && !wanted(string(x.marketInKey(r.Key)), r) {
 			return nil
 		}
 		return decode(r)

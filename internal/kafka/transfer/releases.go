@@ -8,12 +8,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/read/spelling"
+	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
 // maxReleaseBytes is as much as the gateway merges for one request.
@@ -27,7 +27,7 @@ func (x *exporter) eachRelease(ctx context.Context, use func(market string, e *e
 	}
 	defer expander.Close()
 	return x.bus.SurvivingReleases(ctx, x.ends[kafka.JournalTopic], func(r kafka.Record) error {
-		market := firstID(string(r.Key))
+		market := string(tender.IDInKey(r.Key, 0))
 		if x.leavesOut(market) {
 			return nil
 		}
@@ -37,18 +37,6 @@ func (x *exporter) eachRelease(ctx context.Context, use func(market string, e *e
 		}
 		return use(market, &entry{Topic: r.Topic, At: r.Time, Stamp: r.Stamp, Key: string(r.Key), value: release})
 	})
-}
-
-// firstID is the first of the ids that tender.Join made a key of.
-func firstID(key string) string {
-	var id strings.Builder
-	for i := 0; i < len(key) && key[i] != '|'; i++ {
-		if key[i] == '\\' && i+1 < len(key) {
-			i++
-		}
-		id.WriteByte(key[i])
-	}
-	return id.String()
 }
 
 // organisationFields are those of OCDS that hold a firm, a reference to one, or a list of them.
