@@ -6,9 +6,11 @@ import (
 	"time"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/kafkatest"
+	"github.com/bidscreen/bidscreen/internal/kafka/registry"
 	"github.com/bidscreen/bidscreen/internal/read"
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/internal/testenv"
+	"github.com/bidscreen/bidscreen/pkg/interaction"
 	"github.com/bidscreen/bidscreen/pkg/simulate"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
@@ -17,7 +19,7 @@ import (
 
 func (s stream) publishFile(kind read.Kind, text string) (id string) {
 	s.t.Helper()
-	batch, err := read.ReadBatch(kind, []read.Source{{Name: "file", Reader: strings.NewReader(text)}}, read.Options{Market: "m"})
+	batch, err := read.ReadBatch(kind, []read.Source{{Name: "file", Reader: strings.NewReader(text)}}, read.Options{Market: "m", Labels: true})
 	testenv.Must(s.t, err)
 	receipt, err := s.bus.Publish(s.t.Context(), batch, nil)
 	testenv.Must(s.t, err)
@@ -63,6 +65,43 @@ func TestACorrectionThatAnEarlierReleaseLostIsBroughtIn(t *testing.T) {
 		last := all[len(all)-1]
 		return last.Bids[1].Amount == 111 && last.Version.Compare(stored.Version) > 0
 	})
+}
+
+func TestAModelThatWithdrawnLabelsTaughtIsRetiredUnlessItIsPinned(t *testing.T) {
+	testenv.Slow(t, "waits for lulls")
+	s := newStream(t)
+	models := registry.New(s.bus)
+	taught := map[string]registry.File{registry.Screen: registry.ScreenFile(score.Starter()), interaction.Kind: registry.CNNFile(interaction.Starter())}
+	inUse := func(kind string) string {
+		s.look()
+		testenv.Must(t, models.Sync(t.Context()))
+		return models.Current(kind, "m").Model
+	}
+	promote := func() {
+		for _, file := range taught {
+			_, err := models.Promote(t.Context(), "m", file, "")
+			testenv.Must(t, err)
+		}
+	}
+	stop := s.train(trainer.Config{})
+	id := s.publishFile(read.KindBids, "tender_id,amount,label\na,100,collusive\na,110,collusive\n")
+	promote()
+	testenv.Must(t, models.Pin(t.Context(), interaction.Kind, "m", taught[interaction.Kind].Name, "a person"))
+	if inUse(registry.Screen) == "" {
+		t.Fatal("the model was retired before any withdrawal")
+	}
+	_, err := s.bus.WithdrawPublication(t.Context(), id, "")
+	testenv.Must(t, err)
+	if screen, cnn := inUse(registry.Screen), inUse(interaction.Kind); screen != "" || cnn == "" {
+		t.Errorf("after the withdrawal the promoted model is %q, and the pinned one %q", screen, cnn)
+	}
+
+	stop()
+	promote()
+	s.train(trainer.Config{})
+	if inUse(registry.Screen) == "" {
+		t.Error("a restart retired a model that was promoted after the withdrawal")
+	}
 }
 
 func TestWithdrawnAwardsLeaveTheRecommenderAtOnce(t *testing.T) {

@@ -29,6 +29,9 @@ type marketProgress struct {
 	labelled    int // tenders with features and a verdict, at the last training
 	relabelled  int // changes to those since, as of the last look
 	recommender recommenderProgress
+
+	withdrawalSeen int64 // the latest of its verdicts, in Unix milliseconds
+	retired        bool  // a model was, and no training has been requested since
 }
 
 func (t *trainer) market(name string) *marketProgress {

@@ -35,12 +35,9 @@ func (t *trainer) plan(ctx context.Context, caughtUp bool, out *kafka.Outbox) (b
 	if !caughtUp || time.Since(t.planned) < planEvery {
 		return true, nil
 	}
-	if importing, err := t.awaitsImport(ctx); importing || err != nil {
+	if err := t.noteArrivals(ctx); err != nil || t.importing {
 		t.planned = time.Now()
 		return true, err
-	}
-	if err := t.catchUp(ctx); err != nil {
-		return false, err
 	}
 	// Time passes during the work, but what arrives meanwhile is not known, so only the time of catching up shows a lull.
 	now := time.Now()
@@ -52,15 +49,21 @@ func (t *trainer) plan(ctx context.Context, caughtUp bool, out *kafka.Outbox) (b
 	return true, t.requestTraining(ctx, now, out)
 }
 
-// awaitsImport holds the trainer back, since what it learned from part of a record would replace the models and
-// baselines that came with it.
-func (t *trainer) awaitsImport(ctx context.Context) (bool, error) {
+// noteArrivals holds the trainer back during an import, since what it learned from part of a record would replace the
+// models and baselines that came with it.
+func (t *trainer) noteArrivals(ctx context.Context) error {
+	if t.topics.activity.Quiet(ctx) {
+		return nil
+	}
 	importing, err := t.imports.Unfinished(ctx)
 	if importing && !t.importing {
 		t.log.Warn("waiting until the import has finished; if it was cut short, run it again")
 	}
 	t.importing = importing
-	return importing, err
+	if importing || err != nil {
+		return err
+	}
+	return t.catchUp(ctx)
 }
 
 // lookAtChanged takes the smallest markets first, as they delay the others least.
@@ -86,6 +89,7 @@ func (t *trainer) requestTraining(ctx context.Context, now time.Time, out *kafka
 	due := map[string][]string{}
 	for name, m := range t.markets {
 		if cause := t.due(m, now); cause != "" {
+			m.retired = false
 			due[cause] = append(due[cause], name)
 		}
 	}
@@ -107,7 +111,7 @@ func (t *trainer) due(m *marketProgress, now time.Time) string {
 	switch {
 	case t.Every == 0:
 		return ""
-	case ripe && m.relabelled >= max(newVerdicts, m.labelled/10):
+	case ripe && (m.retired || m.relabelled >= max(newVerdicts, m.labelled/10)):
 		return verdictsCause
 	case ripe && m.recommender.grown(t.arrivals(m)), m.recommender.owed(now):
 		return awardsCause

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/kafka/transfer"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
@@ -18,7 +19,8 @@ type topics struct {
 	awards    *index[tender.Award]
 	companies *index[tender.Company]
 	notices   *index[tender.Notice]
-	links     kafka.Cursor // all of them are held
+	links     kafka.Cursor   // all of them are held
+	activity  kafka.Activity // on all that catchUp reads, and on imports
 }
 
 func newTopics(bus *kafka.Bus) topics {
@@ -31,6 +33,10 @@ func newTopics(bus *kafka.Bus) topics {
 		companies: newIndex(bus, wire.Companies, func(c *tender.Company) string { return c.Market }),
 		notices:   newIndex(bus, wire.Notices, func(n *tender.Notice) string { return n.Market }),
 		links:     kafka.Cursor{Bus: bus, Topic: wire.Links.Spec},
+		activity: kafka.Activity{Bus: bus, Topics: []wire.Spec{
+			wire.Features.Spec, wire.Scores.Spec, wire.Verdicts.Spec, wire.Awards.Spec, wire.Companies.Spec, wire.Notices.Spec,
+			wire.Links.Spec, wire.Models.Spec, transfer.ImportsTopic,
+		}},
 	}
 }
 
@@ -76,6 +82,9 @@ func (t *trainer) catchUp(ctx context.Context) error {
 		return err
 	}
 	for name, m := range t.markets {
+		if err := t.retireMistaught(ctx, m); err != nil {
+			return err
+		}
 		if !t.started {
 			m.unchecked = t.topics.features.records(name) > 0
 		}
