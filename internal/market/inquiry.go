@@ -123,13 +123,6 @@ func (q *Inquiry) firms(ids []string) (firms []uint32, err error) {
 	return firms, nil
 }
 
-// Conduct is what a group's profile leaves open: when and how much, what speaks against it, and who else fits.
-type Conduct struct {
-	*overcharge.Estimate
-	Against []string
-	Fits    []groups.Fit
-}
-
 // Conduct takes the profile of a group, found or named. It fails with a *SuspectsError where the members are not the
 // market's.
 func (q *Inquiry) Conduct(p *tender.Profile) (*Conduct, error) {
@@ -139,7 +132,7 @@ func (q *Inquiry) Conduct(p *tender.Profile) (*Conduct, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Conduct{q.estimator.Estimate(firms), q.examiner.Against(firms, p.Evidence), q.examiner.Fits(firms)}, nil
+	return &Conduct{q.estimator.Estimate(firms), q.examiner.Against(firms, p.Evidence), q.examiner.Fits(firms), p.Status == tender.Flagged}, nil
 }
 
 // Prices gives those behind the estimate of a group's conduct, or nil. It reads the whole market.

@@ -33,6 +33,17 @@ func (b *Book) Review(name string) *Review {
 	return r
 }
 
+// Reviews looks at each market in turn, by name.
+func (b *Book) Reviews() iter.Seq[*Review] {
+	return func(yield func(*Review) bool) {
+		for _, name := range b.Markets() {
+			if !yield(b.Review(name)) {
+				return
+			}
+		}
+	}
+}
+
 // All visits the groups, the firms and then the tenders.
 func (r *Review) All(ctx context.Context, cnn *interaction.Model, visit Visit) error {
 	if err := r.Groups(ctx, visit); err != nil {

@@ -2,7 +2,10 @@ package report
 
 import (
 	"slices"
+	"time"
 
+	"github.com/bidscreen/bidscreen/internal/market"
+	"github.com/bidscreen/bidscreen/internal/market/overcharge"
 	"github.com/bidscreen/bidscreen/internal/report/chart"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
@@ -11,6 +14,10 @@ import (
 type Group struct {
 	*Entry
 	Members []Member
+	// Conduct is nil while the market is still being read. AsOf is that of its Inquiry.
+	Conduct *market.Conduct
+	AsOf    time.Time
+	prices  *overcharge.Series
 }
 
 // Member is a firm in a group, with its own entry.

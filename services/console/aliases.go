@@ -5,24 +5,18 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/bidscreen/bidscreen/internal/identity"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/services/console/index"
 )
 
-// A market that takes over slowReading to read is read again only after rereadFactor times as long, so that a person
-// who works through its suggestions does not wait after each.
-const slowReading, rereadFactor = 2 * time.Second, 20
-
 // suggestionCache holds the bidders and the suggestions of the market that was last asked for. It reads one at a time,
 // which bounds the memory that they take.
 type suggestionCache struct {
-	mu        sync.Mutex
-	market    string
-	changes   int64 // of the index, when it was read
-	until     time.Time
+	mu     sync.Mutex
+	market string
+	freshness
 	bidders   map[identity.Bidder]bool
 	suggested []identity.Alias
 }
@@ -37,11 +31,12 @@ type aliases struct {
 func (s *suggestionCache) aliases(ctx context.Context, x *index.Index, market string) (a aliases, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	changes, started := x.Changes(), time.Now()
+	var reading freshness
+	reading.begin(x)
 	if a.links, err = x.IdentityLinks(market); err != nil {
 		return a, err
 	}
-	if s.bidders != nil && s.market == market && (s.changes == changes || started.Before(s.until)) {
+	if s.bidders != nil && s.market == market && s.serves(x) {
 		a.firms = identity.Resolve(maps.Keys(s.bidders), a.links)
 		a.suggested = a.undecided(s.suggested)
 		return a, nil
@@ -54,12 +49,9 @@ func (s *suggestionCache) aliases(ctx context.Context, x *index.Index, market st
 	if a.suggested, err = a.firms.Suggested(ctx); err != nil {
 		return a, err
 	}
-	s.market, s.changes = market, changes
+	reading.end()
+	s.market, s.freshness = market, reading
 	s.bidders, s.suggested = bidders, a.suggested
-	s.until = time.Time{}
-	if cost := time.Since(started); cost > slowReading {
-		s.until = time.Now().Add(rereadFactor * cost)
-	}
 	return a, nil
 }
 

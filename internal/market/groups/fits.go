@@ -2,10 +2,12 @@ package groups
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/bidscreen/bidscreen/internal/market/history"
+	"github.com/bidscreen/bidscreen/internal/wording"
 )
 
 // mostFits bounds the firms that are suggested for a group.
@@ -14,30 +16,27 @@ const mostFits = 8
 // Fit is a firm that might belong with a group.
 type Fit struct {
 	BidderID, Name string
-	// Met counts the tenders in which it bid against any member, of all its Tenders.
-	Met, Tenders int
-	// ByConduct is true where those tenders look suspicious, and false where it only keeps the members' company.
-	ByConduct bool
-	pull      float64
+	Why            string
+	pull           float64
 }
 
 // Fits lists the firms that the search would let join some others, the best first. Where the members' shared tenders look
 // suspicious, a firm's tenders with them must too, since a rival that merely bids there keeps their company as well.
 func (e *Examiner) Fits(firms []uint32) (fits []Fit) {
 	e.convene(firms)
-	byConduct := true
+	how := "and those look at least half as suspicious as the members' own"
 	pulls := e.pulls(e.leastBond(), suspicion)
 	if pulls == nil {
 		pulls = e.pulls(e.leastBond(), e.placing)
 	}
 	if pulls == nil {
-		byConduct = false
+		how = "which is close company, but no sign of conduct"
 		pulls = e.pulls(0, e.company)
 	}
 	for firm, pull := range pulls {
-		fit := Fit{BidderID: e.ID(firm), Name: e.FirmName(firm), Met: e.metBy(firm), Tenders: len(e.Bids(firm)), ByConduct: byConduct, pull: pull}
-		if fit.Met >= leastShared {
-			fits = append(fits, fit)
+		if met := e.metBy(firm); met >= leastShared {
+			why := fmt.Sprintf("it bid against a member in %s of its %s, %s", wording.Count(met), wording.Plural(len(e.Bids(firm)), "tender"), how)
+			fits = append(fits, Fit{e.ID(firm), e.FirmName(firm), why, pull})
 		}
 	}
 	slices.SortFunc(fits, func(a, b Fit) int { return cmp.Or(cmp.Compare(b.pull, a.pull), cmp.Compare(a.BidderID, b.BidderID)) })

@@ -91,12 +91,12 @@ func (x *Estimator) Estimate(firms []uint32) *Estimate {
 	if prices != nil {
 		signals = append(signals, prices)
 	}
-	periods := line.weigh(signals)
+	periods, supported := line.weigh(signals)
 	likely := line.quantile(periods, 0.5)
 	if line.shared(period{likely.first, max(likely.first, likely.last)}) < leastTenders { // the two medians are of different periods
 		likely = slices.MaxFunc(periods, func(a, b weighed) int { return cmp.Compare(a.weight, b.weight) }).period
 	}
-	e.date(line, periods, likely)
+	e.date(line, periods, likely, supported)
 	if prices != nil {
 		e.price(prices, periods, likely)
 		e.paid = x.paid(wins, likely)
@@ -104,12 +104,14 @@ func (x *Estimator) Estimate(firms []uint32) *Estimate {
 	return e
 }
 
-func (e *Estimate) date(line *timeline, periods []weighed, likely period) {
+func (e *Estimate) date(line *timeline, periods []weighed, likely period, supported bool) {
 	switch {
 	case !line.steps[0].from.Known():
 		e.undated = withoutDates
 	case len(line.steps) == 1:
 		e.undated = ofOneDate
+	case !supported:
+		e.undated = noPeriod
 	default:
 		e.Began, e.Ended = line.bounds(line.quantile(periods, tail), likely, line.quantile(periods, 1-tail))
 		e.yearsOnly = line.byYearsOnly()

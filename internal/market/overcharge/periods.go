@@ -14,6 +14,8 @@ const (
 	mostSteps = 100
 	// leastTenders is the fewest shared tenders that make a period, and the fewest wins that give an overcharge.
 	leastTenders = 4
+	// leastSupport is the Bayes factor below which evidence is "not worth more than a bare mention", on Jeffreys's scale.
+	leastSupport = 3
 	// tail is the probability on each side of an interval.
 	tail = 0.05
 )
@@ -132,12 +134,11 @@ func (l *timeline) signals() []*signal {
 	}
 }
 
-// weigh gives each period its posterior probability. Beforehand, the conduct is as likely to have begun before the
-// members' first tender as with any of their later shared ones, and likewise for its end.
-func (l *timeline) weigh(signals []*signal) (periods []weighed) {
+// candidates lists the periods with their prior weights. The conduct is as likely to have begun before the members' first
+// tender as with any of their later shared ones, and likewise for its end.
+func (l *timeline) candidates() (periods []weighed) {
 	whole := l.whole()
-	inner := -math.Log(float64(len(l.steps)))
-	best := math.Inf(-1)
+	inner := 1 / float64(len(l.steps))
 	for first := range l.steps {
 		shared := 0
 		for last := first; last <= whole.last && (first == 0 || l.steps[first].shared > 0); last++ {
@@ -145,29 +146,43 @@ func (l *timeline) weigh(signals []*signal) (periods []weighed) {
 			if shared < leastTenders || last < whole.last && l.steps[last].shared == 0 {
 				continue
 			}
-			p := weighed{period: period{first, last}}
+			p := weighed{period{first, last}, 1}
 			if first > 0 {
-				p.weight += inner
+				p.weight *= inner
 			}
 			if last < whole.last {
-				p.weight += inner
+				p.weight *= inner
 			}
-			for _, s := range signals {
-				p.weight += s.support(p.period)
-			}
-			best = max(best, p.weight)
 			periods = append(periods, p)
 		}
 	}
-	var sum float64
-	for i := range periods {
-		periods[i].weight = math.Exp(periods[i].weight - best)
-		sum += periods[i].weight
-	}
-	for i := range periods {
-		periods[i].weight /= sum
-	}
 	return periods
+}
+
+// weigh gives each period its posterior probability, and reports whether conduct in any explains the signals better than
+// none at all does. Where it does not, there is only the whole.
+func (l *timeline) weigh(signals []*signal) (periods []weighed, supported bool) {
+	periods = l.candidates()
+	supports := make([]float64, len(periods))
+	for i, p := range periods {
+		for _, s := range signals {
+			supports[i] += s.support(p.period)
+		}
+	}
+	best := slices.Max(supports)
+	var prior, posterior float64
+	for i := range periods {
+		prior += periods[i].weight
+		periods[i].weight *= math.Exp(supports[i] - best)
+		posterior += periods[i].weight
+	}
+	if best+math.Log(posterior/prior) < math.Log(leastSupport) {
+		return []weighed{{l.whole(), 1}}, false
+	}
+	for i := range periods {
+		periods[i].weight /= posterior
+	}
+	return periods, true
 }
 
 // quantile gives the first and the last step beneath which a share of the probability lies.

@@ -15,6 +15,7 @@ import (
 const (
 	withoutDates     = "too few of their shared tenders have a date"
 	ofOneDate        = "all their tenders have one date"
+	noPeriod         = "no period stands out in their prices, in how their bids lie, or in how often they meet"
 	noneAlike        = "their tenders state no estimate, and the market has too few others of the same category and year"
 	nothingToCompare = "too few tenders before, after or elsewhere show what competition gives"
 )
@@ -107,7 +108,7 @@ func (e *Estimate) HowMuch() string {
 		excess := chance.Digits(paid.Amount*e.Overcharge/(1+e.Overcharge), 2)
 		sums = append(sums, wording.Money(excess, paid.Currency))
 	}
-	if e.basis == price.Amount { // such amounts are mostly prices of one unit, whose sum means nothing
+	if e.basis == price.Amount || len(sums) == 0 { // bare amounts are mostly prices of one unit, whose sum means nothing
 		return text
 	}
 	return text + ", or about " + strings.Join(sums, " and ")
@@ -139,4 +140,15 @@ func (e *Estimate) Basis() string {
 		text += "; the market's tenders of " + strings.Join(years, ", ") + " were left out, since most of them are flagged"
 	}
 	return text
+}
+
+// Sentences say all that there is to say of the estimate.
+func (e *Estimate) Sentences() []string {
+	switch {
+	case e.Known():
+		return []string{e.When(), e.HowMuch(), e.Basis()}
+	case e.undated == e.unpriced:
+		return []string{"neither the dates nor the overcharge can be estimated: " + e.undated}
+	}
+	return []string{e.When(), e.HowMuch()}
 }

@@ -28,6 +28,7 @@ func Firms(ctx context.Context, out Output, book *market.Book, cnn *interaction.
 				Number(float64(f.Tenders)).Number(float64(f.Flagged)).Number(float64(f.Wins)).Text(f.From.String()).Text(f.To.String()).List(f.Groups).
 				List(textsOf(f.CoBidders, func(c tender.CoBidder) string { return c.BidderID })).Text(p.Model)
 		},
+		tail:     func(row *tables.Row, p *tender.Profile) { row.List(p.Aliases) },
 		headings: []string{"FIRM", "NAME", "TENDERS", "FLAGGED", "WINS", "TENDERS' PART", "CNN", "CO-BIDDING"},
 		cells:    firmCells,
 	}.print(out, book)

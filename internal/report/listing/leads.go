@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -15,22 +16,30 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
+const leadNotProof = "A flag is a lead, not proof, and clear means only that the bids give no lead."
+
 // leads prints the firms or the groups of every market, the most suspicious first.
 type leads struct {
 	noun string
 	find func(*market.Review, market.Visit) error
-	// row fills the columns up to stake. That and the rest are the same for both, but for a firm's aliases.
-	columns []string
-	row     func(*tables.Row, *tender.Profile)
+	// named is true of suspects, who are shown even where they cannot be assessed, and whose chances allow for no search.
+	named bool
+	// row fills the columns up to stake, and tail those after ties. The ones between are the same for both.
+	columns   []string
+	row, tail func(*tables.Row, *tender.Profile)
 	// cells gives a table's cells after the market, and the lines beneath them.
 	headings []string
 	cells    func(*tender.Profile) (cells, lines []string)
 }
 
 func (l leads) print(out Output, book *market.Book) (int, error) {
+	return l.printOf(out, book.Reviews())
+}
+
+func (l leads) printOf(out Output, markets iter.Seq[*market.Review]) (int, error) {
 	var all []*tender.Profile
-	for _, name := range book.Markets() {
-		err := l.find(book.Review(name), func(p *tender.Profile, _ *tender.Flag) error {
+	for review := range markets {
+		err := l.find(review, func(p *tender.Profile, _ *tender.Flag) error {
 			all = append(all, p)
 			return nil
 		})
@@ -46,6 +55,8 @@ func (l leads) print(out Output, book *market.Book) (int, error) {
 		return len(all), l.rows(out, all)
 	case len(all) == 0:
 		return 0, nil
+	case l.named:
+		return len(all), l.suspectsTable(out, all)
 	}
 	return len(all), l.table(out, all)
 }
@@ -63,8 +74,16 @@ func (l leads) table(out Output, all []*tender.Profile) error {
 	if n := counts[tender.NotAssessable]; n > 0 {
 		summary += fmt.Sprintf(", %s with too few tenders to assess", wording.Count(n))
 	}
-	_, err := fmt.Fprintf(out.W, "\n%s.\nA flag is a lead, not proof, and clear means only that the bids give no lead. Chances allow for all the comparisons in a market.\n"+
-		"The table shows %s, the flagged first; %s gives all, with their evidence.\n", summary, wording.Count(len(shown)), out.AllRows)
+	_, err := fmt.Fprintf(out.W, "\n%s.\n%s Chances allow for all the comparisons in a market.\n"+
+		"The table shows %s, the flagged first; %s gives all, with their evidence.\n", summary, leadNotProof, wording.Count(len(shown)), out.AllRows)
+	return err
+}
+
+func (l leads) suspectsTable(out Output, all []*tender.Profile) error {
+	if err := l.sheet(all).Print(out.W); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintf(out.W, "\n%s\n", leadNotProof)
 	return err
 }
 
@@ -98,9 +117,7 @@ func (l leads) rows(out Output, all []*tender.Profile) error {
 				List(evidenceTexts(p)).
 				List(textsOf(p.RedFlags, func(f tender.RedFlag) string { return f.Code + " " + f.Text })).List(p.Notes).
 				List(tieTexts(p))
-			if p.Kind == tender.OfFirm {
-				row.List(p.Aliases)
-			}
+			l.tail(&row, p)
 			buf = row.End()
 			if _, err := w.Write(buf); err != nil {
 				return err
