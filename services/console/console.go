@@ -42,7 +42,7 @@ type Console struct {
 	http.Handler
 	bus         *kafka.Bus
 	index       *index.Index
-	source      source
+	source      inquiringSource
 	registry    *registry.Registry
 	uploads     *uploads
 	suggestions suggestionCache
@@ -66,7 +66,7 @@ func Open(ctx context.Context, bus *kafka.Bus, path string) (*Console, error) {
 	if err := c.registry.Sync(ctx); err != nil {
 		return nil, errors.Join(err, x.Close())
 	}
-	c.source = source{x, c.registry}
+	c.source = inquiringSource{source: source{x, c.registry}, inquiries: newInquiries(x)}
 	c.Handler = c.withBuyersPages(oncePerForm(c.routes()))
 	c.ready = bus.Monitor.Await("the console's index is catching up")
 	return c, nil
@@ -81,6 +81,7 @@ func (c *Console) routes() http.Handler {
 		"GET /tenders":         c.tenders,
 		"GET /firm":            c.firm,
 		"GET /group":           c.group,
+		"GET /suspects":        c.suspects,
 		"GET /markets":         c.markets,
 		"GET /market":          c.market,
 		"GET /ranking":         c.ranking,
@@ -132,6 +133,7 @@ func (c *Console) Run(ctx context.Context) error {
 		}
 	})
 	err := running.Wait()
+	c.source.inquiries.close()
 	c.visits.Lock() // the requests in hand finish first
 	defer c.visits.Unlock()
 	c.closed = true

@@ -90,6 +90,9 @@ func (c *Console) explain(r *http.Request, err error) *problem {
 	if p, ok := errors.AsType[*problem](err); ok {
 		return p
 	}
+	if p := inquiryProblem(err); p != nil {
+		return p
+	}
 	if errors.As(err, new(*index.CursorError)) {
 		return mistake("%v", err)
 	}
