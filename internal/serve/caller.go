@@ -43,10 +43,12 @@ func (r Role) check() error {
 type Caller struct {
 	Name string
 	Role Role
+	// CanSignOut is true of a person who typed a secret. A proxy's users sign out at the proxy.
+	CanSignOut bool
 }
 
 // Local is every caller of a loopback listener that has no authentication.
-var Local = Caller{"local", Administrator}
+var Local = Caller{Name: "local", Role: Administrator}
 
 // Is reports whether the caller has at least the given role.
 func (c Caller) Is(least Role) bool { return slices.Contains(includes[c.Role], least) }
@@ -77,7 +79,7 @@ func Require(least Role, next http.Handler) http.Handler {
 
 // Refuse answers with an error: plain text for a browser, and {"error": message} for a program.
 func Refuse(w http.ResponseWriter, r *http.Request, status int, message string) {
-	if strings.Contains(r.Header.Get("Accept"), "text/html") {
+	if wantsPage(r) {
 		http.Error(w, message, status)
 		return
 	}
@@ -85,3 +87,5 @@ func Refuse(w http.ResponseWriter, r *http.Request, status int, message string) 
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(map[string]string{"error": message})
 }
+
+func wantsPage(r *http.Request) bool { return strings.Contains(r.Header.Get("Accept"), "text/html") }

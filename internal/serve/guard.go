@@ -85,9 +85,13 @@ func (g *Guard) open() bool { return g.accounts == nil && len(g.proxies) == 0 }
 func (g *Guard) Protect(least Role, next http.Handler) http.Handler {
 	next = Require(least, next)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if caller, no := g.admit(w.Header(), r); no != nil {
+		caller, no := g.admit(w.Header(), r)
+		switch {
+		case no != nil:
 			Refuse(w, r, no.status, no.message)
-		} else {
+		case caller.CanSignOut && r.Method == http.MethodPost && r.URL.Path == SignOutPath:
+			signOut(w, r)
+		default:
 			next.ServeHTTP(w, r.WithContext(WithCaller(r.Context(), caller)))
 		}
 	})

@@ -21,7 +21,9 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-var whoAmI = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, CallerOf(r)) })
+var whoAmI = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	fmt.Fprintf(w, "{%s %s}", CallerOf(r).Name, CallerOf(r).Role)
+})
 
 // ask returns the caller that a request is taken for, or else its status. It takes headers as names and values
 // in turn, where Method, Host and From set those parts of the request.

@@ -20,6 +20,8 @@ const (
 type throttle struct {
 	mu      sync.Mutex
 	sources map[netip.Prefix]*source
+	// right has a hash of each name and secret that has been let in, so it grows only as accounts are added.
+	right sync.Map
 }
 
 type source struct {
@@ -47,4 +49,11 @@ func (t *throttle) allow(from netip.Addr, name string, now time.Time) bool {
 	}
 	s.known[name] = s.known[name] || s.failures.TokensAt(now) >= 1
 	return s.known[name]
+}
+
+func (t *throttle) noteRight(credentials string) { t.right.LoadOrStore(credentials, true) }
+
+func (t *throttle) wasRight(credentials string) bool {
+	_, was := t.right.Load(credentials)
+	return was
 }
