@@ -18,7 +18,7 @@ const (
 	heldFor              = 30 * time.Minute
 )
 
-// upload is a file and the settings that it was checked with. It never changes: other settings make another upload.
+// upload is a file and the settings that it was last checked with.
 type upload struct {
 	token, owner, name string
 	content            []byte

@@ -20,7 +20,9 @@ const (
 	// formBytes bounds a form that has no file.
 	formBytes = 256 << 10
 	// keptSubmissions is more forms than a team sends in a working day. The oldest is forgotten first.
-	keptSubmissions = 2000
+	keptSubmissions = 1000
+	// keptAnswerBytes is more than any receipt. A longer page, such as the check of a file, has written nothing.
+	keptAnswerBytes = 64 << 10
 )
 
 // readForm fills PostForm.
@@ -72,7 +74,7 @@ func oncePerForm(next http.Handler) http.Handler {
 			}),
 		})
 		a := s.answer()
-		if a.status >= http.StatusBadRequest {
+		if a.status >= http.StatusBadRequest || a.Len() > keptAnswerBytes {
 			known.forget(s)
 		}
 		a.sendTo(w)

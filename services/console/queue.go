@@ -38,21 +38,21 @@ type queuePage struct {
 // Filtered reports whether any flag could be left out.
 func (q *queuePage) Filtered() bool { return q.Filter != index.Filter{Order: q.Order} }
 
-// table is some flags whose amounts may be compared, or all of a section's where they are not ordered by money.
-type table struct {
+// flagTable is some flags whose amounts may be compared, or all of a section's where they are not ordered by money.
+type flagTable struct {
 	Heading string
 	Entries []*index.Entry
 }
 
 // Tables parts a section's flags by the unit of their amounts, where the order is by money.
-func (q *queuePage) Tables(s section) (tables []table) {
+func (q *queuePage) Tables(s section) (tables []flagTable) {
 	for _, e := range s.Entries {
 		heading := ""
 		if q.Order == index.ByStake {
 			heading = headingOf(e.Unit())
 		}
 		if len(tables) == 0 || tables[len(tables)-1].Heading != heading {
-			tables = append(tables, table{Heading: heading})
+			tables = append(tables, flagTable{Heading: heading})
 		}
 		last := &tables[len(tables)-1]
 		last.Entries = append(last.Entries, e)

@@ -1,23 +1,21 @@
 package console
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
 	"time"
 
 	"go.uber.org/zap"
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
+	"github.com/bidscreen/bidscreen/internal/market/groups"
 	"github.com/bidscreen/bidscreen/internal/read"
 	"github.com/bidscreen/bidscreen/internal/read/input"
 	"github.com/bidscreen/bidscreen/internal/report/listing"
@@ -30,16 +28,18 @@ import (
 const publishTimeout = 4 * time.Minute
 
 var errNotHeld = &problem{http.StatusGone, "That file is no longer held", fmt.Sprintf(
-	"it has been published, or was checked again, or waited more than %.0f minutes. If it is not in the queue, upload it again", heldFor.Minutes())}
+	"it has been published, or has waited more than %.0f minutes. If it is not among the publications, upload it again", heldFor.Minutes())}
 
 type uploadPage struct {
+	pickers
 	Form    url.Values
 	Markets []string
 	Limit   int
 	// Held is the token of the file, and Events says what confirming it would publish.
 	Held, File, Hash, Report, Events string
-	// Into names the markets of its tenders.
-	Into, Warnings []string
+	// Into names the markets of its events.
+	Into     string
+	Warnings []string
 }
 
 func (c *Console) showUpload(v *visit, page uploadPage) (err error) {
@@ -69,21 +69,20 @@ func (c *Console) checkUpload(v *visit) error {
 		return err
 	}
 	defer done()
-	u, err := receive(v)
-	if err != nil {
+	u, err := c.receive(v)
+	if errors.Is(err, errNotHeld) {
+		return err
+	} else if err != nil {
 		v.fail(refusal(err))
 		return c.showUpload(v, uploadPage{Form: u.form})
 	}
-	before := c.uploads.take(v.query.Get("held"), u.owner)
-	if u.name == "" && before == nil {
-		v.fail(mistake("choose a file"))
-		return c.showUpload(v, uploadPage{Form: u.form})
-	}
-	if u.name == "" {
-		u.name, u.content = before.name, before.content
-	}
+	return c.showCheck(v, u)
+}
+
+// showCheck holds an upload, and shows how it is understood.
+func (c *Console) showCheck(v *visit, u *upload, warnings ...string) error {
 	c.uploads.hold(u)
-	page := uploadPage{Form: u.form, Held: u.token, File: u.name, Hash: fmt.Sprintf("%x", sha256.Sum256(u.content))}
+	page := uploadPage{pickers: u.pickers(), Form: u.form, Held: u.token, File: u.name, Hash: fmt.Sprintf("%x", sha256.Sum256(u.content)), Warnings: warnings}
 	batch, report, err := u.read()
 	if err == nil {
 		page.Report, err = listing.Check{Model: score.Starter(), Budget: c.registry.Budget()}.Text(v.Context(), batch, report)
@@ -99,36 +98,57 @@ func (c *Console) checkUpload(v *visit) error {
 	if batch.Kind == read.KindBids && len(batch.Verdicts) > 0 {
 		page.Warnings = append(page.Warnings, "Its labels will be published as "+wording.Plural(len(batch.Verdicts), "verdict")+" in your name.")
 	}
-	if err := c.placeBids(batch.Bids, &page); err != nil {
+	known, err := c.countKnown(batch.Bids)
+	if err != nil {
 		return err
+	}
+	if known > 0 { // two buyers' files often number their tenders alike
+		page.Warnings = append(page.Warnings, "The console already has "+wording.Count(known)+
+			" of these tenders, by market and id, and this file would revise them. If they are other tenders, give the file a market of its own.")
 	}
 	if batch.Len() > 0 {
 		page.Events = "these " + string(batch.Kind)
+		page.Into = marketsOf(batch)
+	}
+	if market := u.form.Get("market"); market != "" && batch.Len() > 0 && !goesTo(batch, market) {
+		page.Warnings = append(page.Warnings, fmt.Sprintf("Every row names its own market, so none goes to %.80q. To use that, leave the file's column of markets unread.", market))
 	}
 	return c.showUpload(v, page)
 }
 
-// placeBids says which markets a file's tenders would join, and warns where they would replace others. Two buyers' files
-// often number their tenders alike.
-func (c *Console) placeBids(bids *read.Bids, page *uploadPage) error {
-	markets, known := map[string]bool{}, 0
+// countKnown counts the tenders that have a score already.
+func (c *Console) countKnown(bids *read.Bids) (known int, err error) {
 	for i := range bids.Len() {
-		key := bids.Key(i)
-		has, err := c.index.Scored(key)
+		has, err := c.index.Scored(bids.Key(i))
 		if err != nil {
-			return err
+			return 0, err
 		}
-		markets[key.Market] = true
 		if has {
 			known++
 		}
 	}
-	page.Into = slices.Sorted(maps.Keys(markets))
-	if known > 0 {
-		page.Warnings = append(page.Warnings, "The console already has "+wording.Count(known)+
-			" of these tenders, by market and id, and this file would revise them. If they are other tenders, give the file a market of its own.")
+	return known, nil
+}
+
+// namedMarkets is how many of a file's markets a page names.
+const namedMarkets = 10
+
+// marketsOf words the markets that a batch's events go to.
+func marketsOf(batch *read.Batch) string {
+	markets, _ := batch.Outline()
+	switch {
+	case slices.Contains(markets, ""): // as a link may
+		return "every market"
+	case len(markets) == 1:
+		return "the market " + markets[0]
 	}
-	return nil
+	return wording.Plural(len(markets), "market") + ": " + groups.List(markets, namedMarkets)
+}
+
+func goesTo(batch *read.Batch, typed string) bool {
+	market, _ := tender.NormalizeMarket(typed) // the file was read with it
+	markets, _ := batch.Outline()
+	return slices.Contains(markets, market)
 }
 
 func refusal(err error) *problem {
@@ -142,87 +162,46 @@ func refusal(err error) *problem {
 	return p
 }
 
-// adviseOnForm names the field of the upload form that mends a trouble.
-func adviseOnForm(e *input.SettingError) string {
-	switch e.Trouble {
-	case input.DecimalUnclear, input.AmountUnclear:
-		return e.Cause + "; choose the Decimal mark"
-	case input.DateOrderUnclear:
-		return e.Cause + "; choose the Order of dates"
-	case input.EncodingUnclear, input.EncodingInvalid:
-		return e.Cause + "; give an Encoding such as windows-1252, or save the file as UTF-8"
-	case input.ColumnsMissing, input.ColumnUnclear:
-		advice := "; under Columns, write " + strings.Join(e.Fields, "=HEADER and ") + "=HEADER"
-		if e.Sheets != "" {
-			advice += ", or give one of " + e.Sheets + " as the Sheet"
-		}
-		if e.MayBeWide {
-			advice += "; if each bidder has its own columns, choose the Shape wide instead"
-		}
-		return e.Cause + advice
-	case input.ShapeUnclear:
-		return e.Cause + "; under Columns, write item=HEADER, lot_id=HEADER, round=HEADER or variant=HEADER, or choose the Shape"
-	case input.PriceUnclear:
-		return e.Cause + "; under Columns, write unit_price=HEADER or amount=HEADER"
-	case input.ColumnUnreadable:
-		return e.Cause + " (under Columns, " + e.Fields[0] + "= leaves the column unread)"
-	case input.LotsUnnamed:
-		return e.Cause + "; if these are lots, write lot_id=HEADER under Columns"
-	case input.SheetUnclear:
-		return e.Cause + "; give one as the Sheet"
-	case input.SheetInvalid:
-		return e.Cause + "; the sheets are " + e.Sheets
-	}
-	return e.Cause
-}
-
-// receive reads the form into memory, so that no confidential file is left on a disk.
-func receive(v *visit) (*upload, error) {
-	u := &upload{owner: v.frame.Caller.Name, form: url.Values{}}
+// receive returns the file in a visit's form, or else the held one that it names, with the form's settings. Those of one file are never
+// carried over to another. It reads the form into memory, so that no confidential file is left on a disk.
+func (c *Console) receive(v *visit) (*upload, error) {
+	u := &upload{owner: v.frame.Caller.Name}
 	const limit = uploadBytes + formBytes
 	if v.ContentLength > limit {
 		return u, &http.MaxBytesError{Limit: limit}
 	}
 	v.Body = http.MaxBytesReader(v.w, v.Body, limit)
-	if err := v.ParseMultipartForm(limit); err != nil {
+	if err := v.ParseMultipartForm(limit); err != nil && !errors.Is(err, http.ErrNotMultipart) {
 		return u, err
-	}
-	for _, name := range []string{"kind", "market", "column", "shape", "sheet", "encoding", "decimal", "date-order"} {
-		value := strings.TrimSpace(v.PostFormValue(name))
-		if len(value) > noteRunes {
-			return u, fmt.Errorf("the setting %s is longer than %d bytes", name, noteRunes)
-		}
-		u.form.Set(name, value)
 	}
 	file, header, err := v.FormFile("file")
-	if errors.Is(err, http.ErrMissingFile) {
-		return u, nil
-	} else if err != nil {
-		return u, err
+	if err != nil && v.query.Get("held") != "" {
+		held, _, err := c.heldWithSettings(v)
+		return cmp.Or(held, u), err
+	}
+	var unusable error
+	u.form, unusable = settingsIn(v.PostForm, nil)
+	if err != nil {
+		return u, errors.New("choose a file")
 	}
 	defer file.Close()
+	if unusable != nil {
+		return u, unusable
+	}
 	u.name, u.content = fmt.Sprintf("%.200s", header.Filename), make([]byte, header.Size)
 	_, err = io.ReadFull(file, u.content)
 	return u, err
 }
 
-// read gives the same batch each time, so what is published is what was checked.
-func (u *upload) read() (*read.Batch, *read.Report, error) {
-	get := u.form.Get
-	options := read.Options{
-		Market: get("market"), Columns: map[string]string{}, Sheet: get("sheet"), Encoding: get("encoding"), Decimal: get("decimal"), DateOrder: get("date-order"),
-		Shape: read.Shape(get("shape")), Labels: true, SkipBadRows: true, MaxBytes: expandedBytes, Report: &read.Report{}, Advise: adviseOnForm,
+// heldWithSettings takes the upload that a visit names, and gives it the settings in the visit's form.
+func (c *Console) heldWithSettings(v *visit) (u *upload, changed bool, err error) {
+	u = c.uploads.take(v.query.Get("held"), v.frame.Caller.Name)
+	if u == nil {
+		return nil, false, errNotHeld
 	}
-	for line := range strings.Lines(get("column")) {
-		line = strings.TrimSpace(line)
-		if ours, theirs, found := strings.Cut(line, "="); found {
-			options.Columns[strings.TrimSpace(ours)] = strings.TrimSpace(theirs)
-		} else if line != "" {
-			return nil, nil, fmt.Errorf("write each column as in amount=Importe, not as %.80q", line)
-		}
-	}
-	batch, err := read.ReadBatch(cmp.Or(read.Kind(get("kind")), read.KindBids), []read.Source{{Name: u.name, Reader: bytes.NewReader(u.content)}}, options)
-	return batch, options.Report, err
+	checked := u.form.Encode()
+	u.form, err = settingsIn(v.PostForm, u.form)
+	return u, u.form.Encode() != checked, err
 }
 
 func (c *Console) publishUpload(v *visit) error {
@@ -231,13 +210,21 @@ func (c *Console) publishUpload(v *visit) error {
 		return err
 	}
 	defer done()
-	u := c.uploads.take(v.query.Get("held"), v.frame.Caller.Name)
-	if u == nil {
-		return errNotHeld
+	if err := v.readForm(); err != nil {
+		return err
+	}
+	u, changed, err := c.heldWithSettings(v)
+	if errors.Is(err, errNotHeld) {
+		return err
+	} else if err != nil {
+		return refusal(err)
+	}
+	if changed {
+		return c.showCheck(v, u, "Nothing is published yet: the settings were changed, so this is a new check.")
 	}
 	batch, _, err := u.read()
 	if err != nil {
-		return refusal(err)
+		return c.showCheck(v, u)
 	}
 	for i := range batch.Verdicts { // a file can name anyone, so the record also says who vouched for it
 		if verdict := &batch.Verdicts[i]; verdict.DecidedBy == "" {
@@ -261,6 +248,6 @@ func (c *Console) publishUpload(v *visit) error {
 	c.bus.Log.Info("file published", zap.String("by", u.owner), zap.String("file", u.name), zap.Int("events", batch.Len()))
 	return v.show("published", "/upload", "Published", struct {
 		kafka.Receipt
-		File string
-	}{receipt, u.name})
+		File, Into string
+	}{receipt, u.name, marketsOf(batch)})
 }
