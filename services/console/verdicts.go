@@ -2,6 +2,7 @@ package console
 
 import (
 	"context"
+	"math"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -15,19 +16,58 @@ import (
 
 const noteRunes = 10000
 
-func (c *Console) verdicts(v *visit) error {
-	if !v.query.Has("kind") {
-		return c.showList(v, "verdicts", "Verdicts", index.VerdictsOn(report.MarketRef(v.query.Get("market"))))
+// verdicts lists those of a market, or on the tender or the firm that a visit names.
+func (c *Console) verdicts(v *visit) (err error) {
+	page := struct {
+		Verdicts []report.Verdict
+		Market   string
+		Markets  []string
+		Paging   paging
+	}{Market: v.query.Get("market")}
+	on := &report.Entry{Ref: report.MarketRef(page.Market)}
+	if v.query.Has("kind") {
+		if on, err = c.source.Entry(report.RefOf("", v.query)); err != nil {
+			return err
+		}
 	}
-	on, err := c.source.Entry(report.RefOf("", v.query))
+	list, err := c.index.ListOf(on, index.VerdictsOn, v.query.Get("after"), pageSize)
 	if err != nil {
 		return err
 	}
-	page, err := c.index.ListOf(on, index.VerdictsOn, v.query.Get("after"), pageSize)
-	if err != nil {
+	page.Paging = v.paging(list.Next)
+	if page.Verdicts, err = c.withReplacedMarked(list.Entries); err != nil {
 		return err
 	}
-	return c.showPage(v, "verdicts", "Verdicts", page)
+	if page.Markets, err = c.index.Markets(); err != nil {
+		return err
+	}
+	return v.show("verdicts", "/verdicts", "Verdicts", page)
+}
+
+// withReplacedMarked weighs each of some verdicts against the whole record of its subject.
+func (c *Console) withReplacedMarked(entries []*index.Entry) (verdicts []report.Verdict, err error) {
+	weighed := map[report.Ref]report.Verdict{}
+	for _, e := range entries {
+		if _, done := weighed[e.Ref]; done {
+			continue
+		}
+		weighed[e.Ref] = report.Verdict{Verdict: e.Verdict} // in case it has just been withdrawn
+		subject, err := c.source.Entry(report.SubjectOf(e.Verdict))
+		if err != nil {
+			return nil, err
+		}
+		record, err := c.index.ListOf(subject, index.VerdictsOn, "", math.MaxInt32)
+		if err != nil {
+			return nil, err
+		}
+		for i, marked := range markReplaced(record.Entries) {
+			weighed[record.Entries[i].Ref] = marked
+		}
+	}
+	for _, e := range entries {
+		verdicts = append(verdicts, weighed[e.Ref])
+	}
+	return verdicts, nil
 }
 
 func (c *Console) giveVerdict(v *visit) error {

@@ -55,3 +55,19 @@ func TestPagesShowWhichVerdictsHold(t *testing.T) {
 	give("part", tender.Verdict{Key: firm, BidderID: "A", From: year(2020)})
 	await(report.FirmRef(plain.market, "A"), "part wide [narrow]")
 }
+
+func TestTheListOfVerdictsMarksThoseThatWereReplaced(t *testing.T) {
+	d := full(t, plain)
+	d.post(verdictOnT1, "label", "collusive", "note", "note-final")
+	for _, given := range [][2]string{{"2015-01-01", "narrow"}, {"2010-01-01", "wide"}, {"2020-01-01", "part"}} {
+		time.Sleep(time.Millisecond) // verdicts of one instant stand side by side
+		d.post("/verdicts?kind=firm&market=roads&id=A", "label", "collusive", "from", given[0], "note", "note-"+given[1])
+	}
+	var got []string
+	for _, row := range strings.Split(d.get("/verdicts"), "<tr")[2:] {
+		got = append(got, fmt.Sprint(regexp.MustCompile(`note-\w+`).FindString(row), ":", strings.Contains(row, "<small>replaced")))
+	}
+	if want := "note-part:false note-wide:false note-narrow:true note-final:false :true"; strings.Join(got, " ") != want {
+		t.Errorf("the page has %v", got)
+	}
+}

@@ -9,9 +9,6 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
-// letterBytes is how much of a dead letter's event is kept.
-const letterBytes = 400
-
 // bytesOf returns the bytes to keep of an event: its record's, if it came from one.
 func bytesOf[T any](b *Batch, topic *wire.Topic[T], event *T, r kafka.Record) []byte {
 	if r.Value != nil {
@@ -97,18 +94,6 @@ func (b *Batch) unlikelyWinner(u *tender.UnlikelyWinner, r kafka.Record) {
 		c.body = r.Value
 		c.At = r.Time
 	}
-}
-
-func (b *Batch) deadLetter(d *wire.DeadLetter, r kafka.Record) {
-	c := b.change(report.Ref{Kind: letter, ID: wire.DeadLetters.Key(d)})
-	d.Key = nil
-	if len(d.Value) > letterBytes {
-		d.Value = d.Value[:letterBytes]
-		d.Truncated = true
-	}
-	c.Letter = d
-	c.body = bytesOf(b, wire.DeadLetters, d, kafka.Record{})
-	c.position = r.Offset
 }
 
 func (b *Batch) retraining(event *wire.Retraining, r kafka.Record) {
