@@ -2,9 +2,6 @@ package index
 
 import (
 	"context"
-	"database/sql"
-	"math"
-	"slices"
 	"time"
 
 	"github.com/bidscreen/bidscreen/internal/identity"
@@ -40,11 +37,7 @@ func (x *Index) Links(market, after string, limit int) (Page, error) {
 
 // IdentityLinks returns the links of same and distinct that stand in a market.
 func (x *Index) IdentityLinks(market string) ([]tender.Link, error) {
-	page, err := x.list(x.readers, []List{identityLinksIn(market), identityLinksIn("")}, "", math.MaxInt32)
-	var links tender.Links
-	for _, e := range slices.Backward(page.Entries) {
-		links.Add(*e.Link)
-	}
+	links, err := x.linksOf(identityLinksIn(market), identityLinksIn(""))
 	return links.In(market), err
 }
 
@@ -66,20 +59,10 @@ func (x *Index) AwaitLinks(ctx context.Context, end int64) error {
 // Bidders reads all of a market's tenders, and returns the bidders that they name.
 func (x *Index) Bidders(ctx context.Context, market string) (map[identity.Bidder]bool, error) {
 	bidders := map[identity.Bidder]bool{}
-	prefix := tender.Join(string(report.KindTender), market, "")
-	var s tender.Score
-	err := x.readers.each(func(rows *sql.Rows) error {
-		var body sql.RawBytes
-		if err := rows.Scan(&body); err != nil {
-			return err
-		}
-		if err := wire.Scores.Decode(ctx, x.config.Codec, body, &s); err != nil {
-			return err
-		}
+	err := x.EachScore(ctx, market, func(s *tender.Score) {
 		for b := range history.BiddersOf(s.Bids) {
 			bidders[b] = true
 		}
-		return ctx.Err()
-	}, "SELECT body FROM entries WHERE key >= ?1 AND key < ?1 || x'ff' AND length(body) > 0", prefix)
+	})
 	return bidders, err
 }
