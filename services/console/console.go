@@ -93,7 +93,7 @@ func (c *Console) routes() http.Handler {
 		"GET /audit/tender":    c.auditTender,
 		"POST /audit/tender":   c.giveAuditVerdict,
 		"GET /models":          c.models,
-		"GET /dead-letters":    c.deadLetters,
+		"GET /dead-letters":    c.listLetters,
 		"GET /upload":          c.uploadForm,
 		"POST /upload":         onceReceived(c.checkUpload),
 		"POST /upload/publish": c.publishUpload,
@@ -104,6 +104,7 @@ func (c *Console) routes() http.Handler {
 	} {
 		mux.Handle(pattern, c.serve(h))
 	}
+	mux.Handle("GET /models/rollback", serve.Require(serve.Administrator, c.serve(c.askToRollBack)))
 	mux.Handle("POST /models/{change}", serve.Require(serve.Administrator, c.serve(c.changeModel)))
 	mux.Handle("GET /withdraw", serve.Require(serve.Administrator, c.serve(c.askToWithdraw)))
 	mux.Handle("POST /withdraw", serve.Require(serve.Administrator, c.serve(c.withdraw)))
@@ -111,7 +112,7 @@ func (c *Console) routes() http.Handler {
 		http.ServeContent(w, r, "console.css", time.Time{}, strings.NewReader(report.Stylesheet))
 	})
 	mux.Handle("GET /static/{file}", http.FileServerFS(pages.Static))
-	mux.HandleFunc("GET /changes", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, c.index.Changes()) })
+	mux.HandleFunc("GET /changes", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, c.changes()) })
 	return mux
 }
 

@@ -176,33 +176,3 @@ func (c *Console) notice(v *visit) error {
 	}
 	return v.show("notice", "/recommendations", "Notice "+e.Name(), e)
 }
-
-func (c *Console) recommendations(v *visit) error {
-	return c.showList(v, "recommendations", "Recommendations", index.Notices(v.query.Get("market")))
-}
-
-func (c *Console) deadLetters(v *visit) error {
-	return c.showList(v, "dead-letters", "Dead letters", index.DeadLetters)
-}
-
-// showList shows a page of a list that has an entry in the menu, and a template of the same name.
-func (c *Console) showList(v *visit, name, title string, list index.List) error {
-	page, err := c.index.List(list, v.query.Get("after"), pageSize)
-	if err != nil {
-		return err
-	}
-	return c.showPage(v, name, title, page)
-}
-
-func (c *Console) showPage(v *visit, name, title string, page index.Page) error {
-	markets, err := c.index.Markets()
-	if err != nil {
-		return err
-	}
-	return v.show(name, "/"+name, title, struct {
-		Entries []*index.Entry
-		Market  string
-		Markets []string
-		Paging  paging
-	}{page.Entries, v.query.Get("market"), markets, v.paging(page.Next)})
-}

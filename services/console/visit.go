@@ -72,7 +72,7 @@ func (c *Console) serve(h handler) http.Handler {
 		v.frame = pages.Frame{Caller: serve.CallerOf(r)}
 		if v.frame.Investigates() {
 			v.frame.Behind = c.index.Behind()
-			v.frame.Changes = c.index.Changes()
+			v.frame.Changes = c.changes()
 			v.frame.Done = confirmations[v.query.Get("done")]
 		}
 		if err := h(v); err != nil {
