@@ -67,6 +67,7 @@ type worker struct {
 	covered, next, historyEnd int64
 
 	passed, looked, scored time.Time
+	owed                   time.Time     // when the first score came that no pass has covered
 	cost                   time.Duration // of the last pass that had work to do
 }
 
@@ -102,6 +103,9 @@ func (w *worker) handle(ctx context.Context, scores []event, out *kafka.Outbox) 
 		}
 	}
 	w.scored = time.Now()
+	if w.covered == w.next {
+		w.owed = w.scored
+	}
 	for i := range scores {
 		flag := w.add(&scores[i])
 		if flag == nil || w.wasSent(scores[i].Record.Offset, flag) {
@@ -141,17 +145,18 @@ func (w *worker) settle(ctx context.Context, caughtUp bool, out *kafka.Outbox) (
 
 func (w *worker) due(caughtUp bool) bool {
 	waited := time.Since(w.passed)
+	flowed := min(waited, time.Since(w.owed)) // or a flood after a quiet time would begin with a pass
 	switch {
 	case !caughtUp && w.next < w.historyEnd:
 		return false
 	case w.covered == w.next:
 		return time.Since(w.looked) >= lookEvery && waited >= pauseFactor*w.cost
 	case caughtUp && time.Since(w.scored) < lull:
-		return waited >= leastPauseFlowing+pauseFactorIfBusy*w.cost
+		return flowed >= leastPauseFlowing+pauseFactorIfBusy*w.cost
 	case caughtUp:
 		return waited >= leastPause+pauseFactor*w.cost
 	}
-	return waited >= leastPauseBehind+pauseFactorIfBusy*w.cost
+	return flowed >= leastPauseBehind+pauseFactorIfBusy*w.cost
 }
 
 func (w *worker) start(ctx context.Context) {
