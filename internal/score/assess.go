@@ -101,9 +101,10 @@ const batchSize = 512
 
 // batch holds the tenders that wait for a forest, which is faster on many at once.
 type batch struct {
-	places []int
-	rows   []float32
-	votes  [batchSize]float64
+	places  []int
+	rows    []float32
+	votes   [batchSize]float64
+	credits []float64
 }
 
 var batches = sync.Pool{New: func() any { return new(batch) }}
@@ -133,13 +134,25 @@ func (j *judge) assess(records []*tender.Features, out []tender.Score) {
 		return
 	}
 	j.learned.forest.ScoreBatch(b.rows, b.votes[:len(b.places)])
+	// The flagged ones move to the front, to be explained together.
+	width, flagged := len(j.learned.columns), 0
 	for k, i := range b.places {
-		r, a := records[i], &out[i].Assessment
-		a.Notes = j.forestNotes.after(r.Notes)
+		a := &out[i].Assessment
+		a.Notes = j.forestNotes.after(records[i].Notes)
 		if j.decide(a, j.learned.score(b.votes[k]), j.threshold) {
-			e := gather(r, j.baseline)
-			j.explainForest(r, &e, a)
+			b.places[flagged] = i
+			copy(b.rows[flagged*width:], b.rows[k*width:][:width])
+			flagged++
 		}
+	}
+	if flagged == 0 {
+		return
+	}
+	b.credits = slices.Grow(b.credits[:0], flagged*width)[:flagged*width]
+	j.learned.forest.ContributionsBatch(b.rows[:flagged*width], b.credits)
+	for k, i := range b.places[:flagged] {
+		e := gather(records[i], j.baseline)
+		j.explainForest(records[i], &e, b.credits[k*width:][:width], &out[i].Assessment)
 	}
 }
 

@@ -55,7 +55,7 @@ func (o Openings) Opening(i int, into *tender.Opening) int64 {
 func (o Openings) Outline(i int, into *tender.Opening) int64 { return o.Opening(i, into) }
 
 const (
-	chunkTenders = 256
+	chunkTenders = batchSize
 	// A chunk ends early at about this many subgroups, so that large tenders spread over the cores.
 	chunkSubgroups = 1 << 20
 )

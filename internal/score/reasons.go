@@ -60,12 +60,9 @@ func closest(p *screens.Predictors) int {
 }
 
 // explainForest names the predictors that added most to the forest's vote, the strongest of each aspect. It passes over
-// those that an investigator could not check: one that is undefined, or a price that is not high.
-func (j *judge) explainForest(r *tender.Features, e *evidence, a *tender.Assessment) {
+// those that an investigator could not check: one that is undefined, or a price that is not high. It uses up the credits.
+func (j *judge) explainForest(r *tender.Features, e *evidence, credits []float64, a *tender.Assessment) {
 	l, p := j.learned, &r.Predictors
-	var space [predictorCount]float32
-	credits := make([]float64, len(l.columns))
-	l.forest.Contributions(l.appendRow(space[:0], r, e), credits)
 	a.Reasons = append(make([]string, 0, mostDrivers+3), fmt.Sprintf(
 		"it is more like the tenders that were found collusive than %.0f%% of the competitive ones are", math.Floor(100*a.Score)))
 	for len(a.Drivers) < mostDrivers {

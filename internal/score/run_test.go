@@ -4,12 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/bidscreen/bidscreen/internal/score"
+	"github.com/bidscreen/bidscreen/internal/testenv"
 	"github.com/bidscreen/bidscreen/pkg/simulate"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
@@ -52,6 +55,38 @@ func TestParallelPassesGiveWhatOneTenderAtATimeGives(t *testing.T) {
 	})
 	if err != nil || next != len(openings) {
 		t.Fatalf("after %d tenders: %v", next, err)
+	}
+}
+
+func TestUnassessableNamesTheTendersThatScoringWould(t *testing.T) {
+	const tenders = 600
+	openings := simulatedOpenings(simulate.Config{Tenders: tenders})
+	awkward := simulatedOpenings(simulate.Config{Tenders: tenders, Seed: 2})
+	for i := range awkward {
+		switch o := &awkward[i]; i % 10 {
+		case 0:
+			o.AwardRule = "average-bid"
+		case 1:
+			o.Offers = 50
+		case 2:
+			o.Offers, o.Estimate = 50, math.NaN()
+		case 3:
+			o.Standing = tender.Cancelled
+		}
+	}
+	for kinds, run := range map[int]*score.Run{1: {Tenders: openings}, 4: {Tenders: awkward}} {
+		got, want, reasons := map[tender.Key]string{}, map[tender.Key]string{}, map[string]bool{}
+		testenv.Must(t, run.Unassessable(t.Context(), score.Starter(), score.DefaultBudget, func(k tender.Key, reason string) { got[k] += reason }))
+		testenv.Must(t, run.Assessments(t.Context(), score.Starter(), score.DefaultBudget, func(_ int, s *tender.Score) error {
+			if s.Status == tender.NotAssessable {
+				want[s.Key] = strings.Join(s.Reasons, "; ")
+				reasons[want[s.Key]] = true
+			}
+			return nil
+		}))
+		if diff := cmp.Diff(want, got); diff != "" || len(reasons) != kinds {
+			t.Errorf("the reasons are %v, and should be %d: %s", reasons, kinds, diff)
+		}
 	}
 }
 

@@ -161,28 +161,61 @@ func (f *Forest) leafShares(leaves []uint32) []uint64 {
 // classes, the credits are 0 and the base is NaN.
 func (f *Forest) Contributions(row []float32, out []float64) (base float64) {
 	var buffer [stackKeys]int32
-	keys := f.keys(&buffer, row)
-	mustHave("out", len(out), f.width)
+	return f.credit(f.keys(&buffer, row), out)
+}
+
+// ContributionsBatch is Contributions for several rows, and quicker. Out has a place for each value of rows.
+func (f *Forest) ContributionsBatch(rows []float32, out []float64) (base float64) {
+	mustHave("the batch", len(rows), len(rows)/f.width*f.width)
+	keys := make([]int32, 2*len(rows))
+	fillKeys(keys, rows)
+	return f.credit(keys, out)
+}
+
+// credit takes all the rows through one tree before the next, so that each tree is brought into the cache once.
+func (f *Forest) credit(keys []int32, out []float64) (base float64) {
+	mustHave("out", len(out), len(keys)/2)
 	clear(out)
 	if f.classes != 2 {
 		return math.NaN()
 	}
-	var lanes [64]uint32 // trees that are walked in turns, so that their loads overlap
-	for roots := range slices.Chunk(f.roots, len(lanes)) {
-		for active := lanes[:copy(lanes[:], roots)]; len(active) > 0; {
-			kept := uint32(0)
-			for _, at := range active {
-				n := &f.nodes[at]
-				next := n.next(keys)
-				out[n.predictor()] += float64(int64(f.nodes[next].share) - int64(n.share))
-				active[kept] = next
-				kept += bit(!f.nodes[next].isLeaf())
+	var room [creditLanes]creditWalk
+	walks := room[:0]
+	for _, root := range f.roots {
+		for start := 0; start < len(keys); start += 2 * f.width {
+			for len(walks) == len(room) {
+				walks = f.stepCredits(walks, keys, out)
 			}
-			active = active[:kept]
+			walks = append(walks, creditWalk{root, uint32(start)})
 		}
+	}
+	for len(walks) > 0 {
+		walks = f.stepCredits(walks, keys, out)
 	}
 	for p := range out {
 		out[p] /= float64(len(f.roots)) * one
 	}
 	return mean(f.sumShares(f.roots), len(f.roots))
+}
+
+// creditLanes is how many walks go on in turns, so that their loads overlap.
+const creditLanes = 64
+
+// creditWalk is a row, by where its keys start, at a node.
+type creditWalk struct{ at, start uint32 }
+
+// stepCredits takes a step of each walk, and returns those that go on. The credits are whole numbers, so their sums are
+// exact in any order.
+func (g *treeSet) stepCredits(walks []creditWalk, keys []int32, out []float64) []creditWalk {
+	nodes, kept := g.nodes, uint32(0)
+	for _, w := range walks {
+		n := &nodes[w.at]
+		slot := w.start + n.slot
+		next := n.child + bit(keys[slot] > n.threshold)
+		reached := &nodes[next]
+		out[slot/2] += float64(int64(reached.share) - int64(n.share))
+		walks[kept] = creditWalk{next, w.start}
+		kept += bit(!reached.isLeaf())
+	}
+	return walks[:kept]
 }

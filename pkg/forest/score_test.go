@@ -46,9 +46,14 @@ func TestEveryWayOfScoringAgreesWithAPlainWalk(t *testing.T) {
 		trees, fresh := treesOf(f), simulate(5, c.rows, c.width, 2)
 		batch, credit := make([]float64, c.rows), make([]float64, c.width)
 		f.ScoreBatch(fresh.Rows, batch)
+		credits := make([]float64, len(fresh.Rows))
+		f.ContributionsBatch(fresh.Rows, credits)
 		for i := range batch {
 			want, wantCredit, _ := walk(trees, fresh.row(i))
 			got, sum := f.Score(fresh.row(i)), f.Contributions(fresh.row(i), credit)
+			if !slices.Equal(credit, credits[i*c.width:][:c.width]) {
+				t.Fatalf("%+v, row %d: the credits differ in a batch", c, i)
+			}
 			for _, part := range credit {
 				sum += part
 			}
