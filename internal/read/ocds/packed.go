@@ -1,6 +1,9 @@
 package ocds
 
-import "slices"
+import (
+	"encoding/binary"
+	"slices"
+)
 
 // packedRelease is a release that waits for the end of the input, since a later one may revise it. As one text it
 // takes a fraction of the memory, and the collector need not look into it.
@@ -35,31 +38,42 @@ func (s *packedRelease) unpack(r *release) *release {
 }
 
 func (p *packer) count(n int) int {
-	if !p.unpacking {
-		for rest := n; ; rest >>= 7 {
-			if rest < 0x80 {
-				p.out = append(p.out, byte(rest))
-				return n
-			}
-			p.out = append(p.out, byte(rest)|0x80)
-		}
+	if p.unpacking {
+		return p.readCount()
 	}
-	n = 0
-	for shift, more := 0, true; more; shift, p.at = shift+7, p.at+1 {
-		n, more = n|int(p.in[p.at]&0x7f)<<shift, p.in[p.at] >= 0x80
-	}
+	p.out = binary.AppendUvarint(p.out, uint64(n))
 	return n
 }
 
-func (p *packer) texts(texts ...*string) {
-	for _, text := range texts {
-		switch n := p.count(len(*text)); {
-		case !p.unpacking && n > 0:
-			p.out = append(p.out, *text...)
-		case p.unpacking && (n > 0 || *text != ""):
-			*text, p.at = p.in[p.at:p.at+n], p.at+n
+func (p *packer) readCount() (n int) {
+	for shift := 0; ; shift += 7 {
+		c := p.in[p.at]
+		p.at++
+		n |= int(c&0x7f) << (shift & 63)
+		if c < 0x80 {
+			return n
 		}
 	}
+}
+
+func (p *packer) texts(texts ...*string) {
+	if p.unpacking {
+		for _, text := range texts {
+			if n := p.readCount(); n > 0 || *text != "" {
+				*text = p.in[p.at : p.at+n]
+				p.at += n
+			}
+		}
+		return
+	}
+	out := p.out
+	for _, text := range texts {
+		out = binary.AppendUvarint(out, uint64(len(*text)))
+		if *text != "" {
+			out = append(out, *text...)
+		}
+	}
+	p.out = out
 }
 
 func (p *packer) flag(flag *bool) {

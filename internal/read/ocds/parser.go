@@ -20,6 +20,7 @@ type parser struct {
 	packer packer
 	file   *file
 	spare  []*release // to be filled again
+	listed []org      // room for the lists of the release being read
 	// counted is called for each release as it is read.
 	counted func()
 }
@@ -62,6 +63,7 @@ func (p *parser) document(all []found, isCompiled bool) []found {
 	}
 	own.compiled = own.compiled || isCompiled
 	f := found{packed: p.packer.pack(own), ocid: strings.Clone(own.ocid), bids: len(own.bids) + len(own.auctioned)}
+	p.listed = p.listed[:0]
 	if links && own.ocid == "" {
 		f.fault = "the record only links to this release, and has no compiledRelease; download the releases themselves"
 	}

@@ -12,13 +12,15 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-func (p *parser) orgs() (list []org) {
+// orgs gives a list that is valid until the release is packed.
+func (p *parser) orgs() []org {
+	start := len(p.listed)
 	p.Each(func() {
-		if o := p.listedParty().org; o.stated() {
-			list = append(list, o)
+		if y := p.listedParty(); y.stated() {
+			p.listed = append(p.listed, y.org)
 		}
 	})
-	return list
+	return slices.Clip(p.listed[start:])
 }
 
 // known reads an id or a name. One that only says that there is none is null.

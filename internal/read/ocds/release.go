@@ -83,8 +83,7 @@ func (m money) read() (x float64, currency, flaw string) {
 		n, mark = spelling.ParseNumber(m.amount), m.from.file.decimal
 	}
 	x, ok := n.In(mark)
-	stated, _ := spelling.Currency(m.currency)
-	currency, same := spelling.SameCurrency(stated, n.Currency)
+	currency, same := spelling.SameCurrency(spelling.CurrencyCode(m.currency), n.Currency)
 	switch {
 	case !same:
 		flaw = input.Quote(m.amount) + " is not in the stated currency, " + input.Quote(m.currency)

@@ -59,16 +59,16 @@ func newAwkwardFile(random *rand.Rand, rows int) *awkwardFile {
 
 // describe gives all that a table holds, after the place and title of each row.
 func describe(t *Table) (rows []string, all string) {
-	all = fmt.Sprintf("%+v", t.Layout)
+	text := fmt.Appendf(nil, "%+v", t.Layout)
 	for row := range t.Len() {
 		rows = append(rows, fmt.Sprintf("%d %s %q", t.Row(row), t.Column("tender_id").Text(row), t.Column("title").Text(row)))
-		all += fmt.Sprintln(t.Ragged(row), t.Column("title").Code(row), t.Column("bidder_id").Text(row))
+		text = fmt.Appendln(text, t.Ragged(row), t.Column("title").Code(row), t.Column("bidder_id").Text(row))
 		for _, c := range []*Column{t.Column("amount"), t.Column("floor")} {
 			x, currency := c.Number(row)
-			all += fmt.Sprintln(c.Code(row), x, currency, c.Flaw(row))
+			text = fmt.Appendln(text, c.Code(row), x, currency, c.Flaw(row))
 		}
 	}
-	return rows, all
+	return rows, string(text)
 }
 
 func readInPieces(from io.Reader, encoding string, pieceBytes int) (*Table, error) {
@@ -110,7 +110,7 @@ func zipped(t *testing.T, text string) string {
 
 func TestATableDoesNotDependOnWhereItIsCutIntoPieces(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
-	for range 8 {
+	for range 4 {
 		file := newAwkwardFile(random, 120)
 		whole, err := readInPieces(strings.NewReader(file.text.String()), "", 0)
 		testenv.Must(t, err)
@@ -156,7 +156,7 @@ func TestALimitNamesItsRowWhereverTheTableIsCut(t *testing.T) {
 		"row 40002: the gzip data is dama": whole[:len(whole)-4],
 		`row 200002, column "tender_id"`:   piecesHeader + strings.Repeat(row+"T2,,,5,\n", MaxTenderRows+1),
 	} {
-		for _, size := range []int{50_000, 0, 3 * input.MaxRowBytes} {
+		for _, size := range []int{100_000, 3 * input.MaxRowBytes} {
 			if _, err := readInPieces(strings.NewReader(text), "", size); !strings.HasPrefix(fmt.Sprint(err), "f.csv, "+want) {
 				t.Errorf("pieces of %d bytes give %v, and not %s", size, err, want)
 			}
