@@ -37,7 +37,7 @@ func typeOf(name string, kind jx.Type) *columnType {
 		return booleans
 	}
 	switch name {
-	case "date", "from", "to", "opened":
+	case "date", "from", "to", "opened", "began", "ended":
 		return dates
 	case "at", "published":
 		return timestamps
