@@ -1,16 +1,18 @@
 """The five red flags beside Cardinal's `indicators`, which must raise them on the very same tenders and firms."""
 
 import json
+import os
 import random
 import shutil
 import subprocess
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from frame import ROOT, Bench, DisagreementError, MissingDataError, Row, seconds
+from frame import ROOT, Bench, DisagreementError, MissingDataError, Row, paired, seconds
 
 VERSION = "0.0.8"
 CODES = ["R018", "R024", "R025", "R028", "R058"]
@@ -28,7 +30,8 @@ def cardinal() -> Path:
         shutil.unpack_archive(home / f"ocdscardinal-{VERSION}.tar.gz", home)
         manifest = home / f"ocdscardinal-{VERSION}" / "Cargo.toml"
         build = ["build", "--quiet", "--release", "--locked", "--bin", "ocdscardinal", "--target-dir", str(home)]
-        subprocess.run(["cargo", *build, "--manifest-path", str(manifest)], check=True)
+        python = {"PYO3_PYTHON": sys.executable}  # the one on the path may be too new for it
+        subprocess.run(["cargo", *build, "--manifest-path", str(manifest)], check=True, env=os.environ | python)
     return program
 
 
@@ -89,5 +92,6 @@ def run(bench: Bench) -> Iterator[Row]:
     for code in ["R024", "R028", "R058"]:
         counts = Counter(firm for firms in theirs["Maps"][f"ocid_tenderer_{code.lower()}"].values() for firm in firms)
         same(f"{code} firms with their counts", set(ours["firms"].get(code, {}).items()), set(counts.items()))
-    peer = seconds(lambda: subprocess.check_output(command))
-    yield Row("Red flags, 30,000 simulated releases", ours["seconds"], peer, "Cardinal", 1)
+    time_peer = partial(seconds, partial(subprocess.check_output, command))
+    for our_time, peer_time in paired(lambda: float(bench.ours(path)["seconds"]), time_peer):
+        yield Row("Red flags, 30,000 simulated releases", our_time, peer_time, "Cardinal", 2)

@@ -1,46 +1,63 @@
-// Command redflags reads an OCDS file, and prints the red flags of its tenders and firms with the time that it took.
+// Command redflags reads an OCDS file, and prints the red flags of its tenders and firms with the time that it took. Like
+// Cardinal it does no more: it scores nothing and looks for no groups.
 package main
 
 import (
-	"context"
 	"encoding/json"
 	"math"
 	"os"
 
 	"github.com/bidscreen/bidscreen/bench/internal/measure"
-	"github.com/bidscreen/bidscreen/internal/market"
+	"github.com/bidscreen/bidscreen/internal/market/history"
+	"github.com/bidscreen/bidscreen/internal/market/redflags"
 	"github.com/bidscreen/bidscreen/internal/read"
-	"github.com/bidscreen/bidscreen/pkg/interaction"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
-// flags counts tenders by indicator, and then by the id of a tender or a firm.
-type flags map[string]map[string]int
+// counts holds numbers of tenders by indicator, and then by the id of a tender or a firm.
+type counts map[string]map[string]int
 
-func bids(path string) map[tender.Subject]flags {
+func (c counts) add(id string, flags []tender.RedFlag) {
+	for _, f := range flags {
+		if c[f.Code] == nil {
+			c[f.Code] = map[string]int{}
+		}
+		c[f.Code][id] = f.Tenders
+	}
+}
+
+func readMarket(path string) *history.Market {
 	bids, err := read.ReadBids(read.Files(path), read.Options{})
 	measure.Check(err)
-	var book market.Book
+	var ledger history.Ledger
 	unscored := tender.Score{Status: tender.NotAssessable, Score: math.NaN()}
 	for i := range bids.Len() {
 		bids.Opening(i, &unscored.Opening)
-		book.Add(&unscored)
+		ledger.Add(&unscored)
 	}
-	found := map[tender.Subject]flags{tender.OfTender: {}, tender.OfFirm: {}, tender.OfGroup: {}}
-	measure.Check(book.All(context.Background(), interaction.Starter(), func(p *tender.Profile, _ *tender.Flag) error {
-		for _, f := range p.RedFlags {
-			if found[p.Kind][f.Code] == nil {
-				found[p.Kind][f.Code] = map[string]int{}
-			}
-			found[p.Kind][f.Code][p.TenderID+p.BidderID] = f.Tenders
+	return ledger.Market(tender.DefaultMarket, nil)
+}
+
+func find(m *history.Market) (tenders, firms counts) {
+	tenders, firms = counts{}, counts{}
+	for at := range m.Len() {
+		tally := redflags.Tally{Fences: &m.Fences}
+		tally.Add(m.Tender(at).Facts, redflags.Anyone)
+		tenders.add(m.Key(at).TenderID, tally.Flags(redflags.Record{}))
+	}
+	for _, firm := range m.Firms {
+		tally := redflags.Tally{Fences: &m.Fences}
+		for _, b := range m.Bids(firm) {
+			t, seat := m.Open(b)
+			tally.Add(t.Facts, seat.Role)
 		}
-		return nil
-	}))
-	return found
+		firms.add(m.ID(firm), tally.Flags(m.Record(firm)))
+	}
+	return tenders, firms
 }
 
 func main() {
-	var found map[tender.Subject]flags
-	seconds := measure.Seconds(func() { found = bids(os.Args[1]) })
-	measure.Check(json.NewEncoder(os.Stdout).Encode(map[string]any{"seconds": seconds, "tenders": found[tender.OfTender], "firms": found[tender.OfFirm]}))
+	var tenders, firms counts
+	seconds := measure.Seconds(func() { tenders, firms = find(readMarket(os.Args[1])) })
+	measure.Check(json.NewEncoder(os.Stdout).Encode(map[string]any{"seconds": seconds, "tenders": tenders, "firms": firms}))
 }
