@@ -57,6 +57,6 @@ func (o *output[T]) fingerprint(event *T, stands fingerprint) fingerprint {
 }
 
 func (o *output[T]) hash(event *T) uint64 {
-	o.text = o.topic.AppendJSON(o.text[:0], event)
-	return xxhash.Sum64(o.text)
+	o.encoded = o.topic.AppendAvro(o.encoded[:0], event)
+	return xxhash.Sum64(o.encoded)
 }

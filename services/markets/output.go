@@ -20,7 +20,7 @@ type output[T any] struct {
 	stands map[uint64]fingerprint // by the hash of a record key
 	cursor kafka.Cursor           // stands holds at least all before it
 
-	text    []byte
+	encoded []byte
 	figures figures
 	copied  T
 }

@@ -15,9 +15,9 @@ import (
 
 // A snapshot has two parts. Each is written anew when kafka.SnapshotDue says so.
 const (
-	scoresPart    = "scores"    // each tender's latest score, as it stood on the topic
-	publishedPart = "published" // a publication
-
+	scoresPart = "scores" // each tender's latest score, as it stood on the topic
+	// publishedPart is a publication. Rename it when fingerprints are made in another way.
+	publishedPart = "published.2"
 )
 
 // publication is what a publisher knows.
