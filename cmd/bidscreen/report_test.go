@@ -74,8 +74,9 @@ func TestAReportHasWhatTheOtherCommandsFind(t *testing.T) {
 		t.Errorf("the firm's case has %s tenders, want %s", got, want)
 	}
 	_, rows = writeCase(t, file, "--group", distinct(group, "group_id", nil)[0])
-	if got, want := fmt.Sprint(len(distinct(rows, "tender_id", nil))), distinct(group, "tenders", nil)[0]; got != want {
-		t.Errorf("the group's case has %s tenders, want %s", got, want)
+	inPeriod := func(row []string) bool { return row[slices.Index(rows[0], "in_period_of")] != "" }
+	if got, want := fmt.Sprint(len(distinct(rows, "tender_id", inPeriod))), distinct(group, "tenders", nil)[0]; got != want {
+		t.Errorf("the group's case has %s tenders in its period, want %s", got, want)
 	}
 }
 

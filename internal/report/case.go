@@ -38,9 +38,13 @@ type Origin struct {
 type Case struct {
 	Origin
 	Title, Scope string
+	// Cover is nil unless investigators have opened the case.
+	Cover *Cover
 	// Hash is the SHA-256 of the case's tenders: their openings as JSON Lines, in the order of their keys.
 	Hash             string
 	Models, Settings []string
+	// Cautions say where a subject's market has so many flags that any one of them is in doubt.
+	Cautions []string
 
 	Subjects []*Entry
 	Markets  []MarketReport
@@ -50,6 +54,8 @@ type Case struct {
 	Lists    []List
 	// All holds every tender of the case, the flagged first, by priority.
 	All []*Entry
+
+	marks
 }
 
 // MarketReport is a market's view, with the most urgent of its flags.
@@ -58,10 +64,12 @@ type MarketReport struct {
 	FlaggedGroups, FlaggedFirms []*Entry
 }
 
-// List is the tenders of one firm, group or market of a case, the flagged first, by priority.
+// List is the tenders of one firm, group or market of a case. A market's go by priority, and the others are the latest first.
 type List struct {
 	Tenders
 	Of *Entry
+	// Shared is set for a group.
+	Shared *Shared
 	// Cut is true where the subject has more.
 	Cut bool
 }

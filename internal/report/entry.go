@@ -32,12 +32,12 @@ func (e *Entry) Name() string {
 	case e.Lot != "":
 		return e.ID + ", lot " + e.Lot
 	case e.Kind == KindFirm && e.Profile != nil:
-		return firmName(cmp.Or(e.Profile.Name, e.ID))
+		return wording.Firm(cmp.Or(e.Profile.Name, e.ID))
 	case e.Kind == KindFirm:
-		return firmName(e.ID)
+		return wording.Firm(e.ID)
 	case e.Kind == KindGroup && e.Profile != nil && e.Profile.Group != nil && len(e.Profile.Group.Firms) > 0:
 		g := e.Profile.Group
-		return firmName(g.Firms[0].Name) + " and " + wording.Plural(g.Size-1, "other")
+		return wording.Firm(g.Firms[0].Name) + " and " + wording.Plural(g.Size-1, "other")
 	}
 	return e.ID
 }

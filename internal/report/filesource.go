@@ -12,7 +12,7 @@ import (
 )
 
 // fileSource is the Source of a Study. It holds the little that a case can show, so each question is a plain scan.
-// Files have no verdicts, no unlikely winners and no earlier scores.
+// Files have no verdicts and no unlikely winners, and their earlier revisions have no scores.
 type fileSource struct {
 	run     *score.Run
 	reviews map[string]*market.Review // by market
@@ -20,12 +20,15 @@ type fileSource struct {
 	byKind  map[Ref][]*Entry          // by a Ref that has only a kind and a market
 	byFirm  map[Ref][]*Entry          // the tenders, by the id that stands for all of a firm's spellings
 	months  map[string]map[int]*Month // by market and number
+	census  map[string]Census         // by market, without the lists
+	earlier map[Ref][]Revision
 }
 
 func newFileSource(run *score.Run) *fileSource {
 	return &fileSource{
 		run: run, reviews: map[string]*market.Review{}, entries: map[Ref]*Entry{},
 		byKind: map[Ref][]*Entry{}, byFirm: map[Ref][]*Entry{}, months: map[string]map[int]*Month{},
+		census: map[string]Census{}, earlier: map[Ref][]Revision{},
 	}
 }
 
@@ -55,6 +58,28 @@ func (f *fileSource) addTender(s *tender.Score, at time.Time) {
 			f.byFirm[firm] = append(tenders, e)
 		}
 	}
+}
+
+// addReplaced takes a tender's earlier revisions, the earliest first.
+func (f *fileSource) addReplaced(scores []tender.Score) {
+	for i := len(scores) - 1; i >= max(len(scores)-MostRevisions-1, 0); i-- {
+		ref := TenderRef(scores[i].Key)
+		f.earlier[ref] = append(f.earlier[ref], RevisionOf(&scores[i], time.Time{}))
+	}
+}
+
+// countFirm adds a firm to its market's census. Of one that cannot be assessed it keeps what a list shows.
+func (f *fileSource) countFirm(p *tender.Profile) {
+	census := f.census[p.Market]
+	if p.Status == tender.NotAssessable {
+		census.Unassessed++
+		f.addProfile(&tender.Profile{
+			Kind: p.Kind, Market: p.Market, BidderID: p.BidderID, Name: p.Name, Status: p.Status, Firm: &tender.FirmProfile{Tenders: p.Firm.Tenders},
+		})
+	} else {
+		census.Assessed++
+	}
+	f.census[p.Market] = census
 }
 
 // resolve gives a firm the id that stands for all its spellings.
@@ -114,6 +139,25 @@ func (f *fileSource) TendersOf(firm *Entry, through tender.Date, most int) ([]*E
 	return tenders, total > most, nil
 }
 
+func (f *fileSource) TendersOfSeveral(firms []*Entry, most int) ([]*Entry, bool, error) {
+	present := map[*Entry]int{}
+	for _, firm := range firms {
+		for _, t := range f.byFirm[firm.Ref] {
+			present[t]++
+		}
+	}
+	tenders, total := first(slices.Collect(maps.Keys(present)), most, func(t *Entry) bool { return present[t] > 1 }, latestFirst)
+	return tenders, total > most, nil
+}
+
+func (f *fileSource) Census(market string, most int) (Census, error) {
+	census := f.census[market]
+	census.Listed, _ = first(f.all(KindFirm, market), most, func(e *Entry) bool { return e.Profile.Status == tender.NotAssessable }, func(a, b *Entry) int {
+		return cmp.Or(cmp.Compare(b.Profile.Firm.Tenders, a.Profile.Firm.Tenders), cmp.Compare(b.DateTie(), a.DateTie()))
+	})
+	return census, nil
+}
+
 func latestFirst(a, b *Entry) int {
 	if a.Score.Date != b.Score.Date {
 		return cmp.Compare(b.Score.Date, a.Score.Date)
@@ -147,7 +191,7 @@ func (f *fileSource) Months(market string, most int) ([]*Month, error) {
 	return months[:min(len(months), most)], nil
 }
 
-func (*fileSource) Superseded(Ref) ([]Revision, error) { return nil, nil }
+func (f *fileSource) Superseded(r Ref) ([]Revision, error) { return slices.Clone(f.earlier[r]), nil }
 
 func (*fileSource) Findings(*Entry) (Findings, error) { return Findings{}, nil }
 

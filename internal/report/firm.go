@@ -9,7 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/bidscreen/bidscreen/internal/market"
+	"github.com/bidscreen/bidscreen/internal/market/chance"
+	"github.com/bidscreen/bidscreen/internal/market/firms"
 	"github.com/bidscreen/bidscreen/internal/report/chart"
 	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/interaction/raster"
@@ -43,36 +44,6 @@ func plotOf(v *raster.View, title string) Plot {
 	return Plot{title, v.Tenders, chart.Interaction(v, title)}
 }
 
-// Tenders is a table of tenders.
-type Tenders struct {
-	Entries []*Entry
-	// Bidder has the ids of the firm whose own bids are shown, if any.
-	Bidder []string
-}
-
-// Own is a firm's lowest bid in a tender.
-func (t Tenders) Own(e *Entry) Bid {
-	return (&Tender{Entry: e}).Bids()[max(0, bidOf(e.Score.Bids, t.Bidder))]
-}
-
-// bidOf is the place of the first bid that a firm has a part in, under any of its ids, or -1.
-func bidOf(bids []tender.Bid, ids []string) int {
-	own := func(id string) bool { return slices.Contains(ids, id) }
-	return slices.IndexFunc(bids, func(b tender.Bid) bool { return own(b.BidderID) || slices.ContainsFunc(b.Members, own) })
-}
-
-// underOneID returns a copy of an opening in which a firm bids under the first of its ids only.
-func underOneID(o tender.Opening, ids []string) *tender.Opening {
-	o.Bids = slices.Clone(o.Bids)
-	market.RenameBidders(o.Bids, func(id string) string {
-		if slices.Contains(ids, id) {
-			return ids[0]
-		}
-		return id
-	})
-	return &o
-}
-
 // ViewFirm reads a firm's view, with the plot of one year or, for 0, of its latest tenders.
 func ViewFirm(from Source, e *Entry, year int) (*Firm, error) {
 	tenders, more, err := from.TendersOf(e, 0, plottedTenders)
@@ -89,8 +60,9 @@ func ViewFirm(from Source, e *Entry, year int) (*Firm, error) {
 	}
 	var view raster.View
 	var lineup tender.Lineup
+	ids := idsOf(e.IDs())
 	for _, t := range tenders {
-		lineup.Set(underOneID(t.Score.Opening, f.Latest.Bidder))
+		lineup.Set(ids.rename(t.Score.Opening))
 		view.AddFirm(&lineup, e.ID)
 	}
 	f.Plot = plotOf(&view, title)
@@ -101,7 +73,7 @@ func ViewFirm(from Source, e *Entry, year int) (*Firm, error) {
 			if err != nil {
 				return nil, err
 			}
-			if group.Profiled() {
+			if group.Profiled() && group.Profile.Group != nil {
 				f.Groups = append(f.Groups, group)
 			}
 		}
@@ -117,6 +89,27 @@ func tendersOfYear(from Source, firm *Entry, year int) (tenders []*Entry, more b
 		return tenders[:earlier], false, err
 	}
 	return tenders, more, err
+}
+
+// Company is the rival that the firm meets furthest beyond chance. It is nil where none is beyond chance.
+func (f *Firm) Company() *tender.CoBidder {
+	rivals := f.Profile.Firm.CoBidders
+	if len(rivals) == 0 {
+		return nil
+	}
+	if closest := firms.Closest(rivals); rivals[closest].Chance <= chance.Level {
+		return &rivals[closest]
+	}
+	return nil
+}
+
+// PartIn is the firm's own record in one of its groups.
+func (f *Firm) PartIn(group *Entry) *tender.Member {
+	members := group.Profile.Group.Firms
+	if i := slices.IndexFunc(members, func(m tender.Member) bool { return m.BidderID == f.ID }); i >= 0 {
+		return &members[i]
+	}
+	return nil
 }
 
 var typical = sync.OnceValue(func() Plot { return plotOf(raster.Typical(), raster.TypicalTitle) })

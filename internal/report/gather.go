@@ -12,7 +12,8 @@ import (
 // Gather makes the case of any tenders, firms, groups and markets. Each subject gets a section, and a tender that several
 // of them have is in the case once.
 func Gather(from Source, origin Origin, subjects ...Ref) (*Case, error) {
-	g := gatherer{from: from, Case: &Case{Origin: origin}, named: map[Ref]bool{}}
+	g := gatherer{from: from, Case: &Case{Origin: origin}}
+	g.marks = marks{ids: map[string]firmIDs{}, groups: map[Ref][]string{}, named: map[Ref]bool{}}
 	for _, ref := range subjects {
 		e, err := from.Entry(ref)
 		if err != nil {
@@ -28,15 +29,22 @@ func Gather(from Source, origin Origin, subjects ...Ref) (*Case, error) {
 	slices.SortStableFunc(g.All, byUrgency)
 	g.Title = g.title()
 	g.Scope = g.scope()
-	g.noteSettings()
+	g.noteModels()
+	if err := g.noteMarkets(); err != nil {
+		return nil, err
+	}
+	for _, e := range g.All {
+		if err := g.learnFirms(from, &e.Score.Opening); err != nil {
+			return nil, err
+		}
+	}
 	return g.Case, g.detail()
 }
 
 type gatherer struct {
 	*Case
-	from          Source
-	named         map[Ref]bool // the subjects
-	groups, firms []*Entry     // those that may get a section
+	from                  Source
+	leadGroups, leadFirms []*Entry // those that may get a section
 }
 
 func (g *gatherer) add(e *Entry) error {
@@ -60,8 +68,6 @@ func (g *gatherer) add(e *Entry) error {
 }
 
 func (g *gatherer) addList(l List) {
-	slices.SortFunc(l.Entries, func(a, b *Entry) int { return a.Key().Compare(b.Key()) })
-	slices.SortStableFunc(l.Entries, byUrgency)
 	g.Lists = append(g.Lists, l)
 	g.All = append(g.All, l.Entries...)
 }
@@ -74,28 +80,30 @@ func (g *gatherer) addFirm(e *Entry) error {
 	if len(tenders) == 0 {
 		return &UnknownError{e.Ref}
 	}
-	g.firms = append(g.firms, e)
+	g.leadFirms = append(g.leadFirms, e)
 	g.addList(List{Of: e, Entries: tenders, Bidder: e.IDs(), Cut: more})
 	return nil
 }
 
 func (g *gatherer) addGroup(e *Entry) error {
-	group := e.Profile.Group
-	g.groups = append(g.groups, e)
-	var members []*Entry
-	for _, m := range group.Firms {
-		firm, err := g.from.Entry(FirmRef(e.Market, m.BidderID))
-		if err != nil {
-			return err
-		}
-		members = append(members, firm)
-		if firm.Profiled() {
-			g.firms = append(g.firms, firm)
+	members, err := membersOf(g.from, e)
+	if err != nil {
+		return err
+	}
+	shared, err := SharedTenders(g.from, e)
+	if err != nil {
+		return err
+	}
+	g.leadGroups = append(g.leadGroups, e)
+	g.leadFirms = append(g.leadFirms, slices.DeleteFunc(members, func(firm *Entry) bool { return !firm.Profiled() })...)
+	g.addList(List{Of: e, Entries: shared.entries(), Shared: shared, Cut: shared.Cut})
+	g.markMembers(e)
+	for _, t := range shared.Tenders {
+		if t.Part == InPeriod {
+			g.groups[t.Ref] = append(g.groups[t.Ref], e.ID)
 		}
 	}
-	tenders, err := sharedTenders(g.from, e.Profile, members)
-	g.addList(List{Of: e, Entries: tenders, Cut: len(tenders) < group.Tenders})
-	return err
+	return nil
 }
 
 func (g *gatherer) addMarket(e *Entry) error {
@@ -104,6 +112,9 @@ func (g *gatherer) addMarket(e *Entry) error {
 		return err
 	}
 	report := MarketReport{Market: view}
+	if view.Census, err = g.from.Census(e.Market, mostListed); err != nil {
+		return err
+	}
 	if report.FlaggedGroups, _, err = g.from.Flags(KindGroup, e.Market, mostListed); err != nil {
 		return err
 	}
@@ -114,9 +125,12 @@ func (g *gatherer) addMarket(e *Entry) error {
 	if err != nil {
 		return err
 	}
+	for _, group := range report.FlaggedGroups {
+		g.markMembers(group)
+	}
 	g.Markets = append(g.Markets, report)
-	g.groups = append(g.groups, report.FlaggedGroups...)
-	g.firms = append(g.firms, report.FlaggedFirms...)
+	g.leadGroups = append(g.leadGroups, report.FlaggedGroups...)
+	g.leadFirms = append(g.leadFirms, report.FlaggedFirms...)
 	g.addList(List{Of: e, Entries: tenders, Cut: total > len(tenders)})
 	return nil
 }
@@ -156,6 +170,10 @@ func (g *gatherer) scope() string {
 	if subjects[KindFirm] > 1 {
 		firms = fmt.Sprintf("any of the %d firms", subjects[KindFirm])
 	}
+	bid := " bid"
+	if slices.ContainsFunc(g.Lists, func(l List) bool { return l.Absent() > 0 }) {
+		bid = " bid, was invited or withdrew"
+	}
 	named := "named for the case"
 	if len(g.Subjects) == 1 {
 		named = "with all its bids"
@@ -167,7 +185,7 @@ func (g *gatherer) scope() string {
 	}{
 		{KindMarket, "that the screen flagged"},
 		{KindGroup, "in which two members or more bid"},
-		{KindFirm, "in which " + firms + " bid"},
+		{KindFirm, "in which " + firms + bid},
 		{KindTender, named},
 	} {
 		if subjects[kind.Kind] > 0 {
@@ -183,9 +201,9 @@ func (g *gatherer) scope() string {
 	return scope
 }
 
-// noteSettings says what the case's scores rest on.
-func (g *gatherer) noteSettings() {
-	for _, e := range slices.Concat(g.All, g.firms, g.groups) {
+// noteModels says what the case's scores rest on.
+func (g *gatherer) noteModels() {
+	for _, e := range slices.Concat(g.All, g.leadFirms, g.leadGroups) {
 		if e.Score != nil {
 			g.Models = append(g.Models, e.Score.Model)
 		} else if e.Profile != nil {
@@ -195,22 +213,35 @@ func (g *gatherer) noteSettings() {
 	slices.Sort(g.Models)
 	g.Models = slices.DeleteFunc(slices.Compact(g.Models), func(name string) bool { return name == "" })
 	g.Settings = append([]string{"false-alarm budget in force: " + wording.FigurePercent(g.Budget)}, g.Options...)
+}
+
+// noteMarkets says what each subject was compared with, and warns as its market's report would.
+func (g *gatherer) noteMarkets() error {
 	noted := map[string]bool{}
 	for _, s := range g.Subjects {
-		if !noted[s.Market] {
-			noted[s.Market] = true
-			g.Settings = append(g.Settings, fmt.Sprintf("baseline of the market %s: %s", s.Market, wording.Plural(g.from.Baseline(s.Market).Tenders(), "tender")))
+		if noted[s.Market] {
+			continue
+		}
+		noted[s.Market] = true
+		g.Settings = append(g.Settings, fmt.Sprintf("baseline of the market %s: %s", s.Market, wording.Plural(g.from.Baseline(s.Market).Tenders(), "tender")))
+		total, err := g.from.Total(s.Market)
+		if err != nil {
+			return err
+		}
+		if excess := ExcessOfFlags(total.Flagged, total.Assessed(), g.Budget); excess != "" && !g.named[MarketRef(s.Market)] {
+			g.Cautions = append(g.Cautions, fmt.Sprintf("In the market “%s”, %s", s.Market, excess))
 		}
 	}
+	return nil
 }
 
 // detail gives sections to the subjects, and to the most urgent others of each kind.
 func (g *gatherer) detail() (err error) {
-	if g.Groups, err = g.sections(g.groups, detailedGroups, ViewGroup); err != nil {
+	if g.Groups, err = g.sections(g.leadGroups, detailedGroups, ViewGroup); err != nil {
 		return err
 	}
 	viewFirm := func(from Source, e *Entry) (*Firm, error) { return ViewFirm(from, e, 0) }
-	if g.Firms, err = g.sections(g.firms, detailedFirms, viewFirm); err != nil {
+	if g.Firms, err = g.sections(g.leadFirms, detailedFirms, viewFirm); err != nil {
 		return err
 	}
 	// Of several tenders, those that are neither flagged nor reviewed, and have no tie of prices, are only listed.

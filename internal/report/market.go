@@ -21,7 +21,7 @@ const (
 	labelledPeriods = 18 // so few have room for a label each
 	// mostMonths bounds what a view reads, whatever dates the tenders have.
 	mostMonths    = 1200
-	mostObstacles = 10
+	mostObstacles = 100
 )
 
 // Market is the view of a market.
@@ -29,11 +29,22 @@ type Market struct {
 	Name string
 	Tally
 	Groups, Firms int // flagged
-	Obstacles     []*Entry
-	Periods       []Period
-	Unit          string
-	Undated       int
-	Excess        string // from ExcessOfFlags
+	Census        Census
+	// Obstacles are the commonest. Unexplained counts the tenders that have another.
+	Obstacles   []*Entry
+	Unexplained int
+	Periods     []Period
+	Unit        string
+	// The periods leave out the tenders that have no date, and those that lie so far before the rest that they would squeeze them.
+	Undated, Stray int
+	Excess         string // from ExcessOfFlags
+}
+
+// Census counts a market's firms.
+type Census struct {
+	Assessed, Unassessed int
+	// Listed are some of the unassessed, those with the most tenders first and then by DateTie.
+	Listed []*Entry
 }
 
 // Period is a month, a quarter or a year of a market.
@@ -65,6 +76,13 @@ func ViewMarket(from Source, name string, budget float64) (*Market, error) {
 	}
 	m.Excess = ExcessOfFlags(m.Flagged, m.Assessed(), budget)
 	if m.Obstacles, err = from.Obstacles(name, mostObstacles); err != nil {
+		return nil, err
+	}
+	m.Unexplained = m.Unassessed
+	for _, obstacle := range m.Obstacles {
+		m.Unexplained -= obstacle.Count
+	}
+	if m.Census, err = from.Census(name, 0); err != nil {
 		return nil, err
 	}
 	months, err := from.Months(name, mostMonths)
@@ -127,6 +145,7 @@ func (m *Market) divide(months []*Month) {
 	last := months[0].Number / u.months
 	// A stray date far in the past must not squeeze the rest into a corner.
 	for last-months[len(months)-1].Number/u.months >= mostPeriods {
+		m.Stray += months[len(months)-1].Tenders
 		months = months[:len(months)-1]
 	}
 	first := months[len(months)-1].Number / u.months
@@ -154,7 +173,7 @@ func (m *Market) Dispersion() template.HTML {
 		p := &m.Periods[i]
 		s.Points = append(s.Points, chart.Point{
 			Label: p.Year, Value: p.Spread(0.5), Low: p.Spread(0.25), High: p.Spread(0.75),
-			Title: fmt.Sprintf("%s: %s in %d tenders", p.Name, wording.FigurePercent(p.Spread(0.5)), p.Assessed()),
+			Title: fmt.Sprintf("%s: %s in %s", p.Name, wording.RoughPercent(p.Spread(0.5)), wording.Plural(p.Assessed(), "tender")),
 		})
 	}
 	return s.Line()

@@ -42,43 +42,36 @@ func priceTies(e *Entry) []tender.Tie {
 }
 
 // priceMatches compares a tender's items again, as a profile holds only their counts.
-func priceMatches(from Source, e *Entry) (matches []PriceMatch, err error) {
+func priceMatches(e *Entry, ids firmIDs) (matches []PriceMatch) {
 	tied := priceTies(e)
 	if len(tied) == 0 {
-		return nil, nil
+		return nil
 	}
 	var lineup tender.Lineup
 	lineup.Set(&e.Score.Opening)
 	schedule := unitprices.Lay(&e.Score.Opening, &lineup)
 	if schedule == nil {
-		return nil, nil
+		return nil
 	}
-	sheets, err := sheetsByFirm(from, e.Market, schedule)
-	if err != nil {
-		return nil, err
-	}
+	sheets := sheetsByFirm(ids, schedule)
 	for _, tie := range tied[:min(len(tied), tender.MaxListed)] {
 		likeness, _ := ties.LikenessOf(tie.Kind)
 		if m := closestMatch(schedule, sheets[tie.BidderID], sheets[tie.OtherID], likeness); m.Matched > 0 {
 			matches = append(matches, m)
 		}
 	}
-	return matches, nil
+	return matches
 }
 
 // sheetsByFirm gives the sheets that each firm has a part in, under the id of its profile.
-func sheetsByFirm(from Source, market string, schedule *unitprices.Schedule) (map[string][]int, error) {
+func sheetsByFirm(ids firmIDs, schedule *unitprices.Schedule) map[string][]int {
 	sheets := map[string][]int{}
 	for i, sheet := range schedule.Sheets {
 		for _, id := range append([]string{sheet.Bid.BidderID}, sheet.Bid.Members...) {
-			firm, err := from.Entry(FirmRef(market, id))
-			if err != nil {
-				return nil, err
-			}
-			sheets[firm.ID] = append(sheets[firm.ID], i)
+			sheets[ids.of(id)] = append(sheets[ids.of(id)], i)
 		}
 	}
-	return sheets, nil
+	return sheets
 }
 
 // closestMatch picks among two firms' sheets, of which a firm has several where it bid under several spellings.

@@ -2,6 +2,7 @@ package report
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/bidscreen/bidscreen/internal/score"
@@ -61,14 +62,15 @@ func SubjectOf(v *tender.Verdict) Ref {
 	return TenderRef(v.Key)
 }
 
-// ObstacleRef names the reason why a tender cannot be assessed. The reasons that name a bidder, a row or an amount
-// all count as one.
+// ObstacleRef names the reason why a tender cannot be assessed, without what is particular to the tender.
 func ObstacleRef(s *tender.Score) Ref {
-	reason := strings.Join(s.Reasons, "; ")
-	if strings.HasPrefix(reason, "a bid ") || strings.HasPrefix(reason, "the bid of ") {
-		reason = "a bid has no amount that can be used"
+	var kinds []string
+	for _, reason := range s.Reasons {
+		if kind := score.KindOfReason(reason); !slices.Contains(kinds, kind) {
+			kinds = append(kinds, kind)
+		}
 	}
-	return Ref{Kind: KindObstacle, Market: s.Market, ID: reason}
+	return Ref{Kind: KindObstacle, Market: s.Market, ID: strings.Join(kinds, "; ")}
 }
 
 func roundRef(market string, r tender.Round) Ref { return Ref{KindTender, market, r.TenderID, r.LotID} }

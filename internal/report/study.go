@@ -45,9 +45,7 @@ func (s *Study) Source(ctx context.Context, origin Origin) (Source, []Ref, error
 		}
 		book.Add(scored)
 		results.Keep(i, &scored.Assessment)
-		if sel.asksFor(MarketRef(scored.Market)) {
-			sel.source.count(scored)
-		}
+		sel.source.count(scored)
 		return nil
 	})
 	if err != nil {
@@ -171,6 +169,9 @@ func (s *selection) addLeads(ctx context.Context, review *market.Review) error {
 		return err
 	}
 	err = review.Firms(ctx, s.CNN, func(p *tender.Profile, flag *tender.Flag) error {
+		if reported {
+			s.source.countFirm(p)
+		}
 		if s.wholeFirms[ProfileRef(p)] || members[p.BidderID] || reported && flag != nil {
 			s.source.addProfile(p)
 		}
@@ -201,6 +202,11 @@ func (s *selection) needAllOf(p *tender.Profile) {
 	}
 }
 
+// revised is what a run's tenders have, if they were read from files.
+type revised interface {
+	Replaced(i int) []tender.Score
+}
+
 func (s *selection) addTenders(ctx context.Context, results *score.Results, at time.Time) error {
 	var scored tender.Score
 	for i := range s.Run.Tenders.Len() {
@@ -214,8 +220,12 @@ func (s *selection) addTenders(ctx context.Context, results *score.Results, at t
 		position := s.Run.Tenders.Opening(i, &scored.Opening)
 		scored.Version = scored.Opening.Version(position)
 		scored.Assessment = assessment
-		if s.needs(&scored) {
-			s.source.addTender(&scored, at)
+		if !s.needs(&scored) {
+			continue
+		}
+		s.source.addTender(&scored, at)
+		if files, ok := s.Run.Tenders.(revised); ok {
+			s.source.addReplaced(files.Replaced(i))
 		}
 	}
 	return nil

@@ -20,10 +20,10 @@ import (
 // wordingFuncs gives the templates' functions that spell things for people.
 var wordingFuncs = template.FuncMap{
 	"count": wording.Count, "plural": wording.Plural, "percent": wording.FigurePercent, "figure": wording.Figure, "shorten": wording.Shorten,
-	"meter": chart.Meter, "ratio": chart.Ratio, "bidLine": chart.Bids, "positive": tender.Positive,
-	"sentence": sentence, "chance": odds, "firm": firmName, "period": period, "years": years, "version": Version,
+	"meter": chart.Meter, "ratio": chart.Ratio, "bidLine": bidLine, "positive": tender.Positive,
+	"sentence": sentence, "chance": odds, "firm": wording.Firm, "period": period, "years": years, "version": Version,
 	"score":   func(x float64) string { return cmp.Or(wording.Fixed(x, 3), "–") },
-	"money":   func(amount float64, currency string) string { return cmp.Or(wording.Money(amount, currency), "–") },
+	"money":   func(amount float64, currency string) string { return cmp.Or(wording.Amount(amount, currency), "–") },
 	"share":   func(part, whole int) float64 { return float64(part) / float64(whole) },
 	"instant": func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") },
 	"defined": func(x float64) bool { return !math.IsNaN(x) },
@@ -31,16 +31,18 @@ var wordingFuncs = template.FuncMap{
 	"signal":  strings.NewReplacer("co-", "co-", "-", " ").Replace,
 	"list":    func(items ...any) []any { return items },
 	"cut":     func(p *tender.Profile, list string) bool { return slices.Contains(p.Cut, list) },
-	"linked":  hasLinks, "exact": exactFigure,
+	"linked":  hasLinks, "exact": exactFigure, "sum": wording.Money, "roughPercent": wording.RoughPercent, "scoreBeside": scoreBeside,
 	"sheet": func() template.CSS { return template.CSS(Stylesheet) },
 }
 
-// firmName keeps a firm that is known only by a number from being read as a figure.
-func firmName(name string) string {
-	if name == "" || strings.ContainsFunc(name, unicode.IsLetter) {
-		return name
+// scoreBeside spells a score with as many decimals as tell it from another.
+func scoreBeside(score, other float64) string {
+	const least, most = 3, 8
+	decimals := least
+	for decimals < most && score != other && wording.Fixed(score, decimals) == wording.Fixed(other, decimals) {
+		decimals++
 	}
-	return "Firm " + name
+	return wording.Fixed(score, decimals)
 }
 
 // sentence gives a reason its full stop. The style sheet gives it its capital.

@@ -50,7 +50,26 @@ func Plural(n int, noun string) string {
 	return Count(n) + " " + noun
 }
 
-// Money spells an amount, whole from 1,000 up, and its currency if known. One that is undefined is empty.
+// exactDigits are those that a sum of prices keeps free of rounding errors.
+const exactDigits = 13
+
+// Amount spells one price with every decimal that it has, two at least if it has any, and its currency if known. So two
+// bids never look alike. One that is undefined is empty.
+func Amount(amount float64, currency string) string {
+	size := math.Abs(amount)
+	if !(size >= 1e-9 && size < 1e18) {
+		return Money(amount, currency)
+	}
+	decimals := max(exactDigits-1-int(math.Floor(math.Log10(size))), 2)
+	whole, fraction, _ := strings.Cut(Fixed(amount, decimals), ".")
+	figure := grouped(whole)
+	if fraction = strings.TrimRight(fraction, "0"); fraction != "" {
+		figure += "." + (fraction + "0")[:max(len(fraction), 2)]
+	}
+	return strings.TrimSpace(figure + " " + currency)
+}
+
+// Money spells a sum, whole from 1,000 up, and its currency if known. One that is undefined is empty.
 func Money(amount float64, currency string) string {
 	if math.IsNaN(amount) {
 		return ""
@@ -114,6 +133,20 @@ func Figure(x float64) string {
 	return strings.Replace(strconv.FormatFloat(x, 'g', 3, 64), "-", "−", 1)
 }
 
+// Rough is Figure for a number of which only two digits are known.
+func Rough(x float64) string {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 1, 64), 64) // it reads all that it writes
+	return Figure(rounded)
+}
+
+// RoughPercent spells a share as Rough does, as in "0.35%" and "120%".
+func RoughPercent(share float64) string {
+	if math.IsNaN(share) {
+		return "–"
+	}
+	return Rough(100*share) + "%"
+}
+
 // Shorten cuts a text to so many characters.
 func Shorten(text string, most int) string {
 	if runes := []rune(text); len(runes) > most {
@@ -129,4 +162,12 @@ func AppendExact(buf []byte, x float64) []byte {
 		return strconv.AppendFloat(buf, x, 'e', -1, 64)
 	}
 	return strconv.AppendFloat(buf, x, 'f', -1, 64)
+}
+
+// Firm keeps a firm that is known only by a number from being read as a figure.
+func Firm(name string) string {
+	if name == "" || strings.ContainsFunc(name, unicode.IsLetter) {
+		return name
+	}
+	return "Firm " + name
 }

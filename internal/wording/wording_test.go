@@ -25,3 +25,20 @@ func TestAnExactNumberHasAnExponentOnlyWhereItIsTinyOrHuge(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAmountHasAllItsDigitsAndNoOthers(t *testing.T) {
+	tenth := 0.1
+	for amount, want := range map[float64]string{
+		1000.10: "1,000.10", 1000.45: "1,000.45", 1000: "1,000", 999.999: "999.999", 0.1164: "0.1164", 0.00001: "0.00001", -1234.5: "-1,234.50",
+		tenth + 0.2: "0.30", 790975.4026: "790,975.4026", 1234567890123.45: "1,234,567,890,123.45", 0: "0", math.NaN(): "",
+	} {
+		if got := wording.Amount(amount, ""); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func ExampleRough() {
+	fmt.Println(wording.Rough(213), wording.Rough(-0.4139), wording.Rough(math.NaN()), wording.RoughPercent(0.0879))
+	// Output: 210 −0.41 – 8.8%
+}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/bidscreen/bidscreen/internal/report"
+	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/services/console/index"
 )
 
@@ -149,10 +150,15 @@ func (c *Console) market(v *visit) error {
 	return v.show("market", "/markets", "Market "+m.Name, page)
 }
 
-// ranking lists a market's firms or groups, flagged or not.
+// ranking lists a market's firms or groups, flagged or not, or else the firms that cannot be assessed.
 func (c *Console) ranking(v *visit) error {
 	of := report.RefOf("", v.query)
-	page, err := c.index.List(index.Ranking(of.Kind, of.Market), v.query.Get("after"), pageSize)
+	list := index.Ranking(of.Kind, of.Market)
+	unassessed := of.Kind == report.KindFirm && v.query.Get("status") == string(tender.NotAssessable)
+	if unassessed {
+		list = index.UnassessedFirms(of.Market)
+	}
+	page, err := c.index.List(list, v.query.Get("after"), pageSize)
 	if err != nil {
 		return err
 	}
@@ -161,18 +167,8 @@ func (c *Console) ranking(v *visit) error {
 	}
 	return v.show("ranking", "/markets", "Ranking of "+of.Market, struct {
 		report.Ref
-		Entries []*index.Entry
-		Paging  paging
-	}{of, page.Entries, v.paging(page.Next)})
-}
-
-func (c *Console) notice(v *visit) error {
-	e, err := c.index.Get(report.RefOf(report.KindNotice, v.query))
-	if err != nil {
-		return err
-	}
-	if e.Recommendation == nil {
-		return missing("notice")
-	}
-	return v.show("notice", "/recommendations", "Notice "+e.Name(), e)
+		Unassessed bool
+		Entries    []*index.Entry
+		Paging     paging
+	}{of, unassessed, page.Entries, v.paging(page.Next)})
 }

@@ -88,11 +88,30 @@ func profile(n *groups.Network, firm uint32, group *groups.Group, plots *Plots) 
 	p.Score = byStatus(p.Score, p.Status)
 	p.Priority = p.Score
 	if len(p.Firm.CoBidders) > 0 {
-		main := p.Firm.CoBidders[0]
-		p.Evidence = append(p.Evidence, chance.Evidence("co-bidding", float64(main.Shared), main.Expected, main.Chance,
-			fmt.Sprintf("it bid against %s in %d of its %d tenders, where firms as busy would meet in %s", main.Name, main.Shared, all.tenders, chance.Count(main.Expected))))
+		p.Evidence = append(p.Evidence, coBidding(p.Firm))
 	}
 	return p
+}
+
+// Closest is the place of the co-bidder that chance explains least. There must be one.
+func Closest(rivals []tender.CoBidder) (place int) {
+	for i, r := range rivals {
+		if r.Chance < rivals[place].Chance {
+			place = i
+		}
+	}
+	return place
+}
+
+func coBidding(f *tender.FirmProfile) tender.Evidence {
+	rival := f.CoBidders[Closest(f.CoBidders)]
+	e := chance.Evidence("co-bidding", float64(rival.Shared), rival.Expected, rival.Chance, fmt.Sprintf(
+		"it bid against %s in %d of its %d tenders, where firms as busy would meet in %s",
+		wording.Firm(rival.Name), rival.Shared, f.Tenders, chance.Count(rival.Expected)))
+	if e.Significant {
+		e.Text += "; that alone flags no firm, since neighbours in one trade meet often"
+	}
+	return e
 }
 
 // sumUp fills in the firm's dates, stakes and red flags, and returns its years.
@@ -108,7 +127,8 @@ func sumUp(n *groups.Network, firm uint32, plots []plot, p *tender.Profile) (yea
 			p.Firm.From = cmp.Or(p.Firm.From, t.Date)
 			p.Firm.To = t.Date
 			if seat.Wins() > 0 {
-				won.Add(t)
+				won.AddWin(n.Market, t, seat)
+				p.AssumedWins += seat.AssumedWins()
 			}
 			if groups.Crowded(n.Market, t) {
 				crowded++
@@ -139,7 +159,7 @@ func (s *stretch) period(coBidding float64) tender.Period {
 func noteMainRivals(n *groups.Network, firm uint32, p *tender.Profile) {
 	var rivals []string
 	for _, r := range n.MainRivals(firm) {
-		rivals = append(rivals, fmt.Sprintf("%s (%s)", n.FirmName(r.Firm), wording.Plural(int(r.Shared), "tender")))
+		rivals = append(rivals, fmt.Sprintf("%s (%s)", wording.Firm(n.FirmName(r.Firm)), wording.Plural(int(r.Shared), "tender")))
 	}
 	if len(rivals) > 0 {
 		p.Notes = append(p.Notes, "its co-bidding part rests on how often and how closely it bid against "+strings.Join(rivals, " and "))
@@ -171,8 +191,8 @@ func weighFlags(p *tender.Profile, run *stretch, comparisons float64) {
 	scored := run.scores.count
 	tail := chance.Binomial(run.suspect, scored, honestAlarms*run.budget/float64(scored))
 	e := chance.Evidence("flagged-tenders", float64(run.suspect), run.budget, chance.Among(comparisons, tail), fmt.Sprintf(
-		"of its %s%s, the flags that point to its bid number %d, where false alarms would give %s",
-		wording.Plural(scored, "scored tender"), run.during(), run.suspect, chance.Count(run.budget)))
+		"in %d of its %s%s a flag points to its bid, where false alarms would give %s",
+		run.suspect, wording.Plural(scored, "scored tender"), run.during(), chance.Count(run.budget)))
 	if e.Significant && float64(run.suspect) < leastSuspect*float64(run.pointed) {
 		e.Significant = false
 		e.Text += fmt.Sprintf("; this is not held against it, since %d more flags point only to other bidders", run.pointed-run.suspect)

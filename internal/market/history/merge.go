@@ -94,7 +94,7 @@ func (l *Ledger) rereadFacts(t *Tender) {
 	facts, roles := redflags.Read(&o, nil)
 	t.Facts = facts
 	for i := range seats {
-		seats[i].Role = roles[seats[i].Own]
+		seats[i].Role = roles[seats[i].Own] | seats[i].Role&redflags.Assumed
 	}
 }
 

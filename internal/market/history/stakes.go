@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/bidscreen/bidscreen/internal/market/redflags"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -18,8 +19,16 @@ type stake struct {
 }
 
 // Add counts a tender's stake.
-func (s *Stakes) Add(t *Tender) {
-	if math.IsNaN(t.Stake) {
+func (s *Stakes) Add(t *Tender) { s.add(t, t.Stake) }
+
+// AddWin counts the bid with which a firm won. That lies above the tender's stake where a lower bid won too, or where the
+// lowest was disqualified and no winner is stated.
+func (s *Stakes) AddWin(m *Market, t *Tender, winner *Seat) {
+	s.add(t, max(t.Stake, m.Amounts(t)[winner.Own]))
+}
+
+func (s *Stakes) add(t *Tender, amount float64) {
+	if math.IsNaN(amount) {
 		return
 	}
 	i := slices.IndexFunc(s.sums, func(s stake) bool { return s.currency == t.currency })
@@ -28,7 +37,15 @@ func (s *Stakes) Add(t *Tender) {
 		s.sums = append(s.sums, stake{currency: t.currency})
 	}
 	s.sums[i].tenders++
-	s.sums[i].amount += t.Stake
+	s.sums[i].amount += amount
+}
+
+// AssumedWins is 1 where the firm is taken to have won a tender that states no winner, and otherwise 0.
+func (s *Seat) AssumedWins() int {
+	if s.Role&redflags.Assumed != 0 {
+		return 1
+	}
+	return 0
 }
 
 // Money lists the sums, that of the most tenders first.

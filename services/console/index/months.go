@@ -12,6 +12,12 @@ type monthKey struct {
 	number int
 }
 
+// spreadCount is how a month's spreads are stored.
+type spreadCount struct {
+	Bucket report.Bucket
+	Count  int32
+}
+
 func months(s *statements, query string, args ...any) (found []*report.Month, err error) {
 	err = s.each(func(rows *sql.Rows) error {
 		m := &report.Month{}
@@ -20,7 +26,11 @@ func months(s *statements, query string, args ...any) (found []*report.Month, er
 			return err
 		}
 		found = append(found, m)
-		_, err := binary.Decode(spreads, binary.LittleEndian, m.Spreads[:])
+		counts := make([]spreadCount, len(spreads)/binary.Size(spreadCount{}))
+		_, err := binary.Decode(spreads, binary.LittleEndian, counts)
+		for _, c := range counts {
+			m.AddSpreads(c.Bucket, c.Count)
+		}
 		return err
 	}, "SELECT month, tenders, flagged, unassessed, spreads FROM months "+query, args...)
 	return found, err
@@ -35,7 +45,11 @@ func addMonth(s *statements, key monthKey, m *report.Month) error {
 	if len(stored) > 0 {
 		m.Add(stored[0])
 	}
-	spreads, err := binary.Append(nil, binary.LittleEndian, m.Spreads[:])
+	counts := make([]spreadCount, 0, len(m.Spreads))
+	for bucket, count := range m.Spreads {
+		counts = append(counts, spreadCount{bucket, count})
+	}
+	spreads, err := binary.Append(nil, binary.LittleEndian, counts)
 	if err != nil {
 		return err
 	}
