@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bidscreen/bidscreen/internal/market"
 	"github.com/bidscreen/bidscreen/internal/read"
 	"github.com/bidscreen/bidscreen/internal/report"
 	"github.com/bidscreen/bidscreen/internal/score"
@@ -27,6 +28,7 @@ type reportCommand struct {
 
 	Group    []string `group:"Subjects, by default every market; each may be repeated" sep:"none" placeholder:"GROUP_ID" help:"A group."`
 	Firm     []string `group:"Subjects, by default every market; each may be repeated" sep:"none" placeholder:"BIDDER_ID" help:"A firm, by any of its ids and spellings."`
+	Suspect  []string `group:"Subjects, by default every market; each may be repeated" sep:"none" placeholder:"BIDDER_ID" help:"A firm to examine with the other suspects, as one group."`
 	Tender   []string `group:"Subjects, by default every market; each may be repeated" sep:"none" placeholder:"TENDER_ID" help:"A tender."`
 	Lot      []string `group:"Subjects, by default every market; each may be repeated" sep:"none" placeholder:"LOT_ID" help:"A lot of the one tender, or of each tender in turn."`
 	InMarket []string `group:"Subjects, by default every market; each may be repeated" sep:"none" placeholder:"NAME" help:"A market to report on, or to find the subjects in, where the files hold several."`
@@ -38,7 +40,8 @@ func (*reportCommand) Help() string {
 Examples:
 
   bidscreen report bids.csv --out report.html
-  bidscreen report bids.xlsx --firm B-1043 --firm B-2210 --out case.html --out case.csv`
+  bidscreen report bids.xlsx --firm B-1043 --firm B-2210 --out case.html --out case.csv
+  bidscreen report bids.csv --suspect B-1043 --suspect B-2210 --out case.html`
 }
 
 func (c *reportCommand) Validate() error {
@@ -56,7 +59,7 @@ func (c *reportCommand) Validate() error {
 	case lots > 0 && tenders > 1 && lots != tenders:
 		return errors.New(`with several tenders, give one --lot for each --tender, and --lot "" where there is none`)
 	}
-	return nil
+	return checkSuspects(c.Suspect)
 }
 
 func (c *reportCommand) Run(ctx context.Context, t *terminal) (err error) {
@@ -93,12 +96,15 @@ func withSubjectAdvice(err error) error {
 	if ok && (unknown.Subject.Kind == report.KindFirm || unknown.Subject.Kind == report.KindGroup) {
 		return fmt.Errorf("%w; `bidscreen %ss --format csv` lists them", err, unknown.Subject.Kind)
 	}
-	return err
+	return withSuspectAdvice(err)
 }
 
 func (c *reportCommand) subjects() (subjects []report.Ref) {
 	for _, id := range c.Group {
 		subjects = append(subjects, report.GroupRef("", id))
+	}
+	if c.Suspect != nil {
+		subjects = append(subjects, report.SuspectsRef("", market.Suspects{IDs: c.Suspect}))
 	}
 	for _, id := range c.Firm {
 		subjects = append(subjects, report.FirmRef("", id))

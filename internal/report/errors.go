@@ -22,5 +22,8 @@ func (e *UnknownError) Error() string {
 type AmbiguousError struct{ Subject Ref }
 
 func (e *AmbiguousError) Error() string {
+	if _, named := e.Subject.Suspects(); named {
+		return fmt.Sprintf("the suspects all bid in several markets; choose one, such as %q", e.Subject.Market)
+	}
 	return fmt.Sprintf("the %s %q is in several markets; choose one, such as %q", e.Subject.Kind, e.Subject.ID, e.Subject.Market)
 }

@@ -7,6 +7,7 @@ import (
 
 // Source is what the views are read from.
 type Source interface {
+	Inquirer
 	// Entry returns what is known of something. One that is unknown has nothing but its Ref. A firm may be asked for
 	// by any of its ids and spellings, and its entry has the Ref that stands for them all.
 	Entry(Ref) (*Entry, error)

@@ -117,16 +117,26 @@ func (s *selection) locate(markets []string) (subjects []Ref, err error) {
 
 func (s *selection) fill(ctx context.Context, book *market.Book, results *score.Results, at time.Time) error {
 	needsLeads := slices.ContainsFunc(s.Subjects, func(r Ref) bool { return r.Kind != KindTender })
-	for _, name := range book.Markets() {
-		review := book.Review(name)
-		s.source.reviews[name] = review
+	names := book.Markets()
+	for _, name := range names {
+		s.source.reviews[name] = book.Review(name)
+	}
+	for _, subject := range s.Subjects {
+		if err := s.addSuspects(subject); err != nil {
+			return err
+		}
+	}
+	for _, name := range names {
+		review := s.source.reviews[name]
 		if !needsLeads {
 			continue
 		}
 		if err := s.addLeads(ctx, review); err != nil {
 			return err
 		}
-		review.ForgetGroups() // a file may hold thousands of markets
+		if len(names) > 1 { // a file may hold thousands of markets
+			review.ForgetGroups()
+		}
 	}
 	if err := s.addTenders(ctx, results, at); err != nil {
 		return err

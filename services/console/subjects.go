@@ -53,7 +53,8 @@ func (c *Console) firm(v *visit) error {
 }
 
 func (c *Console) group(v *visit) error {
-	e, err := c.source.Entry(report.RefOf(report.KindGroup, v.query))
+	from := c.source.forPage()
+	e, err := from.Entry(report.RefOf(report.KindGroup, v.query))
 	if err != nil {
 		return err
 	}
@@ -63,7 +64,7 @@ func (c *Console) group(v *visit) error {
 	if e.Profile == nil || e.Profile.Group == nil {
 		return missing("group")
 	}
-	g, err := report.ViewGroup(c.source, e)
+	g, err := report.ViewGroup(from, e)
 	if err != nil {
 		return err
 	}
