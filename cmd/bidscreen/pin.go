@@ -1,10 +1,16 @@
 package main
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"errors"
+	"io"
+	"os"
 	"os/user"
+	"strings"
+
+	"golang.org/x/term"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/registry"
 )
@@ -24,12 +30,12 @@ func (s *slot) chosen() *string {
 	return nil
 }
 
-func tellModelInUse(t *terminal, now registry.Change) {
+func tellModelInUse(t *terminal, r *registry.Registry, now registry.Change) {
 	hold := "The trainer may promote another."
 	if now.Pinned() {
 		hold = "It is pinned until models unpin. To apply it to history, run retrain --rescore."
 	}
-	t.tell("The %s model of %s is now %s. %s", now.Kind, registry.Describe(now.Market), cmp.Or(now.Model, "the one it had at first"), hold)
+	t.tell("The %s model of %s is now %s. %s", now.Kind, registry.Describe(now.Market), cmp.Or(r.Serving(now.Kind, now.Market, now.Model), "none"), hold)
 }
 
 func operator() string {
@@ -71,7 +77,7 @@ func (c *pinModel) Run(ctx context.Context, t *terminal, parent *modelsCommand) 
 		if err != nil {
 			return err
 		}
-		tellModelInUse(t, now)
+		tellModelInUse(t, r, now)
 		return nil
 	})
 }
@@ -86,10 +92,49 @@ func (c *unpinModel) Run(ctx context.Context, t *terminal, parent *modelsCommand
 
 type rollbackModels struct {
 	Slot slot `embed:""`
+	Yes  bool `short:"y" env:"-" help:"Do not ask first. Only a terminal is asked."`
 }
 
 func (c *rollbackModels) Run(ctx context.Context, t *terminal, parent *modelsCommand) error {
-	return c.Slot.change(ctx, t, parent, (*registry.Registry).Rollback)
+	return c.Slot.change(ctx, t, parent, func(r *registry.Registry, ctx context.Context, kind, market, by string) error {
+		earlier, err := r.AfterRollback(kind, market)
+		if err != nil {
+			return err
+		}
+		if !c.Yes && term.IsTerminal(int(os.Stdin.Fd())) {
+			shown := r.Current(kind, market)
+			t.tell("Roll the %s model of %s back from %s to %s, and hold off promotions? [y/N]",
+				kind, registry.Describe(market), cmp.Or(r.Serving(kind, market, shown.Model), "none"), earlier)
+			if err := awaitYes(ctx, os.Stdin); err != nil {
+				return err
+			}
+			if err := r.Sync(ctx); err != nil {
+				return err
+			}
+			if r.Current(kind, market) != shown {
+				return errors.New("the model has changed meanwhile, so nothing was rolled back")
+			}
+		}
+		return r.Rollback(ctx, kind, market, by)
+	})
+}
+
+// awaitYes fails unless the next line says yes.
+func awaitYes(ctx context.Context, in io.Reader) error {
+	answer := make(chan string, 1)
+	go func() { // a read cannot be interrupted
+		line, _ := bufio.NewReader(in).ReadString('\n')
+		answer <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case word := <-answer:
+		if word != "y" && word != "yes" {
+			return errors.New("nothing was changed")
+		}
+		return nil
+	}
 }
 
 func (s *slot) change(ctx context.Context, t *terminal, parent *modelsCommand, how func(r *registry.Registry, ctx context.Context, kind, market, by string) error) error {
@@ -101,7 +146,7 @@ func (s *slot) change(ctx context.Context, t *terminal, parent *modelsCommand, h
 		if err := how(r, ctx, s.Kind, market, operator()); err != nil {
 			return err
 		}
-		tellModelInUse(t, r.Current(s.Kind, market))
+		tellModelInUse(t, r, r.Current(s.Kind, market))
 		return nil
 	})
 }
