@@ -165,3 +165,31 @@ func TestAnAuditSampleComesBackAsAuditVerdicts(t *testing.T) {
 		t.Errorf("verdicts: %v", verdicts)
 	}
 }
+
+func TestAnAuditFromAFileEndsInARateAndAThreshold(t *testing.T) {
+	s := newSite(t)
+	s.run("featurizer", "scorer", "markets", "trainer", "--retrain-every", "0")
+	file := s.simulated("bids.csv", "--tenders", "300", "--cartels", "0")
+	s.do("publish", file)
+	s.awaitLikeScreen("simulated", file)
+	sample := s.do("audit", "--market", "simulated", "--size", "99")
+	s.do("publish", s.write("audit.csv", strings.ReplaceAll(sample, ",,,,audit", ",,competitive,,audit")), "--kind", "verdicts")
+	flagged := 0
+	for id, score := range latest(s.tail("scores"), "simulated") {
+		if score["status"] == "flagged" && strings.Contains(sample, ","+id+",") {
+			flagged++
+		}
+	}
+	rate := func() row { return s.rows("audit", "--market", "simulated", "--rate", "--format", "jsonl")[0] }
+	if got := rate(); got["competitive"] != "99" || got["false_alarms"] != fmt.Sprint(flagged) || got["basis"] != "measured" {
+		t.Errorf("%d are flagged, and the rate is %v", flagged, got)
+	}
+
+	s.do("audit", "--market", "simulated", "--set-threshold")
+	s.do("models", "export", rate().text("model"), "--out", "audited.model")
+	s.awaitLikeScreen("simulated", file, "--model", "audited.model")
+	kafkatest.Eventually(t, "the sample is scored again", func() bool { return rate()["basis"] == "expected" })
+	if got := rate(); got["rate"] != "0.05" {
+		t.Errorf("the fifth highest of 99 scores gives %v", got)
+	}
+}

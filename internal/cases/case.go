@@ -30,6 +30,12 @@ func (c *Case) Notes() []tender.CaseChange {
 	return slices.DeleteFunc(slices.Clone(c.Steps), func(step tender.CaseChange) bool { return step.Note == "" })
 }
 
+// ChosenFromBids reports whether a look at the bids may have added a firm or removed one. A test of the firms must then
+// allow for that search.
+func (c *Case) ChosenFromBids() bool {
+	return slices.ContainsFunc(c.Steps, func(step tender.CaseChange) bool { return len(step.Firms) > 0 && !step.Beforehand })
+}
+
 // SeenBy is what a person was shown when they last opened the case. It is empty if they never have.
 func (c *Case) SeenBy(person string) Marks { return c.seen[person] }
 

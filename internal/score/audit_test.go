@@ -107,7 +107,7 @@ func TestPickedReviewsDoNotPassForASample(t *testing.T) {
 	if got.Rate.Share != 0 || got.Rate.High < whole.Rate.High-0.01 {
 		t.Errorf("with the flags passed over, %v becomes %v", whole.Rate, got.Rate)
 	}
-	testenv.Contains(t, words(got), "unreviewed", "the interval is widened")
+	testenv.Contains(t, words(got), "unreviewed", "the interval allows for any verdicts")
 	if _, err := got.Propose(); !errors.As(err, new(*score.CalibrationError)) {
 		t.Errorf("a sample with gaps may set the threshold: %v", err)
 	}

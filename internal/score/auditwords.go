@@ -31,7 +31,7 @@ func (a *Audit) Sentences() []string {
 		}
 	}
 	measured := a.Rate != nil && !a.Expected
-	say(measured && a.gaps.Tenders > 0, "the interval is widened to hold whatever the verdicts on the unreviewed tenders will be")
+	say(measured && a.gaps.Tenders > 0, "the interval allows for any verdicts on the unreviewed tenders")
 	say(measured && a.Inconclusive.Flagged > 0, "the rate leaves out the inconclusive tenders, of which the model flags %d, so it is too low if those are competitive",
 		a.Inconclusive.Flagged)
 	say(a.taught > 0, "the model learned from %d of the competitive tenders, so each of those is judged by the trees that had not seen it", a.taught)

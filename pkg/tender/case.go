@@ -50,6 +50,8 @@ type CaseChange struct {
 	Note    string       `json:"note"`
 	Firms   []string     `json:"firms"`
 	Tenders []CaseTender `json:"tenders"`
+	// Beforehand is true where Firms were named without a look at the bids, as by a tip.
+	Beforehand bool `json:"beforehand"`
 	// Seen holds four bytes for each fact that By has been shown.
 	Seen []byte `json:"seen"`
 }

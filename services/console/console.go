@@ -1,7 +1,7 @@
 // Package console is the service that investigators use: server-rendered pages over an index of the topics.
 //
-// It reads scores, profiles, verdicts, links, recommendations, unlikely-winners, retraining, dead-letters and the models. It
-// writes verdicts, links, uploaded files, withdrawals, changes of model and requests to retrain.
+// It reads scores, profiles, verdicts, links, cases, recommendations, unlikely-winners, retraining, dead-letters and the models. It
+// writes verdicts, links, cases, uploaded files, withdrawals, changes of model and requests to retrain.
 package console
 
 import (
@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/bidscreen/bidscreen/internal/cases"
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/kafka/registry"
 	"github.com/bidscreen/bidscreen/internal/report"
@@ -44,6 +45,7 @@ type Console struct {
 	index       *index.Index
 	source      inquiringSource
 	registry    *registry.Registry
+	book        *cases.Book
 	uploads     *uploads
 	suggestions suggestionCache
 	ready       func()
@@ -59,11 +61,11 @@ func Open(ctx context.Context, bus *kafka.Bus, path string) (*Console, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Console{bus: bus, index: x, registry: registry.New(bus), uploads: newUploads()}
+	c := &Console{bus: bus, index: x, registry: registry.New(bus), book: cases.NewBook(bus), uploads: newUploads()}
 	if err := x.Verify(ctx, bus); err != nil {
 		return nil, errors.Join(err, x.Close())
 	}
-	if err := c.registry.Sync(ctx); err != nil {
+	if err := c.sync(ctx); err != nil {
 		return nil, errors.Join(err, x.Close())
 	}
 	c.source = inquiringSource{source: source{x, c.registry}, inquiries: newInquiries(x)}
@@ -77,9 +79,9 @@ func (c *Console) routes() http.Handler {
 	for pattern, h := range map[string]handler{
 		"GET /{$}":             c.queue,
 		"GET /search":          c.search,
-		"GET /tender":          c.tender,
+		"GET /tender":          c.namingCases(report.KindTender, c.tender),
 		"GET /tenders":         c.tenders,
-		"GET /firm":            c.firm,
+		"GET /firm":            c.namingCases(report.KindFirm, c.firm),
 		"GET /group":           c.group,
 		"GET /suspects":        c.suspects,
 		"GET /markets":         c.markets,
@@ -104,6 +106,8 @@ func (c *Console) routes() http.Handler {
 	} {
 		mux.Handle(pattern, c.serve(h))
 	}
+	c.routeCases(mux)
+	mux.Handle("POST /audit/threshold", serve.Require(serve.Administrator, c.serve(c.setThreshold)))
 	mux.Handle("GET /models/rollback", serve.Require(serve.Administrator, c.serve(c.askToRollBack)))
 	mux.Handle("POST /models/{change}", serve.Require(serve.Administrator, c.serve(c.changeModel)))
 	mux.Handle("GET /withdraw", serve.Require(serve.Administrator, c.serve(c.askToWithdraw)))
@@ -114,6 +118,14 @@ func (c *Console) routes() http.Handler {
 	mux.Handle("GET /static/{file}", http.FileServerFS(pages.Static))
 	mux.HandleFunc("GET /changes", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, c.changes()) })
 	return mux
+}
+
+// sync reads the small topics that are held in memory, and not in the index.
+func (c *Console) sync(ctx context.Context) error {
+	if err := c.registry.Sync(ctx); err != nil {
+		return err
+	}
+	return c.book.Sync(ctx)
 }
 
 // Run keeps the index current until ctx ends, and then closes it.
@@ -128,7 +140,7 @@ func (c *Console) Run(ctx context.Context) error {
 			case now := <-time.After(modelsEvery):
 				c.uploads.expire(now)
 			}
-			if err := c.registry.Sync(following); err != nil {
+			if err := c.sync(following); err != nil {
 				return kafka.UnlessStopped(following, err)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/bidscreen/bidscreen/internal/kafka/registry"
+	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/internal/serve"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 	"github.com/bidscreen/bidscreen/services/console/index"
@@ -39,6 +40,7 @@ func (c *Console) models(v *visit) error {
 		History          []registry.Change
 		Starters, Stored []modelCard
 		Retrainings      []*index.Entry
+		Audits           []*score.Audit
 	}{MayChange: v.frame.Caller.Is(serve.Administrator), Budget: c.registry.Budget()}
 	for _, change := range slices.Backward(c.registry.History()) {
 		if change == c.registry.Current(change.Kind, change.Market) {
@@ -64,6 +66,10 @@ func (c *Console) models(v *visit) error {
 		return err
 	}
 	page.Retrainings = retrainings.Entries
+	page.Audits, err = c.audits(v.Context())
+	if err != nil {
+		return err
+	}
 	return v.show("models", "/models", "Models", page)
 }
 

@@ -33,7 +33,7 @@ func TestEveryPageIsReachedByLinks(t *testing.T) {
 		"/notice?market=roads&id=T1":            {"worth inviting"},
 		"/models":                               {"starter-", "Bridge repairs"},
 		"/dead-letters":                         {"tenders.opened", "Bridge repairs·"},
-		"/audit":                                {"0 of 2 reviewed"},
+		"/audit":                                {"1 of 2 reviewed"},
 		"/verdicts":                             {"inconclusive"},
 		"/case.csv?kind=firm&market=roads&id=A": {"data_sha256", "false-alarm budget in force: 5%"},
 	} {

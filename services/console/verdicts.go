@@ -75,6 +75,9 @@ func (c *Console) giveVerdict(v *visit) error {
 	if err != nil {
 		return err
 	}
+	if e.Kind == report.KindGroup {
+		return c.giveGroupVerdict(v, e)
+	}
 	bids, err := c.index.List(index.TendersOf(e.Ref), "", 1)
 	if err != nil {
 		return err

@@ -53,10 +53,14 @@ func unacknowledged(what string, err error) *problem {
 
 // confirmations are what a page says after a redirect. The address holds only a key, so no link can put words in it.
 var confirmations = map[string]string{
-	"verdict": "The verdict is recorded.",
-	"link":    "The link is recorded. Firms, groups and flags follow with the market's next review.",
-	"model":   "The change is recorded. It applies to tenders that are scored from now on.",
-	"retrain": "The trainer has been asked. Its report will appear below.",
+	"verdict":   "The verdict is recorded.",
+	"audit":     "The verdict is recorded. This is the next tender of the sample.",
+	"group":     "The verdict is recorded on each of the chosen firms.",
+	"case":      "The case is saved.",
+	"threshold": "The threshold is set. The market's flags follow in a moment.",
+	"link":      "The link is recorded. Firms, groups and flags follow with the market's next review.",
+	"model":     "The change is recorded. It applies to tenders that are scored from now on.",
+	"retrain":   "The trainer has been asked. Its report will appear below.",
 }
 
 func (c *Console) serve(h handler) http.Handler {

@@ -59,8 +59,8 @@ func TestABadVerdictComesBackAsItWasTyped(t *testing.T) {
 			t.Errorf("%v gives %d", form, w.Code)
 		}
 	}
-	if w := d.post("/verdicts?kind=group&market=roads&id=g1", "label", "collusive"); w.Code != http.StatusNotFound || len(kafkatest.All(t, d.bus, wire.Verdicts)) != 1 {
-		t.Errorf("a verdict on a group gives %d, or something was written", w.Code)
+	if w := d.post("/verdicts?kind=group&market=roads&id=g2", "label", "collusive"); w.Code != http.StatusNotFound || len(kafkatest.All(t, d.bus, wire.Verdicts)) != 1 {
+		t.Errorf("a verdict on an unknown group gives %d, or something was written", w.Code)
 	}
 }
 
@@ -103,7 +103,8 @@ func TestOnlyTheDrawnTendersTakeAuditVerdicts(t *testing.T) {
 	if w := d.post(passedOver, "label", "competitive"); w.Code != http.StatusBadRequest {
 		t.Errorf("a tender outside the sample gives %d", w.Code)
 	}
-	has(t, d.get(d.post(drawn, "label", "competitive").Header().Get("Location")), "1 of 100 reviewed")
+	has(t, d.get(d.post(drawn, "label", "competitive").Header().Get("Location")), "no. 1 of 100")
+	has(t, d.get("/audit"), "1 of 100 reviewed")
 	if written := kafkatest.All(t, bus, wire.Verdicts); len(written) != 1 || written[0].Selection != tender.SelectedByAudit || written[0].Key != scores[99].Key {
 		t.Errorf("the topic has %+v", written)
 	}

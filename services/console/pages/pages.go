@@ -33,6 +33,10 @@ type Frame struct {
 	Done, Failed string
 	Behind       bool
 	Changes      int64
+	// Cases are those that hold what the page is about.
+	Cases []CaseLink
+	// Bare leaves out the menu and the search, which lead to scores.
+	Bare bool
 }
 
 // Investigates is false for a buyer, whose pages must tell nothing of the investigators' work.
