@@ -44,7 +44,7 @@ func learn(ctx context.Context, l *ledger.Ledger, prepared *evidence.Prepared, p
 			if err != nil {
 				return ranker{}, err
 			}
-			index, first := prepared.Index(known, trees), len(choices)
+			index, first := prepared.Index(known, trees, nil), len(choices)
 			choices = append(choices, make([]choice, len(asked))...)
 			if err := Parallel(ctx, len(asked), func(i int) { choices[first+i] = choiceOf(l, index, asked[i]) }); err != nil {
 				return ranker{}, err

@@ -27,7 +27,7 @@ func TestALessonKnowsNothingFromItsCutOn(t *testing.T) {
 		l := b.Ledger()
 		trees, _, err := ledger.TrainForest(t.Context(), l, known, smallForest)
 		testenv.Must(t, err)
-		index := evidence.Prepare(l, terms.NewCorpus(&l.Titles)).Index(known, trees)
+		index := evidence.Prepare(l, terms.NewCorpus(&l.Titles)).Index(known, trees, nil)
 		for _, later := range all[known:] {
 			q := ledger.NewQuery(&later.Notice)
 			s := index.Search(&q)

@@ -15,9 +15,10 @@ import (
 // example is a likely winner, with the filter that finds companies like it in the register.
 type example struct {
 	*register.Filter
-	company int32
-	row     int
-	weight  float64
+	company  int32
+	row      int
+	weight   float64
+	standing string // what it has to do with the notice
 }
 
 // halfPlace is the place among the ranked, from 0, at which an example counts for half.
@@ -28,7 +29,7 @@ func (m *marketModel) example(q *ledger.Query, company int32, place int, by regi
 	if q.Date.Known() {
 		site.Year = q.Date.Time().Year()
 	}
-	return example{m.register.Like(m.rows[company], site, by), company, m.rows[company], halfPlace / float64(halfPlace+place)}
+	return example{m.register.Like(m.rows[company], site, by), company, m.rows[company], halfPlace / float64(halfPlace+place), "a likely winner"}
 }
 
 // lookalike is a company of the register that passes an example's filter.
@@ -79,8 +80,8 @@ func (m *marketModel) eachLookalike(examples []example, each func(e *example, ro
 	}
 }
 
-// bestLookalikes returns the k that fit best among those wanted.
-func (m *marketModel) bestLookalikes(q *ledger.Query, examples []example, k int, wanted func(id string) bool) (best []lookalike) {
+// bestLookalikes returns the k that fit best. Each fit is multiplied by a weight from 0 to 1, and 0 bars a company.
+func (m *marketModel) bestLookalikes(q *ledger.Query, examples []example, k int, weight func(lookalike) float64) (best []lookalike) {
 	if k <= 0 {
 		return nil
 	}
@@ -89,7 +90,15 @@ func (m *marketModel) bestLookalikes(q *ledger.Query, examples []example, k int,
 			return // not even all the codes would do
 		}
 		l := m.lookalike(q, e, row)
-		if len(best) == k && l.fit <= best[k-1].fit || !wanted(m.register.IDs.At(row)) {
+		least := 0.0
+		if len(best) == k {
+			least = best[k-1].fit
+		}
+		if l.fit <= least {
+			return
+		}
+		l.fit *= weight(l)
+		if l.fit <= least {
 			return
 		}
 		at := sort.Search(len(best), func(i int) bool { return best[i].fit < l.fit })
@@ -107,7 +116,7 @@ func (m *marketModel) introduce(q *ledger.Query, l lookalike) tender.Candidate {
 	case len(shared) > 1:
 		reason = fmt.Sprintf("shares %d activity codes, such as %s, with ", len(shared), shared[0])
 	}
-	reason += cmp.Or(like.Name, like.CompanyID) + ", a likely winner"
+	reason += cmp.Or(like.Name, like.CompanyID) + ", " + l.like.standing
 	c := tender.Candidate{CompanyID: id, Name: m.register.Names.At(l.row), Score: l.score(), Reasons: []string{reason}, New: true}
 	switch town, province := m.register.Near(l.row, q.Facets[ledger.Municipality], q.Facets[ledger.Province]); {
 	case !math.IsNaN(l.like.Distance(l.row)):
@@ -120,43 +129,4 @@ func (m *marketModel) introduce(q *ledger.Query, l lookalike) tender.Candidate {
 	_, won := m.numbers[id]
 	c.New = !won
 	return c
-}
-
-// A newcomer is in the trade of one of the leading companies, at least a quarter of its size, and not much
-// further away. Profits are not asked of it.
-var newcomerFactors = register.Factors{OperatingIncome: 0.25, EBIT: math.NaN(), EBITDA: math.NaN(), Employees: 0.25, Codes: 0.5, Distance: 1.5}
-
-const (
-	leadingCompanies = 5
-	maxExamples      = 3
-	// A company is no example if the leader is more than maxOdds times as likely to win.
-	maxOdds = 20
-	// In kilometres: a newcomer may always be this far, and this far where its example has no place.
-	leastReach, usualReach = 25, 100
-)
-
-func (r *ranking) examples() (examples []example) {
-	for place, c := range r.ranked[:min(len(r.ranked), leadingCompanies)] {
-		if r.rows[c.company] < 0 || len(examples) == maxExamples || c.chance < r.ranked[0].chance/maxOdds {
-			continue
-		}
-		e := r.example(&r.query, c.company, place, newcomerFactors)
-		e.Within(max(e.Kilometres, leastReach))
-		if math.IsNaN(e.Kilometres) {
-			e.Within(usualReach)
-		}
-		if e.Codes() > 0 {
-			e.CodesRequired = true
-			examples = append(examples, e)
-		}
-	}
-	return examples
-}
-
-// newcomers are the k most suitable companies that never won.
-func (r *ranking) newcomers(k int) []lookalike {
-	return r.bestLookalikes(&r.query, r.examples(), k, func(id string) bool {
-		_, won := r.numbers[id]
-		return !won
-	})
 }

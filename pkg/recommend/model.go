@@ -19,7 +19,7 @@ import (
 // Kind names recommenders in the registry and in their files.
 const Kind = "recommender"
 
-// Version 2 added the words of the titles.
+// Version 2 added the words of the titles, the geography, and the features of reach.
 const fileVersion = 2
 
 // Model recommends for the markets that it was trained on. It is safe for concurrent use.
@@ -30,23 +30,26 @@ type Model struct {
 	id      string
 }
 
-// marketModel is one market's part of a model. The file holds the first five fields, and the rest is rebuilt from them.
+// marketModel is one market's part of a model. The file holds the first six fields, and the rest is rebuilt from them.
 type marketModel struct {
-	ledger   *ledger.Ledger
-	register *register.Register
-	forest   *ledger.Forest
-	ranker   ranker
-	titles   *terms.Corpus
+	ledger    *ledger.Ledger
+	register  *register.Register
+	forest    *ledger.Forest
+	ranker    ranker
+	titles    *terms.Corpus
+	geography *evidence.Geography
 
 	index   *evidence.Index
-	numbers map[string]int32 // of the ledger's winners, by id
-	rows    []int            // for each of those, its row in the register, or -1
-	awarded map[uint64]bool  // by the key of a tender
+	numbers map[string]int32   // of the ledger's winners, by id
+	rows    []int              // for each of those, its row in the register, or -1
+	seated  map[string][]int32 // some of the winners of each province
+	awarded map[uint64]bool    // by the key of a tender
 }
 
 func (m *marketModel) link(prepared *evidence.Prepared) {
 	l := m.ledger
-	m.index = prepared.Index(l.Len(), m.forest)
+	m.index = prepared.Index(l.Len(), m.forest, m.geography)
+	m.geography = m.index.Geography()
 	m.numbers, m.rows, m.awarded = make(map[string]int32, l.IDs.Len()), make([]int, l.IDs.Len()), make(map[uint64]bool, l.Len())
 	for c := range l.IDs.Len() {
 		m.rows[c] = -1
@@ -59,6 +62,7 @@ func (m *marketModel) link(prepared *evidence.Prepared) {
 			m.rows[c] = row
 		}
 	}
+	m.seated = m.winnersByProvince()
 	for t, key := range l.Keys {
 		m.awarded[key] = len(l.Winners.At(t)) > 0
 	}
@@ -68,10 +72,15 @@ func (m *marketModel) code(c *columns.Coder, version uint32) {
 	m.ledger.Code(c)
 	m.register.Code(c)
 	m.forest.Code(c, m.ledger)
-	m.ranker.Code(c, evidence.Width)
 	if version > 1 {
+		m.ranker.Code(c, evidence.Width)
 		m.titles.Code(c, m.ledger.Len())
-	} else if c.Reading() {
+		m.geography.Code(c, m.ledger)
+		return
+	}
+	m.ranker.Code(c, evidence.FirstWidth)
+	if c.Reading() {
+		m.ranker.widen(evidence.Width)
 		m.titles = terms.NewCorpus(&m.ledger.Titles)
 	}
 }
@@ -107,7 +116,9 @@ func Load(file []byte) (*Model, error) {
 		c.Texts(&names)
 		for i := 0; i < names.Len() && c.Reading(); i++ {
 			m.names = append(m.names, names.At(i))
-			m.markets = append(m.markets, &marketModel{ledger: &ledger.Ledger{}, register: &register.Register{}, forest: &ledger.Forest{}, titles: &terms.Corpus{}})
+			m.markets = append(m.markets, &marketModel{
+				ledger: &ledger.Ledger{}, register: &register.Register{}, forest: &ledger.Forest{}, titles: &terms.Corpus{}, geography: &evidence.Geography{},
+			})
 			m.markets[i].code(c, version)
 		}
 	}); err != nil {

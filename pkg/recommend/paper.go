@@ -95,7 +95,13 @@ func (p *Paper) Recommend(n *tender.Notice, predicted int, by register.Factors, 
 		return noHistory(n)
 	}
 	list := slices.Clone(g.predicted[:min(len(g.predicted), top)])
-	for _, l := range g.bestLookalikes(&g.query, g.examples, top-len(list), func(id string) bool { return !g.predicts(id) }) {
+	unlessPredicted := func(l lookalike) float64 {
+		if g.predicts(g.register.IDs.At(l.row)) {
+			return 0
+		}
+		return 1
+	}
+	for _, l := range g.bestLookalikes(&g.query, g.examples, top-len(list), unlessPredicted) {
 		c := g.introduce(&g.query, l)
 		c.Score = min(c.Score, list[len(list)-1].Score)
 		list = append(list, c)

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bidscreen/bidscreen/pkg/recommend/internal/evidence"
 	"github.com/bidscreen/bidscreen/pkg/recommend/internal/ledger"
@@ -52,6 +53,10 @@ type ranking struct {
 	query    ledger.Query
 	ranked   []chance
 	outsider float64 // the chance that none of them wins
+
+	// These are worked out when first needed.
+	examples      func() []example
+	homeProvinces func() map[string]bool
 }
 
 type chance struct {
@@ -61,10 +66,12 @@ type chance struct {
 
 func (m *marketModel) rank(n *tender.Notice) *ranking {
 	r := &ranking{marketModel: m, query: ledger.NewQuery(n)}
+	r.examples, r.homeProvinces = sync.OnceValue(r.findExamples), sync.OnceValue(r.findHomeProvinces)
 	r.Search = m.index.Search(&r.query)
 	active := slices.DeleteFunc(r.Candidates, func(c int32) bool { return !m.active(c) })
 	rows, scores := describe(r.Search, active)
 	m.ranker.Correct(rows, scores)
+	r.favourThoseInReach(active, scores)
 	softmax(scores)
 	r.ranked, r.outsider = make([]chance, len(active)), float64(scores[len(active)])
 	for i, c := range active {
@@ -136,8 +143,11 @@ func (r *ranking) notes() []string {
 	if !r.ranker.Learned() {
 		notes = append(notes, "the market's history is too short to learn an order from, so a fixed one is used and scores are rough")
 	}
+	if r.Local() {
+		notes = append(notes, r.localNote())
+	}
 	if r.register.Len() > 0 && len(r.examples()) == 0 {
-		notes = append(notes, "the register has no activity codes for the leading companies, so it could suggest no new ones")
+		notes = append(notes, "the register shows no trade that is typical of the winners of similar tenders, so it could suggest no new company")
 	}
 	return notes
 }

@@ -29,6 +29,14 @@ func (n *ranker) Code(c *columns.Coder, width int) {
 	c.Require(!n.Learned() || len(n.weights) == (width+2)*hiddenUnits, "the ranker")
 }
 
+// widen lets the network take more features, to which it gives no weight.
+func (n *ranker) widen(width int) {
+	if n.Learned() {
+		first, _, _ := layers(n.weights)
+		n.weights = slices.Insert(n.weights, len(first.Data), make([]float32, (width-first.Rows)*hiddenUnits)...)
+	}
+}
+
 func layers(weights []float32) (first blas32.General, biases, second []float32) {
 	width := len(weights)/hiddenUnits - 2
 	return matrix(weights[:width*hiddenUnits], hiddenUnits), weights[width*hiddenUnits:][:hiddenUnits], weights[(width+1)*hiddenUnits:]

@@ -51,3 +51,18 @@ func TestTheGradientMatchesFiniteDifferences(t *testing.T) {
 		}
 	}
 }
+
+// A ranker of an earlier file is widened to today's features.
+func TestAWidenedRankerIgnoresTheNewFeatures(t *testing.T) {
+	n := ranker{make([]float32, (2+2)*hiddenUnits)}
+	for i := range n.weights {
+		n.weights[i] = float32(i%7-2) / 8
+	}
+	want, got := []float32{0}, []float32{0}
+	n.Correct([]float32{1, 2}, want)
+	n.widen(4)
+	n.Correct([]float32{1, 2, 30, 40}, got)
+	if got[0] != want[0] || want[0] == 0 {
+		t.Errorf("the correction was %v, and is %v", want, got)
+	}
+}

@@ -68,8 +68,13 @@ func (m *marketModel) match(n *tender.Notice, id string, row int) tender.Candida
 	}
 	if row >= 0 {
 		for _, e := range r.examples() {
-			if e.Passes(row) {
-				return m.introduce(&r.query, m.lookalike(&r.query, &e, row))
+			if !e.Passes(row) {
+				continue
+			}
+			l := m.lookalike(&r.query, &e, row)
+			l.fit *= r.suitability(l)
+			if l.fit > 0 {
+				return m.introduce(&r.query, l)
 			}
 		}
 	}

@@ -93,6 +93,13 @@ func (r *Register) Like(example int, at Site, by Factors) *Filter {
 // lower factor always lets more companies through.
 func bar(x, factor float64) float32 { return float32(x - float64((1-factor)*math.Abs(x))) }
 
+// InTrade asks for one of the given codes, which must be rising, in place of a part of the example's.
+func (f *Filter) InTrade(codes []int32) {
+	f.codes = codes
+	f.shared = 1
+	f.CodesRequired = true
+}
+
 // Within sets the greatest distance from the tender.
 func (f *Filter) Within(kilometres float64) {
 	f.Kilometres, f.separation = kilometres, separationOf(kilometres)*(1+1e-6) // so that rounding never bars the example's neighbour
@@ -178,6 +185,9 @@ func (r *Register) Near(row int, municipality, province string) (sameMunicipalit
 	return municipality != "" && r.words.At(int(r.municipalities[row])) == municipality,
 		province != "" && r.words.At(int(r.provinces[row])) == province
 }
+
+// CodesOf returns a company's activity codes as numbers, rising. The caller must not change them.
+func (r *Register) CodesOf(row int) []int32 { return r.codes.At(row) }
 
 // Province is a company's province, folded.
 func (r *Register) Province(row int) string { return r.words.At(int(r.provinces[row])) }

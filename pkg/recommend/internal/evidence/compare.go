@@ -12,7 +12,8 @@ type likeness struct {
 	title, buyer, buyerPeer, category, categoryPeer, place, price float32
 	age                                                           float32 // days
 	lately                                                        float32
-	overall                                                       float32
+	neighbour                                                     float32 // how near its buyer is
+	what, overall                                                 float32 // of the work alone, and with its place and time
 }
 
 const (
@@ -27,6 +28,7 @@ const (
 	titleFloor, categoryFloor, priceFloor     = 0.2, 0.05, 0.3
 	categoryPeerWeight                        = 2
 	buyerWeight, buyerPeerWeight, placeWeight = 12, 15, 10
+	neighbourWeight                           = 10
 )
 
 func (s *Search) compare(t int32, l *likeness) {
@@ -34,6 +36,7 @@ func (s *Search) compare(t int32, l *likeness) {
 	buyer, category := p.facets[ledger.Buyer], p.facets[ledger.Category]
 	l.title, l.category, l.categoryPeer = s.title.Cosine[t], s.categoryLike[category], s.categoryPeer[category]
 	l.buyer, l.buyerPeer = s.same(p, ledger.Buyer), s.buyerPeer[buyer]
+	l.neighbour = s.neighbours.weights[buyer]
 	l.place = s.regionLike[p.facets[ledger.Region]]
 	l.place = l.place*l.place + s.same(p, ledger.Province) + s.same(p, ledger.Municipality)
 	if separation := n.point.Separation(&p.point); !math.IsNaN(float64(separation)) {
@@ -48,8 +51,8 @@ func (s *Search) compare(t int32, l *likeness) {
 	// A product, so that a tender must be alike in what, where and when. Each factor has a floor, so that a
 	// field that is missing costs nothing but its evidence.
 	words := titleFloor + l.title
-	what := words * words * words * (categoryFloor + l.category*l.category + categoryPeerWeight*l.categoryPeer) * (priceFloor + l.price)
-	l.overall = what * (1 + buyerWeight*l.buyer + buyerPeerWeight*l.buyerPeer + placeWeight*l.place) * l.lately
+	l.what = words * words * words * (categoryFloor + l.category*l.category + categoryPeerWeight*l.categoryPeer) * (priceFloor + l.price)
+	l.overall = l.what * (1 + buyerWeight*l.buyer + buyerPeerWeight*l.buyerPeer + placeWeight*l.place + neighbourWeight*l.neighbour) * l.lately
 }
 
 func (s *Search) same(p *compactTender, facet int) (one float32) {

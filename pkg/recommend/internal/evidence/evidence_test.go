@@ -28,7 +28,7 @@ func reasons(notice string, won ...string) []string {
 	l, n := b.Ledger(), parse(len(won), notice)
 	trees, _, _ := ledger.TrainForest(context.Background(), l, l.Len(), forest.Config{Trees: 1})
 	q := ledger.NewQuery(&n)
-	s := evidence.Prepare(l, terms.NewCorpus(&l.Titles)).Index(l.Len(), trees).Search(&q)
+	s := evidence.Prepare(l, terms.NewCorpus(&l.Titles)).Index(l.Len(), trees, nil).Search(&q)
 	defer s.Close()
 	return s.Reasons(s.Candidates[0])
 }
@@ -49,10 +49,19 @@ func TestAReasonClaimsNoMoreThanThePastShows(t *testing.T) {
 		"Port/Roofs/45/N":    "won 1 tender in this category from this buyer, in January 2024: “Roofs”",
 		"Port//15/N":         "won 1 tender from this buyer, in January 2024",
 		"City/Roofs/45/N":    "won 1 tender in this category, in January 2024: “Roofs”",
-		"City/Two\nlines " + strings.Repeat("é", 99) + "/15/N": "won 1 tender, in January 2024: “Two lines " + strings.Repeat("é", 60) + "…”",
+		"City/Roofs/15/N":    "won 1 tender in this area, in January 2024: “Roofs”",
+		"City/Two\nlines " + strings.Repeat("é", 99) + "/15/S": "won 1 tender, in January 2024: “Two lines " + strings.Repeat("é", 60) + "…”",
 	} {
 		if got := reasons("Port/Dredging/45/N", past); !slices.Equal(got, []string{want}) {
 			t.Errorf("%s: got %q", past, got)
 		}
+	}
+}
+
+func TestARegionWithALikeNameIsNotThisArea(t *testing.T) {
+	past := append(slices.Repeat([]string{"Town/Bread/15/South"}, 30), slices.Repeat([]string{"City/Bread/15/Northam"}, 20)...)
+	got := reasons("Port/Dredging/45/Northam", append(past, "City/Dredging/45/Northgate")...)
+	if !strings.HasPrefix(got[0], "won 1 similar tender, in") {
+		t.Errorf("got %q", got)
 	}
 }

@@ -7,10 +7,13 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/recommend/internal/ledger"
 )
 
-// Width is the number of features. Changing any of them needs a new version of the model file.
-const Width = candidateWidth + noticeWidth
+// Width is the number of features. Changing any of them needs a new version of the model file, and new ones go last.
+const Width = FirstWidth + reachWidth
 
-const candidateWidth, noticeWidth = 65, 11
+// FirstWidth is the number of features that version 1 had.
+const FirstWidth = candidateWidth + noticeWidth
+
+const candidateWidth, noticeWidth, reachWidth = 65, 11, 12
 
 // recordTenders is how many of a company's latest wins are compared with a notice.
 const recordTenders = 64
@@ -39,11 +42,13 @@ type record struct {
 	buyer, buyerMonth, buyerTitle, buyerCategory, buyerSame                           stat // of this buyer's only
 	placeTitle, placeCategory, peerTitle, peerCategory                                stat
 	titleCategory, titleMonth, titlePrice, closeTitle, repeat                         stat
+	neighbour, near, nearTitle, nearCategory                                          stat
 
 	tenders, buyers, lately, oldest                 float32
 	region, town, regions                           float32 // its tenders in the notice's, and how many it works in
 	sameCategory, implied, kind, subtype, procedure float32
 	duration, priceGap, samePrice, samePriceBuyer   float32
+	located, locality                               float32 // its tenders whose locality is known, and the sum of that
 	shared, partners                                float32 // its part in its wins, and the support of those who shared them
 }
 
@@ -76,6 +81,15 @@ func (s *Search) record(company int32, tenders []int32) (r record) {
 		r.titleMonth.add(title * month)
 		r.titlePrice.add(title * l.price * l.price)
 		r.closeTitle.add(title * title * l.lately)
+		near := s.notice.nearness(p, l.neighbour)
+		r.neighbour.add(l.neighbour)
+		r.near.add(near)
+		r.nearTitle.add(near * title)
+		r.nearCategory.add(near * category)
+		if locality, known := s.geography.localityAt(t); known {
+			r.located++
+			r.locality += locality
+		}
 		if l.buyer > 0 {
 			r.buyer.add(l.price)
 			r.buyerMonth.add(month)
@@ -156,12 +170,24 @@ func (s *Search) Describe(company int32, row []float32) {
 		log(w.region + 0.3), w.region * each, w.town * each, log(w.regions+0.5) * (1 - min(1, w.region)),
 	}
 	s.describeNotice(row, 0)
+	s.describeReach(row, &w)
+}
+
+// describeReach says whether a company works near the notice, and how much that matters for the work and the company.
+func (s *Search) describeReach(row []float32, w *record) {
+	each, work := 1/max(1, w.tenders), s.Locality()
+	rooted, far := (w.locality+work)/(w.located+1), 1-w.near.most
+	*(*[reachWidth]float32)(row[FirstWidth:]) = [reachWidth]float32{
+		work, rooted, w.near.most, w.near.sum * each, log(w.neighbour.most + 0.03), w.neighbour.sum * each, sqrt(w.nearTitle.most), w.nearCategory.most,
+		far * work, far * rooted, far * work / sqrt(max(1, w.buyers)), w.near.sum * each * work,
+	}
 }
 
 // DescribeOutsider writes the features that stand for every company that is not a candidate.
 func (s *Search) DescribeOutsider(row []float32) {
 	clear(row)
 	s.describeNotice(row, 1)
+	row[FirstWidth] = s.Locality()
 }
 
 func (s *Search) describeNotice(row []float32, outsider float32) {

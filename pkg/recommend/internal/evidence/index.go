@@ -15,7 +15,7 @@ type Prepared struct {
 	ledger  *ledger.Ledger
 	tenders []compactTender
 	titles  *terms.Corpus
-	buyers  *terms.Index
+	buyers  *terms.Corpus
 }
 
 // compactTender is what comparing a tender needs, in one line of the cache.
@@ -35,8 +35,7 @@ func (p *compactTender) measure(m [ledger.Measures]float32) {
 // Prepare takes a ledger with the corpus of its titles.
 func Prepare(l *ledger.Ledger, titles *terms.Corpus) *Prepared {
 	a := &Prepared{ledger: l, titles: titles, tenders: make([]compactTender, l.Len())}
-	buyers := &l.Facets[ledger.Buyer].Values
-	a.buyers = terms.NewCorpus(buyers).Index(buyers.Len())
+	a.buyers = terms.NewCorpus(&l.Facets[ledger.Buyer].Values)
 	for t := range a.tenders {
 		p := &a.tenders[t]
 		p.key, p.date = l.Keys[t], l.Dates[t]
@@ -53,6 +52,7 @@ type Index struct {
 	ledger            *ledger.Ledger
 	tenders           []compactTender
 	forest            *ledger.Forest
+	geography         *Geography
 	titles, names     *terms.Index
 	buyers            *terms.Index
 	byValue           [placeFacets]columns.Lists[int32] // each value's tenders, rising
@@ -60,16 +60,18 @@ type Index struct {
 	peersOfBuyers     columns.Lists[peer]
 	peersOfCategories columns.Lists[peer]
 	firstWins         []float32 // for each tender, the share of its winners that had never won
+	placed            bool      // most tenders have a place
 	searches          sync.Pool
 }
 
 // placeFacets counts the facets up to the last that names a place. Tenders are looked up by these.
 const placeFacets = ledger.Municipality + 1
 
-// Index indexes the first n tenders, as if no later one had been held. The forest must know no later one either.
-func (a *Prepared) Index(n int, forest *ledger.Forest) *Index {
+// Index indexes the first n tenders, as if no later one had been held. The forest must know no later one either,
+// nor the geography, which is worked out where it is nil.
+func (a *Prepared) Index(n int, forest *ledger.Forest, geography *Geography) *Index {
 	l, companies := a.ledger, a.ledger.IDs.Len()
-	x := &Index{ledger: l, tenders: a.tenders[:n], forest: forest, buyers: a.buyers, firstWins: make([]float32, n)}
+	x := &Index{ledger: l, tenders: a.tenders[:n], forest: forest, geography: geography, firstWins: make([]float32, n)}
 	var indexing sync.WaitGroup
 	indexing.Go(func() { x.titles = a.titles.Index(n) })
 	if n < l.Len() {
@@ -86,7 +88,9 @@ func (a *Prepared) Index(n int, forest *ledger.Forest) *Index {
 		}
 		return l.NameWithin(c, n)
 	})
-	x.names = terms.NewCorpus(&names).Index(companies)
+	nameWords := terms.NewCorpus(&names)
+	x.names = nameWords.Index(companies)
+	x.buyers = a.buyers.Index(l.Facets[ledger.Buyer].Values.Len())
 	for f := range x.byValue {
 		x.byValue[f] = columns.Invert(l.Facets[f].Values.Len(), n, func(t int) []int32 { return l.Facets[f].Of[t : t+1] })
 	}
@@ -95,10 +99,23 @@ func (a *Prepared) Index(n int, forest *ledger.Forest) *Index {
 			x.firstWins[wins[0]] += 1 / float32(len(l.Winners.At(int(wins[0]))))
 		}
 	}
+	withPlace := 0
+	for t := range x.tenders {
+		if x.tenders[t].hasPlace() {
+			withPlace++
+		}
+	}
+	x.placed = 2*withPlace > n
 	x.peersOfBuyers, x.peersOfCategories = x.peers(ledger.Buyer), x.peers(ledger.Category)
+	if geography == nil {
+		x.geography = x.survey(a.buyers, a.titles, nameWords)
+	}
 	indexing.Wait()
 	return x
 }
+
+// Geography is for storing beside the ledger, since it takes long to work out.
+func (x *Index) Geography() *Geography { return x.geography }
 
 // Won reports whether a company has won anything.
 func (x *Index) Won(company int32) bool { return len(x.wins.At(int(company))) > 0 }

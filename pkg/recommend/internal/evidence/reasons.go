@@ -12,6 +12,10 @@ import (
 // category alone is not enough, as buyers file much under a few broad ones.
 const similarTitle, closeCategory = 0.3, 0.85
 
+func (l *likeness) similar() bool {
+	return l.title >= similarTitle || l.title >= similarTitle/2 && l.category >= closeCategory
+}
+
 // The kinds of past tender that reasons count, the most telling first. A tender counts under the first that fits.
 const (
 	similarFromBuyer = iota
@@ -20,7 +24,9 @@ const (
 	categoryFromBuyer
 	fromBuyer
 	category
-	related
+	relatedCategory
+	inArea
+	sharedWords
 	unrelated
 	kinds
 )
@@ -36,18 +42,20 @@ var wording = [kinds]struct {
 	categoryFromBuyer: {"", " in this category from this buyer", 1 << similarFromBuyer},
 	fromBuyer:         {"", " from this buyer", 1<<similarFromBuyer | 1<<categoryFromBuyer},
 	category:          {"", " in this category", 1<<category - 1},
-	related:           {"", " of a related kind", 0},
+	relatedCategory:   {"", " in a related category", 0},
+	inArea:            {"", " in this area", 1<<inArea - 1},
+	sharedWords:       {"", " with a partly similar title", 0},
 	unrelated:         {"", "", 0},
 }
 
 func (s *Search) kindOf(t int32, l *likeness) int {
 	s.compare(t, l)
-	alike := l.title >= similarTitle || l.title >= similarTitle/2 && l.category >= closeCategory
+	alike := l.similar()
 	filed := s.same(&s.tenders[t], ledger.Category) > 0
 	switch {
 	case alike && l.buyer > 0:
 		return similarFromBuyer
-	case alike && l.place >= 0.8:
+	case alike && s.notice.sameArea(&s.tenders[t]):
 		return similarNearby
 	case alike:
 		return similar
@@ -57,8 +65,12 @@ func (s *Search) kindOf(t int32, l *likeness) int {
 		return fromBuyer
 	case filed:
 		return category
-	case l.title >= similarTitle/2 || l.category >= closeCategory/2 || l.categoryPeer > 0:
-		return related
+	case l.category >= closeCategory/2:
+		return relatedCategory
+	case s.notice.sameArea(&s.tenders[t]):
+		return inArea
+	case l.title >= similarTitle/2:
+		return sharedWords
 	}
 	return unrelated
 }
@@ -68,7 +80,7 @@ func (s *Search) Reasons(company int32) []string {
 	reasons := make([]string, 0, 3)
 	won := s.count(s.wins.At(int(company)))
 	for kind := range kinds {
-		if won[kind].tenders > 0 && (len(reasons) == 0 || len(reasons) == 1 && kind < related) {
+		if won[kind].tenders > 0 && (len(reasons) == 0 || len(reasons) == 1 && (kind < relatedCategory || kind == inArea)) {
 			var title string
 			if len(reasons) == 0 {
 				title = s.ledger.Titles.At(int(won[kind].closest))
@@ -81,6 +93,8 @@ func (s *Search) Reasons(company int32) []string {
 	}
 	if len(reasons) == 0 {
 		reasons = append(reasons, "won this tender, and no other")
+	} else if s.Local() && !s.InReach(company) {
+		reasons = append(reasons, "but it is not known to have won nearby")
 	}
 	return reasons
 }

@@ -41,12 +41,17 @@ type Search struct {
 	implied    []float32
 	impliedSum float32
 
+	neighbours tally // how near each buyer is
+
 	votes   []forest.Vote
+	alike   tally // for each company, the likeness of the closest title among the similar tenders that it won
 	support tally // for each company
 	visited []uint64
 	// Over the visited tenders: the sum of their likeness, the part that went to first-time winners, and the
 	// greatest likeness of a tender and of a title.
 	total, toFirstWinners, best, bestTitle float32
+	// The likeness of the work of those whose locality is known, and the same weighted by that.
+	locatedWork, localWork float32
 }
 
 // Search draws candidates from similar tenders, from the forest and from the companies' names. The notice's
@@ -57,7 +62,8 @@ func (x *Index) Search(q *ledger.Query) *Search {
 		table := func(facet int) []float32 { return make([]float32, x.byValue[facet].Len()) }
 		s = &Search{
 			Index: x, buyerPeer: table(ledger.Buyer), categoryLike: table(ledger.Category), categoryPeer: table(ledger.Category),
-			implied: table(ledger.Category), regionLike: table(ledger.Region),
+			implied: table(ledger.Category), regionLike: table(ledger.Region), neighbours: tally{weights: table(ledger.Buyer)},
+			alike:   tally{weights: make([]float32, x.wins.Len())},
 			support: tally{weights: make([]float32, x.wins.Len())}, visited: make([]uint64, len(x.tenders)/64+1),
 		}
 	}
@@ -102,7 +108,9 @@ func (s *Search) read(q *ledger.Query) {
 // gather sums, for each company, the likeness of the tenders that it won.
 func (s *Search) gather(q *ledger.Query) {
 	s.support.reset()
+	s.alike.reset()
 	clear(s.visited)
+	s.locatedWork, s.localWork = 0, 0
 	s.total, s.best, s.bestTitle, s.toFirstWinners = 0, 0, 0, 0
 	buyers := s.peersOfBuyers.At(int(max(0, s.notice.facets[ledger.Buyer])))
 	categories := s.peersOfCategories.At(int(max(0, s.notice.facets[ledger.Category])))
@@ -112,6 +120,9 @@ func (s *Search) gather(q *ledger.Query) {
 			raise(&s.buyerPeer[buyer], c*c/2)
 		}
 	}
+	byName := tally{weights: s.buyerName.Cosine, found: s.buyerName.Found}
+	likeNames := byName.heaviest(peersSearched)
+	neighbours := s.spreadNeighbours(likeNames)
 	spread(s.categoryPeer, categories)
 	s.spreadPrefixes(s.regionLike, ledger.Region, q.Facets[ledger.Region], 0)
 	first, end := s.spreadPrefixes(s.categoryLike, ledger.Category, q.Facets[ledger.Category], facetTenders/2)
@@ -137,8 +148,7 @@ func (s *Search) gather(q *ledger.Query) {
 	for _, k := range categories[:min(len(categories), peersSearched)] {
 		s.visit(latest(s.byValue[ledger.Category].At(int(k.value)), peerTenders)...)
 	}
-	byName := tally{weights: s.buyerName.Cosine, found: s.buyerName.Found}
-	for _, buyer := range byName.heaviest(peersSearched) {
+	for _, buyer := range slices.Concat(likeNames, neighbours) {
 		s.visit(latest(s.byValue[ledger.Buyer].At(int(buyer)), peerTenders)...)
 	}
 	// With little or nothing to go on, those who have won lately are the best guess.
@@ -160,6 +170,13 @@ func (s *Search) visit(tenders ...int32) {
 		share := 2 * l.overall / (1 + sqrt(float32(len(winners))))
 		for _, c := range winners {
 			s.support.add(c, share)
+			if l.similar() {
+				s.alike.raise(c, l.title)
+			}
+		}
+		if locality, known := s.geography.localityAt(t); known {
+			s.locatedWork += l.what * l.what
+			s.localWork += l.what * l.what * locality
 		}
 		s.total += l.overall
 		s.toFirstWinners += l.overall * s.firstWins[t]
@@ -167,6 +184,18 @@ func (s *Search) visit(tenders ...int32) {
 		raise(&s.bestTitle, l.title)
 	}
 }
+
+// SimilarWinners yields the winners of the similar tenders that were found, each with the likeness of its closest title.
+func (s *Search) SimilarWinners(yield func(company int32, likeness float32) bool) {
+	for _, c := range s.alike.found {
+		if !yield(c, s.alike.weights[c]) {
+			return
+		}
+	}
+}
+
+// WonSimilar reports whether a company is among the SimilarWinners.
+func (s *Search) WonSimilar(company int32) bool { return s.alike.weights[company] > 0 }
 
 func (s *Search) choose() {
 	s.Candidates = s.support.heaviest(fromTenders)

@@ -19,6 +19,22 @@ func (t *tally) add(thing int32, weight float32) {
 	t.weights[thing] += weight
 }
 
+// addOthers adds a weight to all the things but one.
+func (t *tally) addOthers(things []int32, but int, weight float32) {
+	for _, thing := range things {
+		if int(thing) != but {
+			t.add(thing, weight)
+		}
+	}
+}
+
+// raise keeps the greater of two weights.
+func (t *tally) raise(thing int32, weight float32) {
+	if weight > t.weights[thing] {
+		t.add(thing, weight-t.weights[thing])
+	}
+}
+
 func (t *tally) reset() {
 	for _, thing := range t.found {
 		t.weights[thing] = 0
