@@ -132,7 +132,8 @@ func (q *Inquiry) Conduct(p *tender.Profile) (*Conduct, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Conduct{q.estimator.Estimate(firms), q.examiner.Against(firms, p.Evidence), q.examiner.Fits(firms), p.Status == tender.Flagged}, nil
+	flagged := p.Status == tender.Flagged
+	return &Conduct{q.estimator.Estimate(firms, flagged), q.examiner.Against(firms, p.Evidence), q.examiner.Fits(firms), flagged}, nil
 }
 
 // Prices gives those behind the estimate of a group's conduct, or nil. It reads the whole market.

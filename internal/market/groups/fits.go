@@ -24,6 +24,9 @@ type Fit struct {
 // suspicious, a firm's tenders with them must too, since a rival that merely bids there keeps their company as well.
 func (e *Examiner) Fits(firms []uint32) (fits []Fit) {
 	e.convene(firms)
+	if len(e.rounds) < leastShared {
+		return nil
+	}
 	how := "and those look at least half as suspicious as the members' own"
 	pulls := e.pulls(e.leastBond(), suspicion)
 	if pulls == nil {

@@ -76,8 +76,8 @@ func NewEstimator(n *groups.Network, found []*groups.Group) *Estimator {
 	return x
 }
 
-// Estimate examines some firms as one group.
-func (x *Estimator) Estimate(firms []uint32) *Estimate {
+// Estimate examines some firms as one group, which may be flagged.
+func (x *Estimator) Estimate(firms []uint32, flagged bool) *Estimate {
 	encounters := x.examiner.Encounters(firms)
 	line := newTimeline(x.network.Market, encounters)
 	e := &Estimate{Overcharge: math.NaN(), Low: math.NaN(), High: math.NaN(), firms: firms}
@@ -86,12 +86,15 @@ func (x *Estimator) Estimate(firms []uint32) *Estimate {
 		e.unpriced = e.undated
 		return e
 	}
-	signals := line.signals()
+	signals := []*signal{line.cover()}
 	wins, prices := x.prices(e, line, encounters)
 	if prices != nil {
 		signals = append(signals, prices)
 	}
 	periods, supported := line.weigh(signals)
+	if supported || flagged { // how often they meet helps to date conduct, but is no sign that there was any
+		periods, supported = line.weigh(append(signals, line.meetings()))
+	}
 	likely := line.quantile(periods, 0.5)
 	if line.shared(period{likely.first, max(likely.first, likely.last)}) < leastTenders { // the two medians are of different periods
 		likely = slices.MaxFunc(periods, func(a, b weighed) int { return cmp.Compare(a.weight, b.weight) }).period

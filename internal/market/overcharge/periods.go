@@ -115,23 +115,28 @@ func (l *timeline) byYearsOnly() bool {
 	return !slices.ContainsFunc(l.visits, func(v visit) bool { return v.Date.Time().YearDay() != 1 })
 }
 
-// signals are how often the members meet, and how like cover their bids then are.
-func (l *timeline) signals() []*signal {
-	var met, cover []reading
-	share := float64(l.shared(l.whole())+1) / float64(len(l.visits)+2)
-	for _, v := range l.visits {
-		met = append(met, v.reading(0))
+// meetings is the signal of how often members bid against each other.
+func (l *timeline) meetings() *signal {
+	readings := make([]reading, len(l.visits))
+	for i, v := range l.visits {
+		readings[i] = v.reading(0)
 		if v.Shared {
-			met[len(met)-1].value = 1
+			readings[i].value = 1
 		}
+	}
+	share := float64(l.shared(l.whole())+1) / float64(len(l.visits)+2)
+	return newSignal(len(l.steps), readings, unknown, scatter(readings, share*(1-share))+shareYearly*shareYearly*perYear(readings), shareRise)
+}
+
+// cover is the signal of how like cover bids theirs then are.
+func (l *timeline) cover() *signal {
+	var readings []reading
+	for _, v := range l.visits {
 		if !math.IsNaN(v.Cover) {
-			cover = append(cover, v.reading(v.Cover))
+			readings = append(readings, v.reading(v.Cover))
 		}
 	}
-	return []*signal{
-		newSignal(len(l.steps), met, unknown, scatter(met, share*(1-share))+shareYearly*shareYearly*perYear(met), shareRise),
-		newSignal(len(l.steps), cover, coverLevel*coverLevel, scatter(cover, 1)+coverYearly*coverYearly*perYear(cover), coverRise),
-	}
+	return newSignal(len(l.steps), readings, coverLevel*coverLevel, scatter(readings, 1)+coverYearly*coverYearly*perYear(readings), coverRise)
 }
 
 // candidates lists the periods with their prior weights. The conduct is as likely to have begun before the members' first

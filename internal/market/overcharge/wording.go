@@ -15,7 +15,7 @@ import (
 const (
 	withoutDates     = "too few of their shared tenders have a date"
 	ofOneDate        = "all their tenders have one date"
-	noPeriod         = "no period stands out in their prices, in how their bids lie, or in how often they meet"
+	noPeriod         = "no period stands out in their prices or in how their bids lie"
 	noneAlike        = "their tenders state no estimate, and the market has too few others of the same category and year"
 	nothingToCompare = "too few tenders before, after or elsewhere show what competition gives"
 )
@@ -105,13 +105,13 @@ func (e *Estimate) HowMuch() string {
 	}
 	var sums []string
 	for _, paid := range e.paid {
-		excess := chance.Digits(paid.Amount*e.Overcharge/(1+e.Overcharge), 2)
-		sums = append(sums, wording.Money(excess, paid.Currency))
+		excess := func(share float64) float64 { return chance.Digits(paid.Amount*share/(1+share), 2) }
+		sums = append(sums, wording.Money(excess(e.Low), "")+" to "+wording.Money(excess(e.High), paid.Currency))
 	}
 	if e.basis == price.Amount || len(sums) == 0 { // bare amounts are mostly prices of one unit, whose sum means nothing
 		return text
 	}
-	return text + ", or about " + strings.Join(sums, " and ")
+	return text + ", which is " + strings.Join(sums, " and ")
 }
 
 // Basis says what the prices were compared with, or else why they could not be.
