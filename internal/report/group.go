@@ -37,7 +37,7 @@ func ViewGroup(from Source, e *Entry) (*Group, error) {
 		g.Members = append(g.Members, Member{m, own})
 	}
 	slices.SortStableFunc(g.Members, func(a, b Member) int { return b.Tenders - a.Tenders })
-	return g, nil
+	return g, g.inquire(from)
 }
 
 // Drawn is how many members the pictures show.
