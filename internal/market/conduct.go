@@ -18,7 +18,11 @@ func (c *Conduct) Caveats() (caveats []string) {
 	if !c.flagged && (c.Known() || c.Began.Day.Known()) {
 		caveats = append(caveats, "the firms are not flagged, so these estimates say only what follows if they did agree, and are no evidence that they did")
 	}
-	if c.Known() {
+	switch {
+	case !c.Known():
+	case !c.Began.Day.Known():
+		caveats = append(caveats, "the estimate is too low for conduct that covered only some of those tenders, or if the tenders compared with were rigged as well")
+	default:
 		caveats = append(caveats, "the estimate takes the conduct for one unbroken period, and its interval allows for the dates being estimates too; "+
 			"it is too low if the tenders compared with were rigged as well, and too high if they were won in a price war")
 	}

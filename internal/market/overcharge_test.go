@@ -1,6 +1,7 @@
 package market_test
 
 import (
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -73,8 +74,8 @@ func (a *accuracy) add(c *market.Conduct, cartel simulate.Cartel, truth float64)
 }
 
 func (a *accuracy) addDate(day, earliest, latest, truth tender.Date) {
-	a.days = append(a.days, math.Abs(float64(day-truth)))
-	if earliest <= truth && (truth <= latest || !latest.Known()) {
+	a.days = append(a.days, math.Abs(float64(day-truth))) // a date that is declined counts as decades off
+	if day.Known() && earliest <= truth && (truth <= latest || !latest.Known()) {
 		a.daysCovered++
 	}
 }
@@ -175,4 +176,43 @@ func TestPublicOkinawaConductEndsWithTheInspection(t *testing.T) {
 	if c.Ended.Day < last || c.Ended.Day > first {
 		t.Errorf("the end is %v; want %v to %v", c.Ended.Day, last, first)
 	}
+}
+
+// Michigan's prices wander as the simulator's do not. In every fourth of its groups of neighbours at a time, all bids in the
+// shared tenders of three years are raised by 15%.
+func TestPublicOverchargesPlantedInMichiganAreCoveredWhereTheyAreDated(t *testing.T) {
+	testenv.Slow(t, "it scores Michigan five times")
+	const raise, rounds = 0.15, 4
+	planted := simulate.Cartel{From: tender.NewDate(2018, 4, 1), To: tender.NewDate(2021, 3, 31)}
+	bids, _ := public(t, "michigan")
+	_, found := inquire(t, bids)
+	found = slices.DeleteFunc(found, func(p *tender.Profile) bool { return p.Status == tender.Flagged || p.Group.Wins < 30 })
+	var dated accuracy
+	for round := range rounds {
+		var rings []*tender.Profile
+		for i := round; i < len(found); i += rounds {
+			rings = append(rings, found[i])
+		}
+		q, _ := inquire(t, edited(t, bids, func(o *tender.Opening) {
+			if o.Date < planted.From || o.Date > planted.To || !slices.ContainsFunc(rings, func(p *tender.Profile) bool { return share(o, p.Members) }) {
+				return
+			}
+			for i := range o.Bids {
+				o.Bids[i].Amount *= 1 + raise
+			}
+		}))
+		for _, ring := range rings {
+			if _, conduct := examine(t, q, ring.Members...); conduct.Began.Day.Known() { // any other estimate is of all the years
+				dated.add(conduct, planted, raise)
+			}
+		}
+	}
+	if coverage, _ := dated.log(t, fmt.Sprintf("those dated, of %d", len(found))); dated.estimated < 3 || coverage < 0.5 {
+		t.Error("want three dated at least, and half of them covered")
+	}
+}
+
+// share reports whether two of some firms bid in a tender.
+func share(o *tender.Opening, firms []string) bool {
+	return len(slices.DeleteFunc(slices.Clone(o.Bids), func(b tender.Bid) bool { return !slices.Contains(firms, b.BidderID) })) > 1
 }

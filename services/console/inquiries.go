@@ -2,6 +2,7 @@ package console
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -104,6 +105,15 @@ func (q *inquiries) find(name string) (earlier, coming *marketReading) {
 	return earlier, q.pending[name]
 }
 
+// forgetIfOutdated drops a market's reading if events have come since, and reports whether it did.
+func (q *inquiries) forgetIfOutdated(name string) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	before := len(q.finished)
+	q.finished = slices.DeleteFunc(q.finished, func(r *marketReading) bool { return r.market == name && r.changes != q.index.Changes() })
+	return len(q.finished) < before
+}
+
 func (q *inquiries) read(r *marketReading) error {
 	q.turn.Lock()
 	defer q.turn.Unlock()
@@ -166,6 +176,9 @@ func (s inquiringSource) Entry(r report.Ref) (*report.Entry, error) {
 		return s.source.Entry(r)
 	}
 	e, err := report.SuspectsEntry(s, r.Market, suspects)
+	if errors.As(err, new(*market.SuspectsError)) && s.inquiries.forgetIfOutdated(r.Market) { // a firm may be newer than the reading
+		e, err = report.SuspectsEntry(s, r.Market, suspects)
+	}
 	if err != nil {
 		return nil, err
 	}

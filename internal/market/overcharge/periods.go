@@ -14,8 +14,6 @@ const (
 	mostSteps = 100
 	// leastTenders is the fewest shared tenders that make a period, and the fewest wins that give an overcharge.
 	leastTenders = 4
-	// leastSupport is the Bayes factor below which evidence is "not worth more than a bare mention", on Jeffreys's scale.
-	leastSupport = 3
 	// tail is the probability on each side of an interval.
 	tail = 0.05
 )
@@ -181,7 +179,7 @@ func (l *timeline) weigh(signals []*signal) (periods []weighed, supported bool) 
 		periods[i].weight *= math.Exp(supports[i] - best)
 		posterior += periods[i].weight
 	}
-	if best+math.Log(posterior/prior) < math.Log(leastSupport) {
+	if best+math.Log(posterior/prior) <= 0 {
 		return []weighed{{l.whole(), 1}}, false
 	}
 	for i := range periods {

@@ -29,7 +29,7 @@ func tooFewWins(count int) string {
 }
 
 func tooFewWinsInPeriod(count int) string {
-	return fmt.Sprintf("in that period members won %s whose price can be compared, and it takes %d", wording.Plural(count, "shared tender"), leastTenders)
+	return fmt.Sprintf("in the likeliest period members won %s whose price can be compared, and it takes %d", wording.Plural(count, "shared tender"), leastTenders)
 }
 
 // whyUnpriced takes the basis of most of a group's wins.
@@ -98,6 +98,8 @@ func (e *Estimate) HowMuch() string {
 	which := wording.Plural(e.wins, "shared tender") + " with a comparable price that members won"
 	if e.undated == "" {
 		which += " in that period"
+	} else {
+		which += ", taken all together"
 	}
 	text := fmt.Sprintf("in the %s, the overcharge is estimated at %s (%s)", which, Share(e.Overcharge), e.Interval())
 	if e.Low <= 0 {
