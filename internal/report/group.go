@@ -14,6 +14,7 @@ import (
 type Group struct {
 	*Entry
 	Members []Member
+	Shared  *Shared
 	// Conduct is nil while the market is still being read. AsOf is that of its Inquiry.
 	Conduct *market.Conduct
 	AsOf    time.Time
@@ -28,7 +29,11 @@ type Member struct {
 
 // ViewGroup reads the view of an entry that has a group's profile.
 func ViewGroup(from Source, e *Entry) (*Group, error) {
-	g := &Group{Entry: e}
+	shared, err := SharedTenders(from, e)
+	if err != nil {
+		return nil, err
+	}
+	g := &Group{Entry: e, Shared: shared}
 	for _, m := range e.Profile.Group.Firms {
 		own, err := from.Entry(FirmRef(e.Market, m.BidderID))
 		if err != nil {
@@ -42,21 +47,6 @@ func ViewGroup(from Source, e *Entry) (*Group, error) {
 
 // Drawn is how many members the pictures show.
 func (g *Group) Drawn() int { return min(len(g.Members), chart.MostFirms) }
-
-// Rounds lists the group's tenders, the latest first.
-func (g *Group) Rounds() []tender.Round {
-	rounds := slices.Clone(g.Profile.Group.Rounds)
-	slices.Reverse(rounds)
-	return rounds
-}
-
-// Winner names the member that won a tender, if one did.
-func (g *Group) Winner(r tender.Round) string {
-	if firms := g.Profile.Group.Firms; r.Winner >= 0 && r.Winner < len(firms) {
-		return firms[r.Winner].Name
-	}
-	return ""
-}
 
 // Signals are those that are beyond chance, or else the others.
 func (g *Group) Signals(significant bool) []tender.Evidence {

@@ -66,7 +66,7 @@ func (e *Examiner) bystanders() string {
 	var names []string
 	for i, firm := range e.members {
 		if rounds[i] < leastRounds {
-			names = append(names, e.FirmName(firm))
+			names = append(names, wording.Firm(e.FirmName(firm)))
 		}
 	}
 	if len(names) == 0 {

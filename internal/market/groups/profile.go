@@ -129,7 +129,7 @@ func (e *Examiner) sumUp(p *tender.Profile, rounds []round) {
 		if r.Flagged {
 			g.Flagged++
 		}
-		_, winners := r.winner()
+		winner, winners := r.winner()
 		g.Wins += min(winners, 1)
 		var roles redflags.Role
 		for _, s := range r.seats {
@@ -140,7 +140,8 @@ func (e *Examiner) sumUp(p *tender.Profile, rounds []round) {
 			member.ExpectedWins += float64(winners) / float64(len(r.seats))
 		}
 		if winners > 0 {
-			stakes.Add(r.Tender)
+			stakes.AddWin(e.Market, r.Tender, winner)
+			p.AssumedWins += winner.AssumedWins()
 		}
 		tally.Add(r.Facts, roles)
 	}

@@ -53,7 +53,7 @@ func (e *Examiner) standingLoser(records []record) finding {
 	own := records[loser]
 	f.own *= float64(len(records))
 	f.seen = fmt.Sprintf("%s, the member that fares worst, won %d of its %s that a member won, where equal chances would give %s",
-		e.FirmName(e.members[loser]), own.wins, wording.Plural(own.rounds, "shared tender"), chance.Count(own.expected))
+		wording.Firm(e.FirmName(e.members[loser])), own.wins, wording.Plural(own.rounds, "shared tender"), chance.Count(own.expected))
 	return e.support(f, "standing-loser", float64(own.wins), own.expected)
 }
 

@@ -130,7 +130,7 @@ func (l groupList) lines(p *tender.Profile) []string {
 		}
 	}
 	for _, fit := range c.Fits {
-		lines = append(lines, "also fits: "+fit.Name+", since "+fit.Why)
+		lines = append(lines, "also fits: "+wording.Firm(fit.Name)+", since "+fit.Why)
 	}
 	if len(c.Fits) > 0 {
 		lines = append(lines, c.FitsCaveat())
