@@ -20,6 +20,7 @@ func Firms(ctx context.Context, out Output, book *market.Book, cnn *interaction.
 		columns: []string{
 			"bidder_id", "status", "score", "reasons", "market", "name", "tenders_part", "cnn_part", "co_bidding_part", "tenders", "flagged_tenders", "wins",
 			"from", "to", "groups", "co_bidders", "model", "stake", "currency", "other_stakes", "evidence", "red_flags", "notes", "ties", "aliases",
+			"assumed_wins",
 		},
 		row: func(row *tables.Row, p *tender.Profile) {
 			f := p.Firm
@@ -47,7 +48,7 @@ func firmCells(p *tender.Profile) (cells, lines []string) {
 	if name == p.BidderID {
 		name = ""
 	}
-	cells = []string{p.BidderID, name, wording.Count(f.Tenders), wording.Count(f.Flagged), wording.Count(f.Wins)}
+	cells = []string{p.BidderID, name, wording.Count(f.Tenders), wording.Count(f.Flagged), winsCell(f.Wins, p)}
 	for _, part := range f.Parts {
 		cells = append(cells, wording.Fixed(part.Score, 2))
 	}

@@ -81,7 +81,7 @@ func (l groupList) leads(find func(*market.Review, market.Visit) error) leads {
 		columns: []string{
 			"members", "status", "score", "tenders", "reasons", "market", "group_id", "size", "names", "from", "to", "flagged_tenders", "wins",
 			"stake", "currency", "other_stakes", "evidence", "red_flags", "notes", "ties",
-			"overcharge", "overcharge_low", "overcharge_high", "began", "ended", "overcharge_basis", "dates_basis", "against", "also_fit",
+			"overcharge", "overcharge_low", "overcharge_high", "began", "ended", "overcharge_basis", "dates_basis", "against", "also_fit", "assumed_wins",
 		},
 		row: func(row *tables.Row, p *tender.Profile) {
 			g := p.Group
@@ -98,7 +98,7 @@ func (l groupList) leads(find func(*market.Review, market.Visit) error) leads {
 		cells: func(p *tender.Profile) (cells, lines []string) {
 			g := p.Group
 			return []string{
-				wording.Count(g.Size), g.From.String(), g.To.String(), wording.Count(g.Tenders), wording.Count(g.Wins),
+				wording.Count(g.Size), g.From.String(), g.To.String(), wording.Count(g.Tenders), winsCell(g.Wins, p),
 				strings.Join(textsOf(p.Stakes, spellMoney), " + "), overchargeCell(l.conduct[p]),
 			}, l.lines(p)
 		},

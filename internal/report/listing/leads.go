@@ -24,7 +24,7 @@ type leads struct {
 	find func(*market.Review, market.Visit) error
 	// named is true of suspects, who are shown even where they cannot be assessed, and whose chances allow for no search.
 	named bool
-	// row fills the columns up to stake, and tail those after ties. The ones between are the same for both.
+	// row fills the columns up to stake, and tail those after ties but for the last. The others are the same for both.
 	columns   []string
 	row, tail func(*tables.Row, *tender.Profile)
 	// cells gives a table's cells after the market, and the lines beneath them.
@@ -118,6 +118,7 @@ func (l leads) rows(out Output, all []*tender.Profile) error {
 				List(textsOf(p.RedFlags, func(f tender.RedFlag) string { return f.Code + " " + f.Text })).List(p.Notes).
 				List(tieTexts(p))
 			l.tail(&row, p)
+			row.Number(float64(p.AssumedWins))
 			buf = row.End()
 			if _, err := w.Write(buf); err != nil {
 				return err
@@ -125,6 +126,14 @@ func (l leads) rows(out Output, all []*tender.Profile) error {
 		}
 		return nil
 	})
+}
+
+// winsCell spells a profile's wins, and marks those that are assumed.
+func winsCell(wins int, p *tender.Profile) string {
+	if p.AssumedWins == 0 {
+		return wording.Count(wins)
+	}
+	return wording.Count(wins) + " (" + wording.Count(p.AssumedWins) + " assumed)"
 }
 
 func spellMoney(m tender.Money) string { return wording.Money(m.Amount, m.Currency) }
