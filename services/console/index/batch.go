@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"maps"
+	"slices"
 
 	"github.com/bidscreen/bidscreen/internal/report"
 )
@@ -18,10 +20,10 @@ type Batch struct {
 	order   []*change
 	months  map[monthKey]*report.Month // what to add to each
 	// stored has the entries that were looked up ahead, with their events not yet decoded.
-	stored map[report.Ref]*Entry
-	// profiles are the numbers and the profiles to write, in pairs.
-	profiles []any
-	last     int64 // the highest entry number
+	stored         map[report.Ref]*Entry
+	tenderProfiles []waitingProfile
+	profileRows    []any
+	last           int64 // the highest entry number
 }
 
 type change struct {
@@ -43,6 +45,7 @@ func (x *Index) Write(ctx context.Context, fill func(*Batch)) error {
 	b := &Batch{x: x, ctx: ctx, changes: map[report.Ref]*change{}, stored: map[report.Ref]*Entry{}, months: map[monthKey]*report.Month{}}
 	b.fail(x.writer.each(func(rows *sql.Rows) error { return rows.Scan(&b.last) }, "SELECT ifnull(max(n), 0) FROM entries"))
 	fill(b)
+	b.takeTenderProfiles()
 	b.count()
 	b.storeAll()
 	b.label()
@@ -81,15 +84,18 @@ func (b *Batch) expect(refs []report.Ref) {
 		}
 	}
 	var key string
-	b.fail(inBulk("SELECT "+entryColumns+", e.key FROM (VALUES %s) k CROSS JOIN entries e ON e.key = k.column1", 1, keys, func(query string, args ...any) error {
-		return b.x.writer.each(func(rows *sql.Rows) error {
-			e, err := scanUndecoded(rows, &key)
-			if err == nil {
-				b.stored[wanted[key]] = e
-			}
-			return err
-		}, query, args...)
-	}))
+	b.eachInBulk("SELECT "+entryColumns+", e.key FROM (VALUES %s) k CROSS JOIN entries e ON e.key = k.column1", keys, func(rows *sql.Rows) error {
+		e, err := scanUndecoded(rows, &key)
+		if err == nil {
+			b.stored[wanted[key]] = e
+		}
+		return err
+	})
+}
+
+// eachInBulk runs a query for many keys.
+func (b *Batch) eachInBulk(query string, keys []any, scan func(*sql.Rows) error) {
+	b.fail(inBulk(query, 1, keys, func(query string, args ...any) error { return b.x.writer.each(scan, query, args...) }))
 }
 
 // unknown stands for every entry that was looked up and not found.
@@ -139,11 +145,13 @@ func (b *Batch) tally(e *Entry, sign int) {
 
 // count moves the running counts from what each entry was to what it is.
 func (b *Batch) count() {
-	var counted []report.Ref
+	counted := map[report.Ref]bool{}
 	for _, c := range b.order {
-		counted = append(counted, c.countedIn()...)
+		for _, r := range c.countedIn() {
+			counted[r] = true
+		}
 	}
-	b.expect(counted)
+	b.expect(slices.Collect(maps.Keys(counted)))
 	for _, c := range b.order {
 		if c.Score != c.before.Score || c.Recommendation != c.before.Recommendation {
 			b.tally(&c.before, -1)

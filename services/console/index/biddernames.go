@@ -2,6 +2,7 @@ package index
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/bidscreen/bidscreen/internal/report"
 	"github.com/bidscreen/bidscreen/pkg/tender"
@@ -9,7 +10,7 @@ import (
 
 // bidderName is the kind of entry that a bidder's id makes with one name that bids give it, which is the Ref's Lot and is empty for
 // the id alone. A profile has only one name, and a consortium has no profile. Counting each name's tenders would cost a write for
-// each bid, so the entry is never taken away: it stands while it has tenders on its list.
+// each bid, so the entry is never taken away: a search asks whether it is still used.
 const bidderName report.Kind = "name"
 
 // mostKnownNames bounds the memory that spares a look-up for each bid.
@@ -36,12 +37,20 @@ func bidderNames(o *tender.Opening) iter.Seq[report.Ref] {
 	}
 }
 
-// tendersUnder lists the tenders in which a bidder's name is used.
-func tendersUnder(name report.Ref) List {
-	if name.Lot == "" {
-		return TendersOf(report.FirmRef(name.Market, name.ID))
+// isUsed reports whether a tender that stands gives a bidder's name. For nearly every name, one of the first few does.
+func (x *Index) isUsed(name report.Ref) (bool, error) {
+	for after, limit := "", 1; ; limit = min(8*limit, 1000) {
+		page, err := x.List(TendersOf(report.FirmRef(name.Market, name.ID)), after, limit)
+		for _, e := range page.Entries {
+			if slices.Contains(slices.Collect(bidderNames(&e.Score.Opening)), name) {
+				return true, nil
+			}
+		}
+		if err != nil || page.Next == "" {
+			return false, err
+		}
+		after = page.Next
 	}
-	return TendersOf(name)
 }
 
 // noteNames makes an entry for each of a tender's names that has none.

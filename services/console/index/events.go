@@ -42,33 +42,6 @@ func (b *Batch) Score(s *tender.Score, r kafka.Record) {
 	c.noteFlag(r.Time)
 }
 
-// Profile takes the profile of a tender, a firm or a group.
-func (b *Batch) Profile(p *tender.Profile, r kafka.Record) {
-	ref := report.ProfileRef(p)
-	if stored := b.lookUp(ref); ref.Kind == report.KindTender && stored.n != 0 && stored.raised == 0 && b.changes[ref] == nil {
-		b.profileAlone(stored, p, r)
-		return
-	}
-	c := b.change(ref)
-	if c.Profile != nil && p.Version.Compare(c.Profile.Version) <= 0 {
-		return
-	}
-	c.Profile = p
-	c.profile = bytesOf(b, wire.Profiles, p, r)
-	c.noteFlag(r.Time)
-}
-
-// profileAlone takes the profile of a stored tender that is not flagged, as most profiles are. Nothing else depends on it, so the
-// tender's score is neither decoded nor written again.
-func (b *Batch) profileAlone(stored *Entry, p *tender.Profile, r kafka.Record) {
-	var before *tender.Profile
-	b.fail(decode(b.x.config.Codec, wire.Profiles, stored.profile, &before))
-	if before == nil || p.Version.Compare(before.Version) > 0 {
-		stored.profile = bytesOf(b, wire.Profiles, p, r)
-		b.profiles = append(b.profiles, stored.n, stored.profile)
-	}
-}
-
 func (c *change) noteFlag(at time.Time) {
 	if !c.Flagged() {
 		c.raised = 0

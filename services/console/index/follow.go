@@ -49,7 +49,9 @@ func sourceOf[T any](topic *wire.Topic[T], take func(*Batch, *T, kafka.Record)) 
 			case *tender.Score:
 				d.changes = report.TenderRef(event.Key)
 			case *tender.Profile:
-				d.changes = report.ProfileRef(event)
+				if event.Kind != tender.OfTender { // whose tender is seldom read
+					d.changes = report.ProfileRef(event)
+				}
 			case *tender.Verdict:
 				d.changes = report.SubjectOf(event)
 			}

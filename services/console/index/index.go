@@ -19,7 +19,7 @@ import (
 )
 
 // layout numbers the tables, and all that decides what goes in them. An index of another layout is rebuilt.
-const layout = 5
+const layout = 6
 
 const tables = `
 CREATE TABLE owner (layout INTEGER, prefix TEXT);
@@ -27,7 +27,7 @@ CREATE TABLE offsets (topic TEXT, part INTEGER, last INTEGER, digest INTEGER, PR
 CREATE TABLE entries (
 	n INTEGER PRIMARY KEY, key TEXT UNIQUE, kind TEXT, market TEXT, name TEXT, count INTEGER,
 	at INTEGER, position INTEGER, raised INTEGER, label TEXT DEFAULT '', body BLOB);
-CREATE TABLE profiles (n INTEGER PRIMARY KEY, body BLOB);
+CREATE TABLE profiles (n INTEGER PRIMARY KEY, version TEXT, body BLOB);
 CREATE INDEX counted ON entries (kind, market, count) WHERE count > 0;
 CREATE INDEX queued ON entries (n) WHERE raised > 0 OR kind = 'firm' AND label != '';
 CREATE TABLE lists (list INTEGER, place INTEGER, tie INTEGER, n INTEGER, PRIMARY KEY (list, place, tie, n)) WITHOUT ROWID;
@@ -39,6 +39,9 @@ CREATE TABLE revisions (
 CREATE TABLE months (
 	market TEXT, month INTEGER, tenders INTEGER, flagged INTEGER, unassessed INTEGER, spreads BLOB,
 	PRIMARY KEY (market, month)) WITHOUT ROWID;`
+
+// fileSettings stay with the file. Each page that is written costs several system calls, and the usual size holds only four scores.
+const fileSettings = `PRAGMA page_size = 16384; PRAGMA journal_mode = WAL;`
 
 const deleteAll = `DELETE FROM offsets; DELETE FROM entries; DELETE FROM profiles; DELETE FROM lists;
 DELETE FROM runs; DELETE FROM blocks; DELETE FROM revisions; DELETE FROM months;`
@@ -137,14 +140,14 @@ func (x *Index) connect() error {
 	if err := errors.Join(err, file.Close()); err != nil {
 		return err
 	}
-	if x.writer, err = x.openPool(1, "journal_mode(WAL)", "synchronous(NORMAL)", "cache_size(-65536)", "wal_autocheckpoint(16384)"); err != nil {
+	if x.writer, err = x.openPool(1, "synchronous(NORMAL)", "cache_size(-65536)", "wal_autocheckpoint(4096)"); err != nil {
 		return err
 	}
 	if x.readers, err = x.openPool(8, "query_only(1)"); err != nil {
 		return err
 	}
 	if info.Size() == 0 {
-		if _, err := x.writer.db.Exec("BEGIN;"+tables+"INSERT INTO owner VALUES (?, ?); COMMIT", layout, x.config.Codec.Prefix); err != nil {
+		if _, err := x.writer.db.Exec(fileSettings+"BEGIN;"+tables+"INSERT INTO owner VALUES (?, ?); COMMIT", layout, x.config.Codec.Prefix); err != nil {
 			return err
 		}
 	}

@@ -2,13 +2,14 @@ package index
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"database/sql"
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/bidscreen/bidscreen/internal/report"
 	"github.com/bidscreen/bidscreen/pkg/tender"
@@ -18,8 +19,15 @@ import (
 type List int64
 
 func listOf(names ...string) List {
-	sum := sha256.Sum256([]byte(tender.Join(names...)))
-	return List(binary.BigEndian.Uint64(sum[:])) &^ ofTenders
+	var hash xxhash.Digest
+	hash.Reset()
+	for _, name := range names {
+		var length [4]byte
+		binary.BigEndian.PutUint32(length[:], uint32(len(name)))
+		_, _ = hash.Write(length[:]) // a hash never fails
+		_, _ = hash.WriteString(name)
+	}
+	return List(hash.Sum64()) &^ ofTenders
 }
 
 // ofTenders is a bit of the lists that most tenders are on. They are kept in runs, and the others in rows, which are quicker to read.
@@ -73,6 +81,9 @@ func (e *Entry) placements() (placements []placement) {
 	if e.withdrawn() {
 		return nil
 	}
+	if e.Score != nil {
+		placements = make([]placement, 0, len(e.Score.Bids)+3)
+	}
 	on := func(place, tie int64, lists ...List) {
 		for _, list := range lists {
 			placements = append(placements, placement{list, place, tie})
@@ -84,11 +95,6 @@ func (e *Entry) placements() (placements []placement) {
 	case e.Score != nil:
 		for _, id := range report.FirmsOf(&e.Score.Opening) {
 			on(int64(e.Score.Date), tie, TendersOf(report.FirmRef(e.Market, id)))
-		}
-		for name := range bidderNames(&e.Score.Opening) {
-			if name.Lot != "" {
-				on(0, 0, tendersUnder(name))
-			}
 		}
 		for _, r := range e.countedIn()[1:] {
 			on(int64(e.Score.Date), tie, TendersOf(r))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -20,19 +21,32 @@ func (p place) compare(o place) int {
 // listBytes is the part of a key that names the list: a zero, with which no search word starts, and its number.
 const listBytes = 1 + 8
 
-// key is a place on a list of tenders as the runs hold it. Flipping all bits but the sign makes the higher number the lower key.
+// key is a place on a list of tenders as the runs hold it. Each number, which is never negative, is its length and then its bytes. All their
+// bits are flipped, which gives the higher number the lower key.
 func (p place) key(list List) string {
-	var key [listBytes + 3*8]byte
-	binary.BigEndian.PutUint64(key[1:], uint64(list))
-	for i, number := range [...]int64{p.place, p.tie, p.n} {
-		binary.BigEndian.PutUint64(key[listBytes+8*i:], uint64(number^math.MaxInt64))
+	var space [listBytes + 3*(1+8)]byte
+	key := binary.BigEndian.AppendUint64(space[:1], uint64(list))
+	for _, number := range [...]int64{p.place, p.tie, p.n} {
+		length := (bits.Len64(uint64(max(number, 0))) + 7) / 8
+		key = append(key, ^byte(length))
+		for i := length - 1; i >= 0; i-- {
+			key = append(key, ^byte(number>>(8*i)))
+		}
 	}
-	return string(key[:])
+	return string(key)
 }
 
 func placeOf(key string) place {
-	number := func(i int) int64 { return int64(binary.BigEndian.Uint64([]byte(key[listBytes+8*i:]))) ^ math.MaxInt64 }
-	return place{number(0), number(1), number(2)}
+	var numbers [3]int64
+	rest := key[listBytes:]
+	for i := range numbers {
+		end := 1 + int(^rest[0])
+		for _, b := range []byte(rest[1:end]) {
+			numbers[i] = numbers[i]<<8 | int64(^b)
+		}
+		rest = rest[end:]
+	}
+	return place{numbers[0], numbers[1], numbers[2]}
 }
 
 // placesInRuns returns up to limit places that follow one, on some lists of tenders taken as one.

@@ -215,3 +215,11 @@ func (q *queue) joinGroupsAndMembers() {
 		firms.filterFields[i].inGroup = inGroup[firm.firms[0]].within(firm.career)
 	}
 }
+
+// hasTender reports whether the tender with an entry's number is flagged.
+func (q *queue) hasTender(n int64) bool {
+	q.mu.RLock()
+	defer q.mu.RUnlock()
+	_, held := q.byKind[report.KindTender].places[n]
+	return held
+}

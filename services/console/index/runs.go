@@ -2,6 +2,7 @@ package index
 
 import (
 	"bytes"
+	"cmp"
 	"database/sql"
 	"encoding/binary"
 	"errors"
@@ -9,7 +10,7 @@ import (
 	"strings"
 )
 
-// A tender has some twenty keys, on lists and under search words, and they fall all over the order of keys. A row for each cost
+// A tender has some fifteen keys, on lists and under search words, and they fall all over the order of keys. A row for each cost
 // most of the time of indexing, and dirtied most pages of its B-tree in every batch. So each batch writes its keys as one sorted
 // run, in blocks, and runs are merged as they pile up. A run never changes. Of a key in several runs, the newest holds.
 const (
@@ -50,11 +51,7 @@ func addRun(s *statements, postings []posting) error {
 	if err != nil {
 		return err
 	}
-	slices.SortFunc(postings, func(a, b posting) int { return strings.Compare(a.key, b.key) })
-	var fresh block
-	for _, p := range postings {
-		fresh.add([]byte(p.key), p.gone)
-	}
+	fresh := sorted(postings)
 	kept := keptRuns(runs, int64(len(postings)))
 	out := runWriter{to: s, dropsGone: kept == 0}
 	if len(runs) > 0 {
@@ -69,6 +66,36 @@ func addRun(s *statements, postings []posting) error {
 		}
 	}
 	return out.finish()
+}
+
+// sorted puts postings in one block. Their keys lie all over memory, so it compares the first bytes of each, kept side by side, where
+// those differ.
+func sorted(postings []posting) (all block) {
+	type start struct {
+		first, second uint64
+		of            *posting
+	}
+	starts, size := make([]start, len(postings)), 0
+	for i := range postings {
+		var head [16]byte
+		copy(head[:], postings[i].key)
+		starts[i] = start{binary.BigEndian.Uint64(head[:]), binary.BigEndian.Uint64(head[8:]), &postings[i]}
+		size += len(postings[i].key)
+	}
+	slices.SortFunc(starts, func(a, b start) int {
+		switch {
+		case a.first != b.first:
+			return cmp.Compare(a.first, b.first)
+		case a.second != b.second:
+			return cmp.Compare(a.second, b.second)
+		}
+		return strings.Compare(a.of.key, b.of.key)
+	})
+	all.bytes = make([]byte, 0, size)
+	for _, s := range starts {
+		all.add([]byte(s.of.key), s.of.gone)
+	}
+	return all
 }
 
 // keptRuns counts the oldest runs that stay as they are when so many keys are added.
@@ -155,8 +182,11 @@ func merge(readers []*runReader, from []byte, each func(key []byte, gone bool) e
 type block struct{ bytes, last []byte }
 
 func (b *block) add(key []byte, gone bool) {
-	shared := 0
-	for shared < min(len(key), len(b.last)) && key[shared] == b.last[shared] {
+	shared, most := 0, min(len(key), len(b.last))
+	for shared+8 <= most && binary.NativeEndian.Uint64(key[shared:]) == binary.NativeEndian.Uint64(b.last[shared:]) {
+		shared += 8
+	}
+	for shared < most && key[shared] == b.last[shared] {
 		shared++
 	}
 	rest := uint64(len(key)-shared) << 1

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"encoding/binary"
 	"encoding/hex"
 	"slices"
 	"strings"
@@ -16,7 +15,7 @@ const (
 	// startsPerText bounds the places at which a search can enter one text.
 	startsPerText = 32
 	// numberBytes is what follows the word in a key: a zero, which no word has, and the entry's number.
-	numberBytes = 1 + 8
+	numberBytes = 1 + 5
 )
 
 // umlautsSpeltOut gives the other way to type a German name without its umlauts.
@@ -28,7 +27,7 @@ func word(kind report.Kind, letters string) string {
 
 func wordKey(word string, n int64) string {
 	var space [1 + wordBytes + numberBytes]byte
-	return string(binary.BigEndian.AppendUint64(append(append(space[:0], word...), 0), uint64(n)))
+	return string(append(append(space[:0], word...), 0, byte(n>>32), byte(n>>24), byte(n>>16), byte(n>>8), byte(n)))
 }
 
 // texts are those by which an entry is found, as the pages show them, and the kind that it is found as.
@@ -62,6 +61,7 @@ func (e *Entry) words() (words []string) {
 	kind, texts := e.texts()
 	for _, text := range texts {
 		searchable := tender.NewSearchable(text)
+		words = slices.Grow(words, min(searchable.Words(), startsPerText))
 		for start := range min(searchable.Words(), startsPerText) {
 			words = append(words, word(kind, searchable.From(start)))
 		}
@@ -123,7 +123,11 @@ func (x *Index) Search(kind report.Kind, query, after string, limit int) (page P
 
 // foundAt returns what a search finds at a key. It is nil where the search finds that at another key, or it is there no more.
 func (x *Index) foundAt(key, prefix string) (*Entry, error) {
-	e, err := x.numbered(int64(binary.BigEndian.Uint64([]byte(key[len(key)-8:]))))
+	var n int64
+	for _, b := range []byte(key[len(key)-numberBytes:]) {
+		n = n<<8 | int64(b)
+	}
+	e, err := x.numbered(n)
 	if err != nil || e.firstWord(prefix) != key[:len(key)-numberBytes] {
 		return nil, err
 	}
@@ -134,8 +138,7 @@ func (x *Index) foundAt(key, prefix string) (*Entry, error) {
 	if err != nil || firm.firstWord(prefix) != "" {
 		return nil, err
 	}
-	bids, err := x.placesInRuns([]List{tendersUnder(e.Ref)}, start, 1)
-	if err != nil || len(bids) == 0 {
+	if used, err := x.isUsed(e.Ref); !used {
 		return nil, err
 	}
 	firm.BidsAs = e.Lot

@@ -29,9 +29,12 @@ type writes struct {
 	postings          []posting
 }
 
+// entryWidth counts the columns that a new entry is given, and usualKeys is a little more than a tender has.
+const entryWidth, usualKeys = 10, 16
+
 // storeAll writes the entries that have changed, with their placements and words.
 func (b *Batch) storeAll() {
-	var w writes
+	w := writes{entries: make([]any, 0, entryWidth*len(b.order)), postings: make([]posting, 0, usualKeys*len(b.order))}
 	for _, c := range b.order {
 		b.store(c, &w)
 		if c.Entry.same(&c.before) || c.Score != nil && c.Score == c.before.Score {
@@ -51,8 +54,8 @@ func (b *Batch) storeAll() {
 			w.postings = append(w.postings, posting{wordKey(word, c.n), gone})
 		})
 	}
-	b.execInBulk("INSERT OR FAIL INTO entries (n, key, kind, market, name, count, at, position, raised, body) VALUES %s", 10, w.entries)
-	b.execInBulk("REPLACE INTO profiles VALUES %s", 2, b.profiles)
+	b.execInBulk("INSERT OR FAIL INTO entries (n, key, kind, market, name, count, at, position, raised, body) VALUES %s", entryWidth, w.entries)
+	b.storeProfiles()
 	b.execInBulk("INSERT OR FAIL INTO lists VALUES %s", 4, w.listRows)
 	if b.err == nil {
 		b.err = addRun(b.x.writer, w.postings)
@@ -80,7 +83,7 @@ func (b *Batch) store(c *change, w *writes) {
 			c.Count, c.At.UnixMilli(), c.position, c.raised, c.body, c.n)
 	}
 	if c.Profile != c.before.Profile {
-		b.profiles = append(b.profiles, c.n, c.profile)
+		b.addProfile(c.n, c.Profile, c.profile)
 	}
 	for _, r := range c.superseded {
 		var body []byte // only where the opening has changed, so that a rescoring stores no copy of it
