@@ -88,7 +88,9 @@ func (c *Console) showCheck(v *visit, u *upload, warnings ...string) error {
 		page.Report, err = listing.Check{Model: score.Starter(), Budget: c.registry.Budget()}.Text(v.Context(), batch, report)
 	}
 	if err != nil {
-		v.fail(refusal(err))
+		p := refusal(err)
+		p.Text = "it cannot be read like this: " + p.Text // the page gives the first word a capital, which a file's name must not get
+		v.fail(p)
 		return c.showUpload(v, page)
 	}
 	if n := report.Problems.Count; n > 0 {

@@ -61,7 +61,7 @@ func sourceOf[T any](topic *wire.Topic[T], take func(*Batch, *T, kafka.Record)) 
 	}}
 }
 
-// Flags are not read: market.FlagStands tells from the scores and profiles which of them stand.
+// The scores come first. Flags are not read: market.FlagStands tells from the scores and profiles which of them stand.
 var sources = []source{
 	sourceOf(wire.Scores, (*Batch).Score),
 	sourceOf(wire.Profiles, (*Batch).Profile),
@@ -143,8 +143,17 @@ func (x *Index) Follow(ctx context.Context, bus *kafka.Bus, caughtUp func()) err
 		x.behind.Store(true)
 		deliveries := make(chan delivery, batchRecords)
 		running, following := errgroup.WithContext(ctx)
-		for i := range sources {
-			running.Go(func() error { return x.read(following, bus, &sources[i], deliveries) })
+		// A tender's profile costs much less once the tender is stored, so the other topics wait for the scores' history.
+		scoresRead := make(chan struct{})
+		running.Go(func() error { return x.read(following, bus, &sources[0], deliveries, func() { close(scoresRead) }) })
+		for i := 1; i < len(sources); i++ {
+			running.Go(func() error {
+				select {
+				case <-scoresRead:
+				case <-following.Done():
+				}
+				return x.read(following, bus, &sources[i], deliveries, func() {})
+			})
 		}
 		running.Go(func() error { return x.write(following, bus, deliveries, caughtUp) })
 		err := running.Wait()
@@ -157,7 +166,7 @@ func (x *Index) Follow(ctx context.Context, bus *kafka.Bus, caughtUp func()) err
 	}
 }
 
-func (x *Index) read(ctx context.Context, bus *kafka.Bus, s *source, deliveries chan<- delivery) error {
+func (x *Index) read(ctx context.Context, bus *kafka.Bus, s *source, deliveries chan<- delivery, caughtUp func()) error {
 	marks, err := x.lastRecords(s.topic)
 	if err != nil {
 		return err
@@ -187,6 +196,7 @@ func (x *Index) read(ctx context.Context, bus *kafka.Bus, s *source, deliveries 
 	if err := cursor.CatchUp(ctx, deliver); err != nil {
 		return err
 	}
+	caughtUp()
 	if err := send(delivery{}); err != nil {
 		return err
 	}
@@ -278,7 +288,10 @@ func nextBatch(ctx context.Context, deliveries <-chan delivery) (batch []deliver
 				enough = time.After(batchWait)
 			}
 		case <-enough:
-			return batch, ended, false
+			if len(deliveries) == 0 {
+				return batch, ended, false
+			}
+			enough = nil // a busy machine must not get small batches, which cost more for each record
 		case <-ctx.Done():
 			return nil, 0, false
 		}
