@@ -195,7 +195,7 @@ func (v visitor) uploadAndWithdraw() {
 	}
 	v.open("/upload")
 	choose("old.csv", "Nr;Firma;Cena\nU1;Drogi \xa3\xf3d\x9f;100\nU1;Mosty;120\nU2;Mosty;90\n")
-	v.shows("choose the Encoding")
+	v.shows("pick the column for tender_id and for amount", "(windows-1250): Drogi Łódź")
 	v.fill("select[name=encoding]", "windows-1250")
 	v.fill(`select[aria-label="Read Nr as"]`, "tender_id=Nr")
 	v.fill(`select[aria-label="Read Cena as"]`, "amount=Cena")
