@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -42,6 +43,8 @@ type delivery[T any] struct {
 type inbox[T any] struct {
 	ahead func(context.Context, []Event[T], *Outbox) error // nil unless the service works Ahead
 	news  chan struct{}
+	// lastParcel is a little more than the size of the last parcel. The next gets that much room, as events are costly to move.
+	lastParcel atomic.Int64
 
 	mu         sync.Mutex
 	deliveries []delivery[T] // by offset

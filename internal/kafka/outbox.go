@@ -21,6 +21,8 @@ const (
 	batchBytes = 800_000
 	// outboxBytes is how much an outbox holds before it flushes by itself.
 	outboxBytes = 4 << 20
+	// handoverBytes takes its place once a worker of this process waits for the events, so that it gets a steady flow.
+	handoverBytes = 1 << 20
 	// recordOverhead is at least what Kafka adds to each record.
 	recordOverhead = 24
 	// mostHeaderBytes is at least the size of any header of ours.
@@ -99,7 +101,7 @@ func (o *Outbox) Derive[T any](ctx context.Context, from Record, topic *wire.Top
 	if p == nil {
 		return o.PutBytes(ctx, topic.Spec, key, value)
 	}
-	p.add(message{key: key, value: value}, event)
+	p.add(ctx, o, message{key: key, value: value}, event)
 	return o.grow(ctx, len(key)+len(value))
 }
 
@@ -111,7 +113,8 @@ func (o *Outbox) PutBytes(ctx context.Context, topic wire.Spec, key, value []byt
 
 func (o *Outbox) grow(ctx context.Context, bytes int) error {
 	o.bytes += bytes
-	if o.bytes >= outboxBytes && !o.ahead {
+	full := o.bytes >= outboxBytes || o.bytes >= handoverBytes && len(o.parcels) > 0
+	if full && !o.ahead {
 		return o.Flush(ctx)
 	}
 	return nil
@@ -119,11 +122,9 @@ func (o *Outbox) grow(ctx context.Context, bytes int) error {
 
 // Flush returns nil once every event put so far is acknowledged by all in-sync replicas.
 func (o *Outbox) Flush(ctx context.Context) error {
-	o.ahead = true
 	for _, p := range slices.Collect(maps.Values(o.parcels)) { // handling adds others
 		p.handleAhead(ctx, o)
 	}
-	o.ahead = false
 	writers, writing := errgroup.WithContext(ctx)
 	for topic, messages := range o.waiting {
 		writers.Go(func() error { return o.bus.spread(writing, topic, messages) })

@@ -11,6 +11,9 @@ import (
 // errNoOffset ends work ahead at an event that must be rejected, since a dead letter names an offset.
 var errNoOffset = errors.New("the event has no offset yet")
 
+// aheadEvents is how many events are gathered to be handled ahead. So few are still in the processor's cache.
+const aheadEvents = 128
+
 // destination is one partition of a topic.
 type destination struct {
 	topic     string
@@ -30,8 +33,8 @@ type parcel[T any] struct {
 	partition int
 	inbox     *inbox[T]
 	messages  []message
-	events    []Event[T] // one for each message
-	handled   bool
+	events    []Event[T] // one for each message that was not handled ahead
+	failed    bool       // some were, but not all could be
 
 	stored  []delivery[T]
 	deliver func([]delivery[T]) // not nil while the inbox waits for them
@@ -48,22 +51,37 @@ func (o *Outbox) parcelFor[T any](topic *wire.Topic[T], key []byte) *parcel[T] {
 		return p.(*parcel[T])
 	}
 	in, ok := o.bus.inboxes.Load(to)
-	if !ok {
+	if !ok || o.ahead && in.(*inbox[T]).ahead != nil { // work ahead goes one service deep
 		return nil
 	}
 	p := &parcel[T]{topic: topic.Spec, partition: to.partition, inbox: in.(*inbox[T])}
+	room := int(p.inbox.lastParcel.Load())
+	p.messages = make([]message, 0, room)
+	if p.inbox.ahead != nil {
+		room = min(room, aheadEvents)
+	}
+	p.events = make([]Event[T], 0, room)
 	o.parcels[to] = p
 	return p
 }
 
-func (p *parcel[T]) add(m message, event *T) {
+func (p *parcel[T]) add(ctx context.Context, out *Outbox, m message, event *T) {
 	p.messages = append(p.messages, m)
 	p.events = append(p.events, Event[T]{*event, Record{Topic: p.topic.Name, Partition: p.partition, Key: m.key, Value: m.value}})
+	if len(p.events) >= aheadEvents {
+		p.handleAhead(ctx, out)
+	}
 }
 
-// handleAhead leaves the events to their worker after any error. What was put before it is then a duplicate.
+// handleAhead leaves the whole parcel to be read by its worker after any error. What was put for it is then a duplicate.
 func (p *parcel[T]) handleAhead(ctx context.Context, out *Outbox) {
-	p.handled = p.inbox.ahead != nil && p.inbox.ahead(ctx, p.events, out) == nil
+	if p.inbox.ahead == nil {
+		return
+	}
+	out.ahead = true
+	p.failed = p.failed || p.inbox.ahead(ctx, p.events, out) != nil
+	out.ahead = false
+	p.events = p.events[:0]
 }
 
 // write delivers the events as soon as they are stored, unless they were handled.
@@ -71,37 +89,37 @@ func (p *parcel[T]) write(ctx context.Context, b *Bus) error {
 	if _, err := b.writable(ctx, p.topic); err != nil {
 		return err
 	}
+	p.inbox.lastParcel.Store(int64(len(p.messages) + len(p.messages)/8))
 	p.stored, p.deliver = nil, p.inbox.begin()
 	rest, now := p.events, time.Now()
 	err := b.produceAll(ctx, p.topic, p.partition, p.messages, func(offset int64, count int) {
-		p.stored = append(p.stored, p.delivery(offset, rest[:count], now))
-		rest = rest[count:]
+		d := delivery[T]{from: offset, to: offset + int64(count), at: now, bytes: recordOverhead * count}
+		if p.inbox.ahead == nil {
+			d.carry(rest[:count])
+			rest = rest[count:]
+		}
+		p.stored = append(p.stored, d)
 	})
-	if !p.handled {
+	if p.inbox.ahead == nil {
 		p.finish(err == nil)
 	}
 	return err
 }
 
-func (p *parcel[T]) delivery(offset int64, events []Event[T], at time.Time) delivery[T] {
-	d := delivery[T]{from: offset, to: offset + int64(len(events)), at: at, bytes: recordOverhead * len(events)}
-	if p.handled {
-		return d
-	}
+func (d *delivery[T]) carry(events []Event[T]) {
 	d.events = events
 	for i := range events {
 		r := &events[i].Record
-		r.Offset = offset + int64(i)
+		r.Offset = d.from + int64(i)
 		r.Position = r.Offset
-		r.Time = at
+		r.Time = d.at
 		d.bytes += len(r.Value)
 	}
-	return d
 }
 
 // finish delivers nothing after a failure, and the worker then reads from the topic whatever got there.
 func (p *parcel[T]) finish(allStored bool) {
-	if !allStored {
+	if !allStored || p.failed {
 		p.stored = nil
 	}
 	if p.deliver != nil {

@@ -110,6 +110,7 @@ func (s Service[T]) serve(ctx context.Context, fail context.CancelCauseFunc, b *
 	topic := b.named(s.Input.Name)
 	workers := map[int]*worker[T]{}
 	var running sync.WaitGroup
+	var committing sync.Mutex // requests that share kafka-go's connection spin while another's answer is first
 	for _, share := range generation.Assignments[topic] {
 		committed := max(0, share.Offset)
 		w := last[share.ID]
@@ -117,6 +118,8 @@ func (s Service[T]) serve(ctx context.Context, fail context.CancelCauseFunc, b *
 			w = &worker[T]{Service: s, bus: b, partition: share.ID, next: committed, forgotten: share.Offset < 0, out: b.NewOutbox(s.Name)}
 		}
 		w.committer = committer{committed: committed, sentAt: time.Now(), send: func(offset int64) error {
+			committing.Lock()
+			defer committing.Unlock()
 			return generation.CommitOffsets(map[string]map[int]int64{topic: {share.ID: offset}})
 		}}
 		workers[share.ID] = w
