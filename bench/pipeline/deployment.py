@@ -40,6 +40,13 @@ class Deployment:
         group.close()
         return sum(ends)
 
+    def rewind(self, service: str) -> None:
+        """Have a stopped service deal with its whole input again."""
+        group = Consumer({"bootstrap.servers": self.brokers, "group.id": self.prefix + service})
+        starts = [TopicPartition(self.prefix + INPUTS[service], p, 0) for p in range(PARTITIONS)]
+        group.commit(offsets=starts, asynchronous=False)
+        group.close()
+
     def drain(self, service: str) -> Usage:
         """Run one worker until it has dealt with its backlog."""
         with self.start(service) as worker:

@@ -1,6 +1,6 @@
 """The events in fastavro, arranged so that the peer does the least work.
 
-Features and scores begin with the opening's first fields and end with those added since, so the peer copies those
+Features and scores begin with the opening's first fields and later have those added since, so the peer copies those
 bytes and encodes only what lies between. The 81 predictors are one fixed, which NumPy reads and writes as it is.
 """
 
@@ -50,10 +50,15 @@ class Part:
         return self.read(self.open(value))
 
 
-ADDED = sum("since" in field for field in declared("opening")["fields"])
-SHARED = len(declared("opening")["fields"]) - ADDED
+def place(name: str, field: str) -> int:
+    return [f["name"] for f in declared(name)["fields"]].index(field)
+
+
+SHARED = place("opening", "floor")
+ADDED = len(declared("opening")["fields"]) - SHARED
 OPENING, SCORE, FLAG = Part("opening", 0, SHARED), Part("score"), Part("flag")
-FEATURES, ASSESSMENT = Part("features", SHARED, -81 - ADDED), Part("score", SHARED, -ADDED)
+FEATURES, ASSESSMENT = Part("features", SHARED, place("features", "cv")), Part("score", SHARED, place("score", "floor"))
+SCORE_END = Part("score", place("score", "floor") + ADDED).write({})[HEADER:]  # its own later fields, by default
 IDS = Part("opening", 0, 2)
 
 

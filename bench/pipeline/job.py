@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from frame import Bench, Row, agree, cores
+from frame import RUNS, Bench, Row, agree, cores
 from pipeline.deployment import Deployment
 from pipeline.events import SCORE, read_features
 from pipeline.feeder import kafka, records
@@ -16,6 +16,8 @@ from screens.port import Floats
 
 BACKLOG, RATE = 100_000, 500
 WARM_UP, PACED = 2_000, 5_000  # tenders of the second market
+SIDES = (WORKERS, OURS, FUSED)  # each peer runs next to ours, before it and after it by turns
+TARGETS = {WORKERS: (4, 2), FUSED: (2, 1)}  # for throughput and for p99
 
 
 class Trial:
@@ -38,22 +40,32 @@ def results(brokers: str, prefix: str) -> tuple[Floats, Floats, Floats]:
     return predictors, np.array([s["score"] for s in scores], float), np.array([s["threshold"] for s in scores], float)
 
 
-def run(bench: Bench) -> Iterator[Row]:
-    with cores(2), kafka(bench.scratch / "kafka") as brokers:
-        judge.train(bench.scratch)
-        small, large = Market(brokers, bench.scratch, WARM_UP + PACED, 20), Market(brokers, bench.scratch, BACKLOG, 12)
-        with deployed(OURS, Deployment(brokers), bench.scratch) as feeder:  # the broker's compiler needs this
-            feeder.backlog(large.openings, large.flagged)
-            feeder.paced(small.openings, small.flagged, 2 * RATE)
-        trials = {side: Trial(side, brokers, bench.scratch, small, large) for side in (OURS, WORKERS, FUSED)}
+def compare(trials: dict[str, Trial], folder: Path) -> Iterator[Row]:
     for side, trial in trials.items():
         p50, p99 = 1e3 * np.quantile(trial.latencies, [0.5, 0.99])
         figures = f"p50 {p50:.1f} ms and p99 {p99:.1f} ms of {len(trial.latencies):,} flags"
         print(f"pipeline: {side}: {BACKLOG / trial.seconds:,.0f} tenders a second; {figures}", file=sys.stderr)
-    ours = trials.pop(OURS)
-    for side, peer in trials.items():
+    ours = trials[OURS]
+    for side, (throughput, latency) in TARGETS.items():
+        peer = trials[side]
         agree("predictors", ours.predictors, peer.predictors)
-        judge.Model(bench.scratch).check(ours.scores, ours.thresholds, peer.scores)
-        yield Row("Openings to flags, a tender of a backlog", ours.seconds / BACKLOG, peer.seconds / BACKLOG, side, 5)
+        judge.Model(folder).check(ours.scores, ours.thresholds, peer.scores)
+        our_seconds, peer_seconds = ours.seconds / BACKLOG, peer.seconds / BACKLOG
+        yield Row("Openings to flags, a tender of a backlog", our_seconds, peer_seconds, side, throughput)
         our_p99, peer_p99 = (float(np.quantile(trial.latencies, 0.99)) for trial in (ours, peer))
-        yield Row(f"Openings to flags, p99 at {RATE} a second", our_p99, peer_p99, side, 2)
+        yield Row(f"Openings to flags, p99 at {RATE} a second", our_p99, peer_p99, side, latency)
+
+
+def run(bench: Bench) -> Iterator[Row]:
+    folder = bench.scratch
+    with cores(2), kafka(folder / "kafka") as brokers:
+        judge.train(folder)
+        # The forest scores only the market that it was trained on, and the default one.
+        small = Market(brokers, folder, "default", WARM_UP + PACED, 20)
+        large = Market(brokers, folder, "simulated", BACKLOG, 12)
+        with deployed(OURS, Deployment(brokers), folder) as feeder:  # the broker's compiler needs this
+            feeder.backlog(large.openings, large.flagged)
+            feeder.paced(small.openings, small.flagged, 2 * RATE)
+        for turn in range(RUNS):
+            order = SIDES[::-1] if turn % 2 else SIDES
+            yield from compare({side: Trial(side, brokers, folder, small, large) for side in order}, folder)

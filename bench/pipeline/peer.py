@@ -18,7 +18,7 @@ import numpy as np
 from confluent_kafka import Consumer, KafkaException, Producer
 
 from forest.runtime import onnx_runtime
-from pipeline.events import ASSESSMENT, FEATURES, FLAG, OPENING, SCORE, Event, read_features, read_opening
+from pipeline.events import ASSESSMENT, FEATURES, FLAG, OPENING, SCORE, SCORE_END, Event, read_features, read_opening
 from screen import judge
 from screens.port import SPD, Floats
 
@@ -77,7 +77,7 @@ class Worker:
                 t["status"], t["score"], t["threshold"] = "clear", score, threshold
                 if score > threshold:
                     t["status"], t["reasons"] = "flagged", [f"the bids lie within {spread:.1%} of each other"]
-            produce(topic, ASSESSMENT.write(t, t["bytes"]) + t["added"], t["market"])
+            produce(topic, ASSESSMENT.write(t, t["bytes"]) + t["added"] + SCORE_END, t["market"])
         return tenders
 
     def flag(self, tenders: list[Event]) -> None:

@@ -23,9 +23,10 @@ ROLES = {WORKERS: ("featurizer", "scorer", "flagger"), FUSED: ("fused", "fused")
 class Market:
     """Simulated tenders as events in the order of their ids, and the keys of those that the forest clearly flags."""
 
-    def __init__(self, brokers: str, folder: Path, tenders: int, cartels: int) -> None:
+    def __init__(self, brokers: str, folder: Path, name: str, tenders: int, cartels: int) -> None:
         bids, scores, staging = folder / "bids.csv", folder / "scores.csv", Deployment(brokers)
         bidscreen("simulate", "--tenders", tenders, "--cartels", cartels, out=bids)
+        bids.write_bytes(bids.read_bytes().replace(b"\nsimulated,", f"\n{name},".encode()))
         staging.command("publish", bids)
         self.openings = records(brokers, staging.prefix + "tenders.opened", tenders)
         bidscreen("screen", bids, "--model", folder / "model", "--format", "csv", out=scores)

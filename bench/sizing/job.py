@@ -5,12 +5,11 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
-from confluent_kafka.admin import AdminClient
-
-from frame import Bench, Row, bidscreen, cores
+from frame import Bench, Row, bidscreen, cores, paired
 from pipeline.deployment import INPUTS, Deployment
 from pipeline.feeder import kafka
 from process import Usage
@@ -30,8 +29,7 @@ def stored(data: Path, topic: str) -> int:
 
 def seconds_with(count: int, service: str, where: Deployment) -> float:
     """The seconds an event, where so many workers of one thread each start and deal with the whole input again."""
-    admin = AdminClient({"bootstrap.servers": where.brokers})
-    admin.delete_consumer_groups([where.prefix + service])[where.prefix + service].result()
+    where.rewind(service)
     with patch.dict(os.environ, GOMAXPROCS="1"), ExitStack() as stack:
         start = time.perf_counter()
         events = where.wait_for(service, [stack.enter_context(where.start(service)) for _ in range(count)])
@@ -54,5 +52,5 @@ def run(bench: Bench) -> Iterator[Row]:
             where.command("retrain")
             tell("trainer", trainer.stop())
         for service in ("scorer", "featurizer"):
-            one, two = (seconds_with(count, service, where) for count in (1, 2))
-            yield Row(f"Two workers of the {service}, an event", two, one, "one worker", 1)
+            for two, one in paired(partial(seconds_with, 2, service, where), partial(seconds_with, 1, service, where)):
+                yield Row(f"Two workers of the {service}, an event", two, one, "one worker", 1)
