@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -39,14 +40,28 @@ type faultRun struct {
 	random   *rand.Rand
 	services map[string]*process
 	// addresses are where the sites listen, also after a restart.
-	addresses map[string]string
-	send      func(context.Context, []tender.Opening) error
-	rounds    int
+	addresses     map[string]string
+	send          func(context.Context, []tender.Opening) error
+	round, rounds int
 	// mend undoes a fault that lasts, once the services have done a round's work in spite of it.
 	mend func()
 }
 
-var workers = []string{"featurizer", "scorer", "markets", "recommender", "trainer"}
+// The stages from openings to flags, as a process each and as one that hands its events over in memory.
+var (
+	apart = []string{"featurizer", "scorer", "markets"}
+	fused = []string{"featurizer scorer markets"}
+)
+
+var workers = slices.Concat(apart, []string{"recommender", "trainer"})
+
+// stagesIn gives the processes of the stages in a round. So every fault meets them both apart and fused.
+func stagesIn(round int) []string {
+	if round%2 == 0 {
+		return apart
+	}
+	return fused
+}
 
 // load is a market in which some tenders are later revised or cancelled. Revisions are numbered, so that
 // only a version's arrival depends on how often a retry wrote an event.
@@ -105,8 +120,25 @@ func (s *site) begin() *faultRun {
 	return o
 }
 
-func (o *faultRun) start(service string) {
-	o.services[service] = o.run(service, "--retrain-every", "0", "--http", cmp.Or(o.addresses[service], "127.0.0.1:0"))
+// start takes the names of a process's services, with spaces between.
+func (o *faultRun) start(services string) {
+	o.services[services] = o.run(append(strings.Fields(services), "--retrain-every", "0", "--http", cmp.Or(o.addresses[services], "127.0.0.1:0"))...)
+}
+
+// arrange starts those of some processes of the stages that do not run, and after a pause stops the others.
+func (o *faultRun) arrange(stages []string, pause func()) {
+	for _, name := range stages {
+		if o.services[name] == nil {
+			o.start(name)
+		}
+	}
+	for _, name := range slices.Concat(apart, fused) {
+		if o.services[name] != nil && !slices.Contains(stages, name) {
+			pause()
+			o.services[name].stop(o.t)
+			delete(o.services, name)
+		}
+	}
 }
 
 // publishWith sends the load in rounds, and calls fault in each while that round is under way.
@@ -114,6 +146,8 @@ func (o *faultRun) publishWith(fault func(pause func())) outputs {
 	l, bus := theLoad(), o.bus()
 	for round := range o.rounds {
 		start := time.Now()
+		o.round = round
+		o.arrange(stagesIn(round), func() {})
 		openings, notices := share(l.openings, round, o.rounds), share(l.notices, round, o.rounds)
 		var publishing errgroup.Group
 		publishing.Go(func() error { return o.send(o.t.Context(), openings) })

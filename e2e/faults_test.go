@@ -48,8 +48,8 @@ func TestFaultsChangeNoOutput(t *testing.T) {
 		s := newSite(t)
 		s.hostBroker()
 		o := s.begin().throughSites()
-		all := slices.Sorted(maps.Keys(o.services))
 		want.check(t, o.publishWith(func(pause func()) {
+			all := slices.Sorted(maps.Keys(o.services))
 			for _, i := range o.random.Perm(len(all)) {
 				pause()
 				o.services[all[i]].kill()
@@ -64,7 +64,8 @@ func TestFaultsChangeNoOutput(t *testing.T) {
 		s.hostBroker()
 		o := s.begin()
 		want.check(t, o.publishWith(func(pause func()) {
-			for _, name := range workers {
+			o.arrange(stagesIn(o.round+1), pause) // meanwhile the groups have both fused and separate members
+			for _, name := range []string{"recommender", "trainer"} {
 				leaving := o.services[name]
 				o.start(name)
 				pause()
@@ -85,11 +86,10 @@ func TestFaultsChangeNoOutput(t *testing.T) {
 				testenv.Must(t, n.start())
 			}
 		}
-		o, round := s.begin(), 0
+		o := s.begin()
 		want.check(t, o.publishWith(func(pause func()) {
 			pause()
-			round++
-			restart(round%2 == 0) // a kill after a clean stop finds that stop's snapshot out of date
+			restart(o.round%2 == 1) // a kill after a clean stop finds that stop's snapshot out of date
 		}))
 	})
 
@@ -109,15 +109,14 @@ func TestFaultsChangeNoOutput(t *testing.T) {
 		s := newSite(t)
 		nodes := startNodes(t, 3, "", quickFailover...)
 		s.brokers = local(nodes[0].port) + "," + local(nodes[1].port) + "," + local(nodes[2].port)
-		o, round := s.begin(), 0
+		o := s.begin()
 		o.mend = func() {
-			testenv.Must(t, nodes[round%len(nodes)].start())
+			testenv.Must(t, nodes[o.round%len(nodes)].start())
 			awaitReplicas(t, s.brokers)
-			round++
 		}
 		want.check(t, o.publishWith(func(pause func()) {
 			pause()
-			nodes[round%len(nodes)].kill()
+			nodes[o.round%len(nodes)].kill()
 		}))
 	})
 }
