@@ -57,6 +57,7 @@ func (r *Results) share(a *tender.Assessment) *tender.Assessment {
 func alike(a, b *tender.Assessment) bool {
 	return a.Status == b.Status &&
 		math.Float64bits(a.Threshold) == math.Float64bits(b.Threshold) &&
+		math.Float64bits(a.AuditedBudget) == math.Float64bits(b.AuditedBudget) &&
 		a.Calibrated == b.Calibrated &&
 		a.Model == b.Model &&
 		slices.Equal(a.Reasons, b.Reasons) &&

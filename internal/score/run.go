@@ -141,9 +141,15 @@ func (r *Run) Assessments(ctx context.Context, m *Model, budget float64, each fu
 // own bids tell that, and nothing is then scored.
 func (r *Run) Unassessable(ctx context.Context, m *Model, budget float64, each func(k tender.Key, reason string)) error {
 	var doubtful []int
-	err := r.pass(ctx, "checking", func(c *chunk) {
+	outlined := Run{Tenders: outlines{r.Tenders}, Progress: r.Progress}
+	err := outlined.pass(ctx, "checking", func(c *chunk) {
 		for i := range c.openings {
-			c.records[i].Obstacle = c.extractor.obstacle(&c.openings[i])
+			o, obstacle := &c.openings[i], &c.records[i].Obstacle
+			*obstacle = c.extractor.obstacle(o)
+			if *obstacle != "" { // it may name a bidder
+				r.Tenders.Opening(c.first+i, o)
+				*obstacle = c.extractor.obstacle(o)
+			}
 		}
 	}, func(c *chunk) error {
 		for i := range c.openings {

@@ -20,6 +20,9 @@ type batch struct {
 	skipped map[string]int
 	failure *input.Problem // what ended the batch, without its file
 
+	// unchanged counts the first cells of the next row that are known to be those of the last.
+	unchanged int
+
 	spread      []cell // room for a row of a wide table
 	lead        string // the first text of the last row
 	leadIsTotal bool
@@ -37,6 +40,7 @@ func (b *batch) reset(g *grid, inTurn bool) {
 	}
 	clear(b.skipped)
 	b.numbers, b.widths = b.numbers[:0], b.widths[:0]
+	b.unchanged = 0
 	b.inTurn, b.failure, b.first, b.lead = inTurn, nil, nil, ""
 }
 
@@ -101,6 +105,9 @@ func (b *batch) addRow(number int, cells []cell, aligned bool) bool {
 		}
 	}
 	for _, place := range b.read {
+		if place < b.unchanged {
+			continue
+		}
 		var value cell
 		if place < len(cells) {
 			value = cells[place]
@@ -115,5 +122,8 @@ func (b *batch) addRow(number int, cells []cell, aligned bool) bool {
 		}
 	}
 	b.numbers = append(b.numbers, number)
+	if !aligned {
+		b.unchanged = len(cells) // until the reader of lines says how many are
+	}
 	return true
 }

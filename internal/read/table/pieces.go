@@ -55,6 +55,7 @@ func (r *pieceReader) parse(p *piece, inTurn bool) {
 		if err != nil {
 			p.fail(line, nil, err)
 		}
+		p.unchanged = min(p.unchanged, p.rows.plain.kept)
 		if cells == nil || !p.add(line, cells, false) {
 			return
 		}

@@ -16,7 +16,11 @@ type plainLines struct {
 	line      string
 	cells     []cell
 	ends      []int // of each cell in line, after its separator
+	kept      int   // how many cells are those of the line before
 }
+
+// forget makes the next line one that has nothing in common with the last.
+func (p *plainLines) forget() { p.line, p.kept = "", 0 }
 
 // split reads a line that has no line feed. It reports false where encoding/csv must: for an empty line, a cell that
 // may begin with a space, and any quotation mark but the two around a whole cell.
@@ -25,7 +29,8 @@ func (p *plainLines) split(line string) bool {
 	for ; kept < len(p.ends) && p.ends[kept] <= same; kept++ {
 		start = p.ends[kept]
 	}
-	p.line, p.cells, p.ends = line, p.cells[:kept], p.ends[:kept]
+	p.line, p.kept = line, kept
+	p.cells, p.ends = p.cells[:kept], p.ends[:kept]
 	quoted := strings.IndexByte(line[start:], '"') >= 0
 	for len(line) > 0 {
 		text, length := p.cut(line[start:], quoted)

@@ -33,7 +33,8 @@ type rowReader struct {
 
 func (r *rowReader) reset(text string, separator rune, last bool) {
 	r.rest, r.lines, r.last, r.separator = text, 0, last, separator
-	r.plain.separator, r.plain.line = byte(separator), ""
+	r.plain.separator = byte(separator)
+	r.plain.forget()
 }
 
 // next reads a row, and says on which line it starts. It gives no cells at the end, and leaves in rest a row that may go on
@@ -52,6 +53,7 @@ func (r *rowReader) next() (line int, cells []cell, err error) {
 		r.lines++
 		return line, r.plain.cells, nil
 	}
+	r.plain.forget()
 	texts, err := r.readCarefully()
 	if texts == nil {
 		return line, nil, err

@@ -135,9 +135,12 @@ func needsQuotes(s string) bool {
 // Number adds a number at full precision. One that is undefined is empty, or null.
 func (r *Row) Number(x float64) *Row {
 	r.next()
-	if !math.IsNaN(x) && !math.IsInf(x, 0) {
+	switch {
+	case x > 0 && x < 1<<53 && x == float64(int64(x)): // the same digits, in a fraction of the time
+		r.buf = strconv.AppendInt(r.buf, int64(x), 10)
+	case !math.IsNaN(x) && !math.IsInf(x, 0):
 		r.buf = wording.AppendExact(r.buf, x)
-	} else if r.layout.json {
+	case r.layout.json:
 		r.buf = append(r.buf, "null"...)
 	}
 	return r
