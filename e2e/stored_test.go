@@ -86,6 +86,9 @@ func TestStoreASample(t *testing.T) {
 		p.post(t, "/v1/awards", fmt.Sprintf(`{"market": "early", "tender_id": "%d", "title": "Road resurfacing", "winner_id": "firm-%d"}`, i, i%2))
 	}
 	kafkatest.SendBytes(t, s.bus(), wire.Openings.Spec, "k", "not an opening", opening("covered", "", covered...))
+	kafkatest.Send(t, s.bus(), wire.Cases, tender.CaseChange{
+		ID: "1", CaseID: "sample", Market: "simulated", Step: tender.CaseOpened, Title: "A sample", Firms: []string{"XX-1"},
+	})
 	s.do("retrain", "--rescore")
 	for _, topic := range wire.Topics() {
 		name := topic.Layout().Name
