@@ -9,8 +9,8 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
-// With its register, the recommender of Spain's 71,748 awards takes 7.35 MB.
-const spanishAwards, bytesPerAward = 71_748, 103
+// With its register, the recommender of the first 57,399 of Spain's 71,748 awards takes 6,187,479 bytes.
+const spanishAwards, bytesPerAward = 71_748, 108
 
 // yearOfAwards asks for a recommender after each hour's award. It returns the bytes stored, and the most hours that an
 // award waited to be in one.
