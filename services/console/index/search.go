@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bidscreen/bidscreen/internal/report"
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -44,8 +45,7 @@ func (e *Entry) texts() (report.Kind, []string) {
 		names = append(e.IDs(), e.Name())
 	case e.Kind == bidderName && e.n != 0:
 		kind = report.KindFirm
-		firm := report.Entry{Ref: report.FirmRef(e.Market, e.ID)}
-		names = []string{firm.Name(), e.Lot}
+		names = []string{wording.Firm(e.ID), e.Lot}
 	case e.Kind == report.KindBuyer && e.Count > 0:
 		names = []string{e.ID}
 	}
