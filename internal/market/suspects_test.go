@@ -121,11 +121,13 @@ func TestPublicNeighboursAreSeldomFlaggedAsSuspects(t *testing.T) {
 		var own accusations
 		own.add(t, q, rivals)
 		own.log(t, name)
+		all.priced += own.priced
+		all.dear += own.dear
 		all.assessed += own.assessed
 		all.flagged += own.flagged
 	}
-	if all.assessed < 100 || float64(all.flagged) > 2*chance.Level*float64(all.assessed) {
-		t.Error("want at most 2% flagged")
+	if all.assessed < 100 || float64(all.flagged) > 2*chance.Level*float64(all.assessed) || all.dear*20 > all.priced {
+		t.Error("want at most 2% flagged, and 5% above zero")
 	}
 }
 
