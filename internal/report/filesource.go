@@ -135,7 +135,7 @@ func (f *fileSource) Entry(r Ref) (*Entry, error) {
 }
 
 func (f *fileSource) TendersOf(firm *Entry, through tender.Date, most int) ([]*Entry, bool, error) {
-	tenders, total := first(f.byFirm[firm.Ref], most, func(e *Entry) bool { return !through.Known() || e.Score.Date <= through }, latestFirst)
+	tenders, total := first(f.byFirm[firm.Ref], most, func(e *Entry) bool { return !through.Known() || e.Score.Date <= through }, LatestFirst)
 	return tenders, total > most, nil
 }
 
@@ -146,7 +146,7 @@ func (f *fileSource) TendersOfSeveral(firms []*Entry, most int) ([]*Entry, bool,
 			present[t]++
 		}
 	}
-	tenders, total := first(slices.Collect(maps.Keys(present)), most, func(t *Entry) bool { return present[t] > 1 }, latestFirst)
+	tenders, total := first(slices.Collect(maps.Keys(present)), most, func(t *Entry) bool { return present[t] > 1 }, LatestFirst)
 	return tenders, total > most, nil
 }
 
@@ -158,7 +158,8 @@ func (f *fileSource) Census(market string, most int) (Census, error) {
 	return census, nil
 }
 
-func latestFirst(a, b *Entry) int {
+// LatestFirst orders tenders by their dates, and then by DateTie.
+func LatestFirst(a, b *Entry) int {
 	if a.Score.Date != b.Score.Date {
 		return cmp.Compare(b.Score.Date, a.Score.Date)
 	}

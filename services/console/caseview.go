@@ -1,7 +1,6 @@
 package console
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/bidscreen/bidscreen/internal/cases"
@@ -141,14 +140,10 @@ func (c *Console) readTendersOfFirms(view *caseView) error {
 			}
 		}
 	}
-	slices.SortFunc(shared, latestFirst)
+	slices.SortFunc(shared, report.LatestFirst)
 	view.Shared.Entries = shared[:min(len(shared), shownShared)]
-	slices.SortFunc(view.News.Tenders.Entries, latestFirst)
+	slices.SortFunc(view.News.Tenders.Entries, report.LatestFirst)
 	return nil
-}
-
-func latestFirst(a, b *report.Entry) int {
-	return cmp.Or(cmp.Compare(b.Score.Date, a.Score.Date), cmp.Compare(b.DateTie(), a.DateTie()))
 }
 
 // Together names the case's firms as suspects. It is nil unless two of them or more are published.

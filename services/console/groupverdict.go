@@ -1,17 +1,12 @@
 package console
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/report"
 	"github.com/bidscreen/bidscreen/pkg/tender"
-	"github.com/bidscreen/bidscreen/pkg/wire"
-	"github.com/bidscreen/bidscreen/services/console/index"
 )
 
 // groupDraft is a verdict on a group as it was typed.
@@ -33,25 +28,13 @@ func (c *Console) giveGroupVerdict(v *visit, group *report.Entry) error {
 	if err != nil {
 		return err
 	}
-	verdicts, p := draft.verdicts(v.frame.Caller.Name)
+	verdicts, p := draft.verdicts()
 	if p == nil {
-		ctx, cancel := context.WithTimeout(v.Context(), longestWait)
-		defer cancel()
-		if err := c.bus.Send(ctx, wire.Verdicts, verdicts...); err != nil {
-			p = unacknowledged("all the verdicts", err)
-		}
+		p = c.recordVerdicts(v, verdicts...)
 	}
 	if p != nil {
 		v.fail(p)
 		return v.show("group-verdict-again", "/verdicts", "Verdict", draft)
-	}
-	// The next page must show them, though the topic may not have been read back yet.
-	if err := c.index.Write(v.Context(), func(b *index.Batch) {
-		for i := range verdicts {
-			b.Verdict(&verdicts[i], kafka.Record{})
-		}
-	}); err != nil {
-		return err
 	}
 	if !group.Profiled() { // it has changed since the form was shown
 		return v.redirect(report.Address("/verdicts", "market", group.Market, "done", "group"))
@@ -65,8 +48,7 @@ func (c *Console) groupDraftIn(v *visit, group *report.Entry) (*groupDraft, erro
 	if err := v.readForm(); err != nil {
 		return nil, err
 	}
-	draft := &groupDraft{Group: group.Ref, Chosen: v.PostForm["firm"]}
-	draft.Draft = report.Draft{Label: v.typed("label"), From: v.typed("from"), To: v.typed("to"), Note: v.typed("note")}
+	draft := &groupDraft{Draft: v.typedVerdict(), Group: group.Ref, Chosen: v.PostForm["firm"]}
 	shown := v.PostForm["member"]
 	if shown == nil {
 		if !group.Profiled() {
@@ -88,8 +70,7 @@ func (c *Console) groupDraftIn(v *visit, group *report.Entry) (*groupDraft, erro
 	return draft, err
 }
 
-func (d *groupDraft) verdicts(by string) (verdicts []tender.Verdict, p *problem) {
-	now := time.Now().UTC()
+func (d *groupDraft) verdicts() (verdicts []tender.Verdict, p *problem) {
 	for _, member := range d.Members {
 		given := slices.ContainsFunc(verdicts, func(v tender.Verdict) bool { return v.BidderID == member.ID })
 		if given || !d.Chose(member) {
@@ -99,8 +80,6 @@ func (d *groupDraft) verdicts(by string) (verdicts []tender.Verdict, p *problem)
 		if p != nil {
 			return nil, p
 		}
-		verdict.DecidedBy = by
-		verdict.DecidedAt = now
 		verdict.Note = strings.TrimSpace(fmt.Sprintf("%s (given on a group of %d firms)", verdict.Note, len(d.Members)))
 		verdicts = append(verdicts, *verdict)
 	}

@@ -3,9 +3,10 @@ package console
 import (
 	"context"
 	"math"
-	"strings"
 	"time"
 	"unicode/utf8"
+
+	"go.uber.org/zap"
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
 	"github.com/bidscreen/bidscreen/internal/report"
@@ -94,14 +95,11 @@ func (c *Console) decide(v *visit, on *report.Entry, selection tender.Selection,
 	if err := v.readForm(); err != nil {
 		return err
 	}
-	get := v.PostForm.Get
-	draft := report.Draft{Label: get("label"), From: get("from"), To: get("to"), Note: strings.ToValidUTF8(get("note"), "\uFFFD")}
+	draft := v.typedVerdict()
 	verdict, p := verdictOf(draft, on.Ref)
 	if p == nil {
 		verdict.Selection = selection
-		verdict.DecidedBy = v.frame.Caller.Name
-		verdict.DecidedAt = time.Now().UTC()
-		p = c.publishVerdict(v.Context(), verdict)
+		p = c.recordVerdicts(v, *verdict)
 	}
 	if p != nil {
 		v.fail(p)
@@ -111,15 +109,15 @@ func (c *Console) decide(v *visit, on *report.Entry, selection tender.Selection,
 			Action string
 		}{on, draft, v.URL.RequestURI()})
 	}
-	// The next page must show it, though the topic may not have been read back yet.
-	if err := c.index.Write(v.Context(), func(b *index.Batch) { b.Verdict(verdict, kafka.Record{}) }); err != nil {
-		return err
-	}
 	return v.redirect(next)
 }
 
+func (v *visit) typedVerdict() report.Draft {
+	return report.Draft{Label: v.typed("label"), From: v.typed("from"), To: v.typed("to"), Note: v.typed("note")}
+}
+
 func verdictOf(d report.Draft, on report.Ref) (verdict *tender.Verdict, p *problem) {
-	verdict = &tender.Verdict{Key: on.Key(), Label: tender.Label(d.Label), Note: strings.TrimSpace(strings.ReplaceAll(d.Note, "\r\n", "\n"))}
+	verdict = &tender.Verdict{Key: on.Key(), Label: tender.Label(d.Label), Note: d.Note}
 	if on.Kind == report.KindFirm {
 		verdict.Key = tender.Key{Market: on.Market}
 		verdict.BidderID = on.ID
@@ -136,11 +134,25 @@ func verdictOf(d report.Draft, on report.Ref) (verdict *tender.Verdict, p *probl
 	return verdict, nil
 }
 
-func (c *Console) publishVerdict(ctx context.Context, verdict *tender.Verdict) *problem {
-	ctx, cancel := context.WithTimeout(ctx, longestWait)
+// recordVerdicts signs some verdicts with the visitor's name and the time, and publishes them.
+func (c *Console) recordVerdicts(v *visit, verdicts ...tender.Verdict) *problem {
+	now := time.Now().UTC()
+	for i := range verdicts {
+		verdicts[i].DecidedBy = v.frame.Caller.Name
+		verdicts[i].DecidedAt = now
+	}
+	ctx, cancel := context.WithTimeout(v.Context(), longestWait)
 	defer cancel()
-	if err := c.bus.Send(ctx, wire.Verdicts, *verdict); err != nil {
+	if err := c.bus.Send(ctx, wire.Verdicts, verdicts...); err != nil {
 		return unacknowledged("the verdict", err)
+	}
+	// The next page must show them, though the topic may not have been read back yet. They are recorded even if this fails.
+	if err := c.index.Write(v.Context(), func(b *index.Batch) {
+		for i := range verdicts {
+			b.Verdict(&verdicts[i], kafka.Record{})
+		}
+	}); err != nil {
+		c.bus.Log.Error("could not index a verdict ahead of its topic", zap.Error(err))
 	}
 	return nil
 }
