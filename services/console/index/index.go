@@ -19,7 +19,7 @@ import (
 )
 
 // layout numbers the tables, and all that decides what goes in them. An index of another layout is rebuilt.
-const layout = 6
+const layout = 7
 
 const tables = `
 CREATE TABLE owner (layout INTEGER, prefix TEXT);

@@ -15,7 +15,7 @@ const (
 	wordBytes = 64
 	// startsPerText bounds the places at which a search can enter one text.
 	startsPerText = 32
-	// numberBytes is what follows the word in a key: a zero, which no word has, and the entry's number.
+	// numberBytes is what follows the word in a key: a byte below any letter, and the entry's number.
 	numberBytes = 1 + 5
 )
 
@@ -26,9 +26,15 @@ func word(kind report.Kind, letters string) string {
 	return string(kind[:1]) + letters[:min(len(letters), wordBytes)]
 }
 
-func wordKey(word string, n int64) string {
+// wordKey puts bidders' names after the other entries with the same word. Most only repeat a firm's own, and a search for a common
+// word would otherwise pass over all of them before its first firm.
+func (e *Entry) wordKey(word string) string {
 	var space [1 + wordBytes + numberBytes]byte
-	return string(append(append(space[:0], word...), 0, byte(n>>32), byte(n>>24), byte(n>>16), byte(n>>8), byte(n)))
+	var later byte
+	if e.Kind == bidderName {
+		later = 1
+	}
+	return string(append(append(space[:0], word...), later, byte(e.n>>32), byte(e.n>>24), byte(e.n>>16), byte(e.n>>8), byte(e.n)))
 }
 
 // texts are those by which an entry is found, as the pages show them, and the kind that it is found as.
@@ -124,7 +130,7 @@ func (x *Index) Search(kind report.Kind, query, after string, limit int) (page P
 // foundAt returns what a search finds at a key. It is nil where the search finds that at another key, or it is there no more.
 func (x *Index) foundAt(key, prefix string) (*Entry, error) {
 	var n int64
-	for _, b := range []byte(key[len(key)-numberBytes:]) {
+	for _, b := range []byte(key[len(key)-numberBytes+1:]) {
 		n = n<<8 | int64(b)
 	}
 	e, err := x.numbered(n)

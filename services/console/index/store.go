@@ -51,7 +51,7 @@ func (b *Batch) storeAll() {
 			}
 		})
 		differences(c.before.words(), c.words(), strings.Compare, func(word string, gone bool) {
-			w.postings = append(w.postings, posting{wordKey(word, c.n), gone})
+			w.postings = append(w.postings, posting{c.wordKey(word), gone})
 		})
 	}
 	b.execInBulk("INSERT OR FAIL INTO entries (n, key, kind, market, name, count, at, position, raised, body) VALUES %s", entryWidth, w.entries)
