@@ -19,6 +19,9 @@ var ProgressTopic = wire.Spec{Name: "progress", Ordered: true}
 const (
 	// An offset is copied at most this often, by a worker that has nothing to read and by one that has.
 	bookmarkIdleEvery, bookmarkBusyEvery = 5 * time.Second, time.Minute
+	// Fewer than bookmarkRecords are quickly handled again, and a copy for each would add a twentieth to what a tender costs
+	// to store. They wait for bookmarkFewEvery, or for the worker's stop.
+	bookmarkRecords, bookmarkFewEvery = 100, 24 * time.Hour
 	// bookmarkTimeout keeps a failing broker from holding up a worker's stop.
 	bookmarkTimeout = 2 * time.Second
 	// bookmarkWindow is how many records are searched at a time, from the newest back.
@@ -36,6 +39,9 @@ func (w *worker[T]) bookmarkKey() string { return tender.Join(w.Name, strconv.It
 
 func (w *worker[T]) bookmarkDue(idle bool) bool {
 	waited := time.Since(w.bookmarkedAt)
+	if w.committed-w.bookmarked < bookmarkRecords {
+		return waited >= bookmarkFewEvery
+	}
 	return idle && waited >= bookmarkIdleEvery || waited >= bookmarkBusyEvery
 }
 

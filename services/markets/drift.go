@@ -117,12 +117,16 @@ const beforeChance = "(chance: 1 in "
 func (list *figures) takeSentence(sentence *string) {
 	var gist strings.Builder
 	for word := range strings.SplitSeq(*sentence, " ") {
+		if word == "below" && strings.HasSuffix(gist.String(), " % ") { // it is the sign of the figure before it
+			(*list)[len(*list)-1] *= -1
+			word = "above"
+		}
 		if parts := matchFigure(word); parts != nil {
 			whole, decimals := parts[1], parts[2]
 			x, _ := strconv.ParseFloat(strings.ReplaceAll(whole, ",", "")+decimals, 64)
 			scale := asCount
-			if decimals != "" {
-				scale = func(x float64) float64 { return asEstimate(x, math.Pow10(1-len(decimals))) }
+			if decimals != "" || strings.Contains(word, "%") {
+				scale = func(x float64) float64 { return asEstimate(x, math.Pow10(min(0, 1-len(decimals)))) }
 			} else if strings.HasSuffix(gist.String(), beforeChance) {
 				scale = asChance
 			}

@@ -100,10 +100,11 @@ func (e *Examiner) profile(g *Group) *tender.Profile {
 }
 
 // listedRounds is how many tenders the group's profile lists. The whole profile is stored again with each further one,
-// and a market's busiest neighbours meet in most of its tenders, so only a flagged group gets the long list.
+// and a market's busiest neighbours meet in most of its tenders, so only a flagged group gets the long list, and
+// named suspects, whose profile is never stored.
 func (g *Group) listedRounds() int {
-	const unlessFlagged = 50
-	if g.Flagged {
+	const unlessFlagged = 20
+	if g.Flagged || g.beforehand {
 		return tender.MaxRounds
 	}
 	return unlessFlagged
