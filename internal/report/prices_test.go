@@ -23,7 +23,7 @@ func TestACaseShowsTheMatchingItemsOfAFirmUnderAnyOfItsIDs(t *testing.T) {
 	run := &score.Run{Tenders: score.Openings{s.Opening, markettest.New("U", 1, 0.5, "b=1 c=2").Opening}, Links: links}
 	for _, subject := range []Ref{TenderRef(s.Key), FirmRef(s.Market, "b")} {
 		study := Study{Run: run, Model: score.Starter(), CNN: interaction.Starter(), Subjects: []Ref{subject}}
-		c, err := study.Case(t.Context(), Origin{Budget: score.DefaultBudget, OpeningJSON: func(buf []byte, _ *tender.Opening) []byte { return buf }})
+		c, err := study.Case(t.Context(), testOrigin)
 		testenv.Must(t, err)
 		var page strings.Builder
 		testenv.Must(t, c.WriteHTML(&page))
