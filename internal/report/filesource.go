@@ -179,11 +179,11 @@ func (f *fileSource) Obstacles(market string, most int) ([]*Entry, error) {
 }
 
 func (f *fileSource) Total(market string) (Tally, error) {
-	var all Month
+	var all Tally
 	for _, month := range f.months[market] {
-		all.Add(month)
+		all.add(month.Tally)
 	}
-	return all.Tally, nil
+	return all, nil
 }
 
 func (f *fileSource) Months(market string, most int) ([]*Month, error) {

@@ -13,6 +13,12 @@ import (
 // Tally counts tenders.
 type Tally struct{ Tenders, Flagged, Unassessed int }
 
+func (t *Tally) add(o Tally) {
+	t.Tenders += o.Tenders
+	t.Flagged += o.Flagged
+	t.Unassessed += o.Unassessed
+}
+
 // Assessed counts those that have a score.
 func (t Tally) Assessed() int { return t.Tenders - t.Unassessed }
 
@@ -57,9 +63,7 @@ func (m *Month) Empty() bool { return m.Tally == Tally{} && len(m.Spreads) == 0 
 
 // Add adds another month's tenders.
 func (m *Month) Add(o *Month) {
-	m.Tenders += o.Tenders
-	m.Flagged += o.Flagged
-	m.Unassessed += o.Unassessed
+	m.add(o.Tally)
 	for bucket, n := range o.Spreads {
 		m.AddSpreads(bucket, n)
 	}

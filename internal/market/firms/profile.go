@@ -88,7 +88,7 @@ func profile(n *groups.Network, firm uint32, group *groups.Group, plots *Plots) 
 	p.Score = byStatus(p.Score, p.Status)
 	p.Priority = p.Score
 	if len(p.Firm.CoBidders) > 0 {
-		p.Evidence = append(p.Evidence, coBidding(p.Firm))
+		p.Evidence = append(p.Evidence, coBidding(p.Firm, n.Links(firm)))
 	}
 	return p
 }
@@ -103,11 +103,13 @@ func Closest(rivals []tender.CoBidder) (place int) {
 	return place
 }
 
-func coBidding(f *tender.FirmProfile) tender.Evidence {
-	rival := f.CoBidders[Closest(f.CoBidders)]
+// coBidding takes the links that the co-bidders were listed from, whose expected counts are not yet rounded.
+func coBidding(f *tender.FirmProfile, links []groups.Link) tender.Evidence {
+	closest := Closest(f.CoBidders)
+	rival := f.CoBidders[closest]
 	e := chance.Evidence("co-bidding", float64(rival.Shared), rival.Expected, rival.Chance, fmt.Sprintf(
 		"it bid against %s in %d of its %d tenders, where firms as busy would meet in %s",
-		wording.Firm(rival.Name), rival.Shared, f.Tenders, chance.Count(rival.Expected)))
+		wording.Firm(rival.Name), rival.Shared, f.Tenders, chance.Count(float64(links[closest].Expected))))
 	if e.Significant {
 		e.Text += "; that alone flags no firm, since neighbours in one trade meet often"
 	}
