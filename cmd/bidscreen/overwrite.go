@@ -33,8 +33,11 @@ type namedFile struct {
 }
 
 // AfterApply is called by kong before any command runs. It refuses a command that would write over an input, by
-// whatever path or link the two are named.
+// whatever path or link the two are named, or drop one of its subjects.
 func (*commands) AfterApply(parsed *kong.Context) error {
+	if err := checkRepeats(parsed); err != nil {
+		return err
+	}
 	inputs, outputs := filesOf(parsed)
 	for _, out := range outputs {
 		if err := out.checkWritable(inputs); err != nil {
