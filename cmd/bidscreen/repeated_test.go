@@ -8,7 +8,7 @@ import (
 func TestASecondSubjectIsRefusedWhereACommandTakesOne(t *testing.T) {
 	file := write(t, "bids.csv", "tender_id,amount\nt,1\nt,2\n")
 	for _, args := range [][]string{
-		{"screen", "--market", "a", file, "--market", "b", file},
+		{"screen", file, "--market", "a", "--market", "b"},
 		{"withdraw", "--market", "a", "--market", "b"},
 		{"firms", file, "--plot", "a", "--plot", "b", "--out", file + ".png"},
 	} {
