@@ -21,8 +21,9 @@ type work struct {
 	request  *wire.Retraining
 	examples []score.Example
 	// auditEnd is the AuditRank of the first tender drawn that nobody has reviewed. It is nil where all have been.
-	auditEnd *uint64
-	awards   recommend.History
+	auditEnd   *uint64
+	auditBegun bool // some verdict was given for one
+	awards     recommend.History
 }
 
 // retrain answers a request.

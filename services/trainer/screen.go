@@ -18,17 +18,19 @@ func (w *work) gatherTender(r *tender.Features) {
 	if reviewed && v.Label != tender.Inconclusive {
 		w.examples = append(w.examples, score.Example{Record: r, Collusive: v.Label == tender.Collusive})
 	}
+	w.auditBegun = w.auditBegun || reviewed && v.Selection == tender.SelectedByAudit
 	// A file's label is no review, so that the same labels give the same model here and in train.
 	if rank := score.AuditRank(r.Key); (!reviewed || v.Origin != "") && (w.auditEnd == nil || rank < *w.auditEnd) {
 		w.auditEnd = &rank
 	}
 }
 
-// markAudited goes by the order of the draw, and not by what a verdict says of its own selection.
+// markAudited goes by the order of the draw, and not by what a verdict says of its own selection. Where no verdict
+// names an audit there is none: a set of decided cases may have a verdict on every tender, and is still no random sample.
 func (w *work) markAudited() {
 	for i := range w.examples {
 		e := &w.examples[i]
-		e.Audited = w.auditEnd == nil || score.AuditRank(e.Record.Key) < *w.auditEnd
+		e.Audited = w.auditBegun && (w.auditEnd == nil || score.AuditRank(e.Record.Key) < *w.auditEnd)
 	}
 }
 
