@@ -132,7 +132,7 @@ func TestATrainerKilledWhileRescoringFinishesTheJobUnasked(t *testing.T) {
 	s.killTrainerOnceItHasABaseline()
 	t.Logf("%d scores were replaced before the kill", len(kafkatest.All(t, s.bus(), wire.Scores))-tenders)
 	s.run("trainer")
-	s.awaitLikeScreen("simulated", file)
+	s.awaitLikeScreen(file)
 }
 
 // killTrainerOnceItHasABaseline starts a trainer, and kills it as soon as it has written anything to the models topic.

@@ -45,8 +45,14 @@ func newSignOnProxy(t *testing.T, console, certificate string) signOnProxy {
 	return signOnProxy{t, server}
 }
 
+// answerHead is all of an answer but its page.
+type answerHead struct {
+	StatusCode int
+	Header     http.Header
+}
+
 // as asks for a page, or sends a form from one, as a user's browser would. It follows redirects.
-func (p signOnProxy) as(user, address string, form url.Values) (response *http.Response, page string) {
+func (p signOnProxy) as(user, address string, form url.Values) (head answerHead, page string) {
 	p.t.Helper()
 	method := http.MethodGet
 	if form != nil {
@@ -59,12 +65,12 @@ func (p signOnProxy) as(user, address string, form url.Values) (response *http.R
 	if user != "" {
 		r.AddCookie(&http.Cookie{Name: "user", Value: user})
 	}
-	response, err = p.Client().Do(r)
+	response, err := p.Client().Do(r)
 	testenv.Must(p.t, err)
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)
 	testenv.Must(p.t, err)
-	return response, string(text)
+	return answerHead{response.StatusCode, response.Header}, string(text)
 }
 
 func TestTheConsoleOnApacheKafkaWithARegistryBehindTLSAndAProxy(t *testing.T) {

@@ -116,10 +116,11 @@ func withLabels(bids string, labels []string) string {
 	return strings.Join(lines, "\n")
 }
 
-// awaitLikeScreen waits, asking for nothing, until a market's flags and statuses are those that screen gives on a file,
-// and its scores lie within 0.01.
-func (s *site) awaitLikeScreen(market string, screen ...string) {
+// awaitLikeScreen waits, asking for nothing, until the simulated market's flags and statuses are those that screen gives on
+// a file, and its scores lie within 0.01.
+func (s *site) awaitLikeScreen(screen ...string) {
 	s.t.Helper()
+	const market = "simulated"
 	want := latest(s.rows(append([]string{"screen", "--format", "jsonl", "--market", market}, screen...)...), market)
 	kafkatest.Eventually(s.t, "the stream is like the file", func() bool {
 		scores, flags := latest(s.tail("scores"), market), latest(s.tail("flags"), market)
@@ -139,7 +140,7 @@ func TestTheTrainerRescoresByItselfAndKeepsItsSchedule(t *testing.T) {
 	s.run("--retrain-every", "3s", "--budget", "0.2")
 	file := s.simulated("bids.csv", "--tenders", "400")
 	s.do("publish", file)
-	s.awaitLikeScreen("simulated", file, "--budget", "0.2")
+	s.awaitLikeScreen(file, "--budget", "0.2")
 	kafkatest.Eventually(t, "the schedule has come round", func() bool {
 		return slices.ContainsFunc(kafkatest.All(t, s.bus(), wire.Retrainings), func(r wire.Retraining) bool {
 			return r.Done && r.Cause == "the schedule"
@@ -171,7 +172,7 @@ func TestAnAuditFromAFileEndsInARateAndAThreshold(t *testing.T) {
 	s.run("featurizer", "scorer", "markets", "trainer", "--retrain-every", "0")
 	file := s.simulated("bids.csv", "--tenders", "300", "--cartels", "0")
 	s.do("publish", file)
-	s.awaitLikeScreen("simulated", file)
+	s.awaitLikeScreen(file)
 	sample := s.do("audit", "--market", "simulated", "--size", "99")
 	s.do("publish", s.write("audit.csv", strings.ReplaceAll(sample, ",,,,audit", ",,competitive,,audit")), "--kind", "verdicts")
 	flagged := 0
@@ -187,7 +188,7 @@ func TestAnAuditFromAFileEndsInARateAndAThreshold(t *testing.T) {
 
 	s.do("audit", "--market", "simulated", "--set-threshold")
 	s.do("models", "export", rate().text("model"), "--out", "audited.model")
-	s.awaitLikeScreen("simulated", file, "--model", "audited.model")
+	s.awaitLikeScreen(file, "--model", "audited.model")
 	kafkatest.Eventually(t, "the sample is scored again", func() bool { return rate()["basis"] == "expected" })
 	if got := rate(); got["rate"] != "0.05" {
 		t.Errorf("the fifth highest of 99 scores gives %v", got)

@@ -173,7 +173,7 @@ func TestStoredScoresAreBroughtUpToDateUnasked(t *testing.T) {
 		testenv.Must(t, os.CopyFS(s.dir, sample))
 		s.run("featurizer", "scorer", "markets", "trainer", "--retrain-every", "0")
 		file := s.write("opened.jsonl", s.do("tail", "tenders.opened", "--until-end"))
-		s.awaitLikeScreen("simulated", file, "--model", "screen.model")
+		s.awaitLikeScreen(file, "--model", "screen.model")
 	})
 }
 

@@ -31,7 +31,7 @@ func storeWithCases(t *testing.T) *kafka.Bus {
 func stepsOfCases(t *testing.T, bus *kafka.Bus) string {
 	var steps []string
 	for _, c := range kafkatest.All(t, bus, wire.Cases) {
-		steps = append(steps, fmt.Sprint(c.Step, " ", c.Title, c.Note, c.Firms, c.Seen))
+		steps = append(steps, fmt.Sprint(c.Step, " ", c.Title, c.Note, c.Firms)+fmt.Sprintf(" %d", c.Seen))
 	}
 	return strings.Join(steps, "; ")
 }

@@ -71,7 +71,8 @@ func scatter(readings []reading, usual float64) float64 {
 	const usualWeight = 10
 	sum := usualWeight * usual
 	for i := 1; i < len(readings); i++ {
-		sum += math.Pow(readings[i].value-readings[i-1].value, 2) / 2
+		difference := readings[i].value - readings[i-1].value
+		sum += difference * difference / 2
 	}
 	return sum / float64(usualWeight+max(len(readings)-1, 0))
 }

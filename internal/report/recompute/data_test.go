@@ -302,7 +302,8 @@ func moments(x []float64) (mean, deviation float64) {
 		mean += (one - x[0]) / float64(len(x))
 	}
 	for _, one := range x {
-		deviation += math.Pow(one-x[0]-mean, 2) / float64(len(x)-1)
+		distance := one - x[0] - mean
+		deviation += distance * distance / float64(len(x)-1)
 	}
 	return x[0] + mean, math.Sqrt(deviation)
 }
@@ -316,8 +317,9 @@ func (t *auction) screens() (s [screenCount]float64) {
 		_, losers := moments(b[1:])
 		var cubes, fourths float64
 		for i, x := range b {
-			cubes += math.Pow((x-mean)/deviation, 3)
-			fourths += math.Pow((x-mean)/deviation, 4)
+			z := (x - mean) / deviation
+			cubes += z * z * z
+			fourths += z * z * z * z
 			s[ks] = max(s[ks], math.Abs(x/deviation-float64(i+1)/(n+1)))
 		}
 		step := b[1] - lowest
