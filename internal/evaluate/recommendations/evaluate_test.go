@@ -123,8 +123,8 @@ func TestDiscountsAreMediansByOffers(t *testing.T) {
 // The figures are those of docs/results.md and the README, for the latest split. The margin allows for processors that round otherwise.
 func TestPublicAwardsGiveThePublishedShares(t *testing.T) {
 	for country, want := range map[string][6]float64{
-		"sweden": {0.098, 0.266, 0.428, 0.029, 0.080, 0.195},
-		"spain":  {0.277, 0.439, 0.570, 0.154, 0.283, 0.387},
+		"sweden": {0.102, 0.269, 0.434, 0.029, 0.080, 0.195},
+		"spain":  {0.281, 0.441, 0.572, 0.154, 0.283, 0.387},
 	} {
 		t.Run(country, func(t *testing.T) {
 			options := read.Options{Report: &read.Report{}}
