@@ -14,6 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/twmb/franz-go/pkg/kfake"
+	"github.com/twmb/franz-go/pkg/kgo"
 	"go.uber.org/zap"
 )
 
@@ -34,6 +35,7 @@ type Config struct {
 // Broker is a running embedded broker.
 type Broker struct {
 	cluster *kfake.Cluster
+	client  *kgo.Client // its own, for startSessions
 	lock    *flock.Flock
 }
 
@@ -69,6 +71,11 @@ func Start(c Config) (*Broker, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("starting the embedded broker: %w", err), b.unlock())
 	}
+	b.client, err = startSessions(b.cluster, c.Log)
+	if err != nil {
+		b.cluster.Close()
+		return nil, errors.Join(err, b.unlock())
+	}
 	return b, nil
 }
 
@@ -93,6 +100,7 @@ func (b *Broker) Address() string { return b.cluster.ListenAddrs()[0] }
 
 // Close stops the broker and frees its folder.
 func (b *Broker) Close() error {
+	b.client.Close()
 	b.cluster.Close()
 	return b.unlock()
 }
