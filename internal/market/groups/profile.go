@@ -103,7 +103,7 @@ func (e *Examiner) profile(g *Group) *tender.Profile {
 // and a market's busiest neighbours meet in most of its tenders, so only a flagged group gets the long list, and
 // named suspects, whose profile is never stored.
 func (g *Group) listedRounds() int {
-	const unlessFlagged = 20
+	const unlessFlagged = 12
 	if g.Flagged || g.beforehand {
 		return tender.MaxRounds
 	}
