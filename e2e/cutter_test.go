@@ -5,8 +5,7 @@ import (
 	"net"
 	"sync"
 
-	"github.com/twmb/franz-go/pkg/kfake"
-
+	"github.com/bidscreen/bidscreen/internal/kafka/broker"
 	"github.com/bidscreen/bidscreen/internal/testenv"
 )
 
@@ -63,10 +62,9 @@ func (s *site) brokerBehindCutter() *cutter {
 	s.t.Cleanup(func() { listener.Close() })
 	c := &cutter{Listener: listener}
 	if s.brokers == "" {
-		cluster, err := kfake.NewCluster(kfake.NumBrokers(1), kfake.BrokerConfigs(map[string]string{"log.retention.ms": "-1"}),
-			kfake.ListenFn(func(string, string) (net.Listener, error) { return c, nil }))
+		embedded, err := broker.Start(broker.Config{Listen: listener.Addr().String(), Listener: c})
 		testenv.Must(s.t, err)
-		s.t.Cleanup(cluster.Close)
+		s.t.Cleanup(func() { _ = embedded.Close() })
 	} else {
 		needNodes(s.t)
 		go c.forwardTo(local(startNodes(s.t, 1, "", "advertised.listeners=PLAINTEXT://"+listener.Addr().String())[0].port))

@@ -24,7 +24,7 @@ type modelsCommand struct {
 }
 
 func (*modelsCommand) Help() string {
-	return `Each market has its own model, which is the starter until one is promoted. A change holds for tenders scored from then on; retrain --rescore applies it to history.
+	return `Each market has its own model, which is the starter until one is promoted. A change holds for new tenders at once, and the trainer then applies it to history.
 
 Examples:
 

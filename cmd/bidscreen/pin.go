@@ -33,7 +33,7 @@ func (s *slot) chosen() *string {
 func tellModelInUse(t *terminal, r *registry.Registry, now registry.Change) {
 	hold := "The trainer may promote another."
 	if now.Pinned() {
-		hold = "It is pinned until models unpin. To apply it to history, run retrain --rescore."
+		hold = "It is pinned until models unpin."
 	}
 	t.tell("The %s model of %s is now %s. %s", now.Kind, registry.Describe(now.Market), cmp.Or(r.Serving(now.Kind, now.Market, now.Model), "none"), hold)
 }

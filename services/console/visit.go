@@ -59,7 +59,7 @@ var confirmations = map[string]string{
 	"case":      "The case is saved.",
 	"threshold": "The threshold is set. The market's flags follow in a moment.",
 	"link":      "The link is recorded. Firms, groups and flags follow with the market's next review.",
-	"model":     "The change is recorded. It applies to tenders that are scored from now on.",
+	"model":     "The change is recorded. New tenders and notices get that model, and earlier scores and flags follow by themselves.",
 	"retrain":   "The trainer has been asked. Its report will appear below.",
 }
 

@@ -22,6 +22,8 @@ import (
 type Config struct {
 	// Listen is a loopback host and port. Port 0 picks a free one.
 	Listen string
+	// Listener, if set, is listening there already.
+	Listener net.Listener
 	// Dir is the data folder, where every write is synced before it is acknowledged. Empty keeps the
 	// topics in memory.
 	Dir string
@@ -50,7 +52,12 @@ func Start(c Config) (*Broker, error) {
 	}
 	options := []kfake.Opt{
 		kfake.NumBrokers(1),
-		kfake.ListenFn(func(string, string) (net.Listener, error) { return net.Listen("tcp", address.String()) }),
+		kfake.ListenFn(func(string, string) (net.Listener, error) {
+			if c.Listener != nil {
+				return c.Listener, nil
+			}
+			return net.Listen("tcp", address.String())
+		}),
 		// Once any topic sets a retention, kfake applies the broker's to all others.
 		kfake.BrokerConfigs(map[string]string{"log.retention.ms": "-1", "offsets.retention.minutes": "52560000"}),
 	}

@@ -40,7 +40,7 @@ func sendHeartbeats(client *kgo.Client, sync *kmsg.SyncGroupRequest) error {
 	defer cancel()
 	for _, member := range sync.GroupAssignment {
 		heartbeat := &kmsg.HeartbeatRequest{Group: sync.Group, Generation: sync.Generation, MemberID: member.MemberID}
-		if _, err := heartbeat.RequestWith(ctx, client.SeedBrokers()[0]); err != nil {
+		if _, err := client.SeedBrokers()[0].RetriableRequest(ctx, heartbeat); err != nil {
 			return err
 		}
 	}
