@@ -52,7 +52,6 @@ func (b *Book) readTo(ctx context.Context, ends kafka.Offsets) error {
 	defer b.reading.Release(1)
 	return b.cursor.ReadTo(ctx, ends, b.bus.Decoded(ctx, wire.Cases, func(e *kafka.Event[tender.CaseChange]) error {
 		step := e.Value
-		e.Value = tender.CaseChange{} // so that the next event shares no list with it
 		if step.At.IsZero() {
 			step.At = e.Record.Time
 		}

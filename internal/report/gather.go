@@ -86,16 +86,12 @@ func (g *gatherer) addFirm(e *Entry) error {
 }
 
 func (g *gatherer) addGroup(e *Entry) error {
-	members, err := membersOf(g.from, e)
-	if err != nil {
-		return err
-	}
 	shared, err := SharedTenders(g.from, e)
 	if err != nil {
 		return err
 	}
 	g.leadGroups = append(g.leadGroups, e)
-	g.leadFirms = append(g.leadFirms, slices.DeleteFunc(members, func(firm *Entry) bool { return !firm.Profiled() })...)
+	g.leadFirms = append(g.leadFirms, slices.DeleteFunc(slices.Clone(shared.members), func(firm *Entry) bool { return !firm.Profiled() })...)
 	g.addList(List{Of: e, Entries: shared.entries(), Shared: shared, Cut: shared.Cut})
 	g.markMembers(e)
 	for _, t := range shared.Tenders {
@@ -237,7 +233,7 @@ func (g *gatherer) noteMarkets() error {
 
 // detail gives sections to the subjects, and to the most urgent others of each kind.
 func (g *gatherer) detail() (err error) {
-	if g.Groups, err = g.sections(g.leadGroups, detailedGroups, ViewGroup); err != nil {
+	if g.Groups, err = g.sections(g.leadGroups, detailedGroups, g.viewGroup); err != nil {
 		return err
 	}
 	viewFirm := func(from Source, e *Entry) (*Firm, error) { return ViewFirm(from, e, 0) }
@@ -250,6 +246,14 @@ func (g *gatherer) detail() (err error) {
 	})
 	g.Tenders, err = g.sections(notable, detailedTenders, ViewTender)
 	return err
+}
+
+// viewGroup uses the shared tenders of a group's list, if it has one.
+func (g *gatherer) viewGroup(from Source, e *Entry) (*Group, error) {
+	if at := slices.IndexFunc(g.Lists, func(l List) bool { return l.Of == e }); at >= 0 {
+		return viewGroupOf(from, e, g.Lists[at].Shared)
+	}
+	return ViewGroup(from, e)
 }
 
 func (g *gatherer) sections[T any](entries []*Entry, others int, view func(Source, *Entry) (T, error)) (all []T, err error) {

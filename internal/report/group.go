@@ -33,13 +33,14 @@ func ViewGroup(from Source, e *Entry) (*Group, error) {
 	if err != nil {
 		return nil, err
 	}
+	return viewGroupOf(from, e, shared)
+}
+
+// viewGroupOf is ViewGroup where the shared tenders have been read.
+func viewGroupOf(from Source, e *Entry, shared *Shared) (*Group, error) {
 	g := &Group{Entry: e, Shared: shared}
-	for _, m := range e.Profile.Group.Firms {
-		own, err := from.Entry(FirmRef(e.Market, m.BidderID))
-		if err != nil {
-			return nil, err
-		}
-		g.Members = append(g.Members, Member{m, own})
+	for i, m := range e.Profile.Group.Firms {
+		g.Members = append(g.Members, Member{m, shared.members[i]})
 	}
 	slices.SortStableFunc(g.Members, func(a, b Member) int { return b.Tenders - a.Tenders })
 	return g, g.inquire(from)

@@ -26,6 +26,8 @@ type Shared struct {
 	// Tenders are the latest first. Cut is true where there are earlier ones.
 	Tenders []SharedTender
 	Cut     bool
+
+	members []*Entry // in the order of the profile's firms
 }
 
 // SharedTender is one of them.
@@ -73,7 +75,7 @@ func SharedTenders(from Source, group *Entry) (*Shared, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Shared{Cut: more}
+	s := &Shared{Cut: more, members: members}
 	for _, e := range candidates {
 		if t, shared := sharedTender(e, ids); shared {
 			s.Tenders = append(s.Tenders, t)

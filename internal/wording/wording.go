@@ -2,6 +2,7 @@
 package wording
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -145,6 +146,14 @@ func RoughPercent(share float64) string {
 		return "–"
 	}
 	return Rough(100*share) + "%"
+}
+
+// List joins at most so many names, and counts the rest.
+func List(names []string, most int) string {
+	if more := len(names) - most; more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], "; "), more)
+	}
+	return strings.Join(names, "; ")
 }
 
 // Shorten cuts a text to so many characters.

@@ -55,7 +55,7 @@ const (
 
 // Encode appends the record value of an event. One that is too large for the topic is malformed.
 func (t *Topic[T]) Encode(ctx context.Context, c *Codec, buf []byte, event *T) ([]byte, error) {
-	b, start := t.bound(), len(buf)
+	start := len(buf)
 	var err error
 	if t.Outward && c.Output == JSON {
 		buf = t.AppendJSON(buf, event)
@@ -63,7 +63,7 @@ func (t *Topic[T]) Encode(ctx context.Context, c *Codec, buf []byte, event *T) (
 		if buf, err = t.appendHeader(ctx, c, buf); err != nil {
 			return nil, err
 		}
-		buf = b.shape.appendAvro(buf, reflect.ValueOf(event).Elem())
+		buf = t.AppendAvro(buf, event)
 	}
 	if size := len(buf) - start; size > t.MaxBytes() {
 		return nil, malformed("%w: on %s it takes %d bytes; the limit is %d", ErrTooLarge, t.Name, size, t.MaxBytes())
@@ -158,6 +158,12 @@ func (t *Topic[T]) unframe(ctx context.Context, c *Codec, value []byte) (writer 
 		return writer, value[confluentHeader:], err
 	}
 	return plainJSON, value, nil
+}
+
+// AppendAvro appends an event in Avro's binary encoding, with no header and no limit on its size. It is the cheapest
+// form to compare events by.
+func (t *Topic[T]) AppendAvro(buf []byte, event *T) []byte {
+	return t.bound().shape.appendAvro(buf, reflect.ValueOf(event).Elem())
 }
 
 // AppendJSON appends an event as plain JSON, with its fields in the schema's order.

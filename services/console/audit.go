@@ -192,14 +192,7 @@ func (c *Console) giveAuditVerdict(v *visit) error {
 	return c.decide(v, r.Entry, tender.SelectedByAudit, next)
 }
 
-func (c *Console) setThreshold(v *visit) error {
-	ctx, cancel := context.WithTimeout(v.Context(), longestWait)
-	defer cancel()
-	c.changing.Lock()
-	defer c.changing.Unlock()
-	if err := c.registry.Sync(ctx); err != nil {
-		return unacknowledged("the change", err)
-	}
+func (c *Console) setThreshold(ctx context.Context, v *visit) error {
 	audit, err := c.auditOf(ctx, v.query.Get("market"))
 	if err != nil {
 		return err

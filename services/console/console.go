@@ -107,9 +107,9 @@ func (c *Console) routes() http.Handler {
 		mux.Handle(pattern, c.serve(h))
 	}
 	c.routeCases(mux)
-	mux.Handle("POST /audit/threshold", serve.Require(serve.Administrator, c.serve(c.setThreshold)))
+	mux.Handle("POST /audit/threshold", serve.Require(serve.Administrator, c.serve(c.oneAtATime(c.setThreshold))))
 	mux.Handle("GET /models/rollback", serve.Require(serve.Administrator, c.serve(c.askToRollBack)))
-	mux.Handle("POST /models/{change}", serve.Require(serve.Administrator, c.serve(c.changeModel)))
+	mux.Handle("POST /models/{change}", serve.Require(serve.Administrator, c.serve(c.oneAtATime(c.changeModel))))
 	mux.Handle("GET /withdraw", serve.Require(serve.Administrator, c.serve(c.askToWithdraw)))
 	mux.Handle("POST /withdraw", serve.Require(serve.Administrator, c.serve(c.withdraw)))
 	mux.HandleFunc("GET /static/console.css", func(w http.ResponseWriter, r *http.Request) {

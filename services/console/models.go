@@ -98,15 +98,21 @@ func (c *Console) askToRollBack(v *visit) error {
 	return v.show("rollback", "/models", "Roll back", struct{ Kind, Market, Model, Earlier string }{kind, market, name, earlier})
 }
 
-func (c *Console) changeModel(v *visit) error {
-	ctx, cancel := context.WithTimeout(v.Context(), longestWait)
-	defer cancel()
-	// One change at a time, so that two administrators cannot both roll back.
-	c.changing.Lock()
-	defer c.changing.Unlock()
-	if err := c.registry.Sync(ctx); err != nil {
-		return unacknowledged("the change", err)
+// oneAtATime makes one change of model at a time, on the latest view, so that two administrators cannot both roll back.
+func (c *Console) oneAtATime(change func(context.Context, *visit) error) handler {
+	return func(v *visit) error {
+		ctx, cancel := context.WithTimeout(v.Context(), longestWait)
+		defer cancel()
+		c.changing.Lock()
+		defer c.changing.Unlock()
+		if err := c.registry.Sync(ctx); err != nil {
+			return unacknowledged("the change", err)
+		}
+		return change(ctx, v)
 	}
+}
+
+func (c *Console) changeModel(ctx context.Context, v *visit) error {
 	kind, market, name := v.query.Get("kind"), v.query.Get("market"), v.query.Get("model")
 	by := v.frame.Caller.Name
 	done := "model"

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bidscreen/bidscreen/internal/market/groups"
 	"github.com/bidscreen/bidscreen/internal/report"
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/services/console/index"
 )
@@ -81,7 +81,7 @@ func reading(field, typed string, matches []string) []string {
 	case len(matches) == 0:
 		return []string{fmt.Sprintf("No flagged tender has a %s like “%.80s”.", field, typed)}
 	}
-	return []string{fmt.Sprintf("The %s “%.80s” matches: %s", field, typed, groups.List(matches, namedMatches))}
+	return []string{fmt.Sprintf("The %s “%.80s” matches: %s", field, typed, wording.List(matches, namedMatches))}
 }
 
 func (v *visit) filter() (index.Filter, error) {

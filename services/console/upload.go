@@ -15,7 +15,6 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
-	"github.com/bidscreen/bidscreen/internal/market/groups"
 	"github.com/bidscreen/bidscreen/internal/read"
 	"github.com/bidscreen/bidscreen/internal/read/input"
 	"github.com/bidscreen/bidscreen/internal/report/listing"
@@ -108,11 +107,13 @@ func (c *Console) showCheck(v *visit, u *upload, warnings ...string) error {
 		page.Warnings = append(page.Warnings, "The console already has "+wording.Count(known)+
 			" of these tenders, by market and id, and this file would revise them. If they are other tenders, give the file a market of its own.")
 	}
-	if batch.Len() > 0 {
-		page.Events = "these " + string(batch.Kind)
-		page.Into = marketsOf(batch)
+	if batch.Len() == 0 {
+		return c.showUpload(v, page)
 	}
-	if market := u.form.Get("market"); market != "" && batch.Len() > 0 && !goesTo(batch, market) {
+	markets, _ := batch.Outline()
+	page.Events = "these " + string(batch.Kind)
+	page.Into = wordMarkets(markets)
+	if market := u.form.Get("market"); market != "" && !goesTo(markets, market) {
 		page.Warnings = append(page.Warnings, fmt.Sprintf("Every row names its own market, so none goes to %.80q. To use that, leave the file's column of markets unread.", market))
 	}
 	return c.showUpload(v, page)
@@ -135,21 +136,19 @@ func (c *Console) countKnown(bids *read.Bids) (known int, err error) {
 // namedMarkets is how many of a file's markets a page names.
 const namedMarkets = 10
 
-// marketsOf words the markets that a batch's events go to.
-func marketsOf(batch *read.Batch) string {
-	markets, _ := batch.Outline()
+// wordMarkets words the markets that a batch's events go to.
+func wordMarkets(markets []string) string {
 	switch {
 	case slices.Contains(markets, ""): // as a link may
 		return "every market"
 	case len(markets) == 1:
 		return "the market " + markets[0]
 	}
-	return wording.Plural(len(markets), "market") + ": " + groups.List(markets, namedMarkets)
+	return wording.Plural(len(markets), "market") + ": " + wording.List(markets, namedMarkets)
 }
 
-func goesTo(batch *read.Batch, typed string) bool {
+func goesTo(markets []string, typed string) bool {
 	market, _ := tender.NormalizeMarket(typed) // the file was read with it
-	markets, _ := batch.Outline()
 	return slices.Contains(markets, market)
 }
 
@@ -248,8 +247,9 @@ func (c *Console) publishUpload(v *visit) error {
 		return unacknowledged("the whole file", err)
 	}
 	c.bus.Log.Info("file published", zap.String("by", u.owner), zap.String("file", u.name), zap.Int("events", batch.Len()))
+	markets, _ := batch.Outline()
 	return v.show("published", "/upload", "Published", struct {
 		kafka.Receipt
 		File, Into string
-	}{receipt, u.name, marketsOf(batch)})
+	}{receipt, u.name, wordMarkets(markets)})
 }

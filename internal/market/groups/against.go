@@ -72,7 +72,7 @@ func (e *Examiner) bystanders() string {
 	if len(names) == 0 {
 		return ""
 	}
-	return "these bid in one shared tender at most, so the evidence says next to nothing of them: " + List(names, mostNamed)
+	return "these bid in one shared tender at most, so the evidence says next to nothing of them: " + wording.List(names, mostNamed)
 }
 
 func (e *Examiner) strangers() string {

@@ -2,15 +2,14 @@ package groups
 
 import (
 	"cmp"
-	"fmt"
 	"iter"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/bidscreen/bidscreen/internal/market/chance"
 	"github.com/bidscreen/bidscreen/internal/market/history"
 	"github.com/bidscreen/bidscreen/internal/market/redflags"
+	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -28,15 +27,7 @@ func (g *Group) Name(m *history.Market) string {
 	for i, firm := range g.Firms {
 		names[i] = m.FirmName(firm)
 	}
-	return List(names, 6)
-}
-
-// List joins at most so many names, and counts the rest.
-func List(names []string, most int) string {
-	if more := len(names) - most; more > 0 {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], "; "), more)
-	}
-	return strings.Join(names, "; ")
+	return wording.List(names, 6)
 }
 
 // Reasons are the signals that are beyond chance, in plain words. A group of one owner is first said to be that.

@@ -115,7 +115,7 @@ func overchargeCell(c *market.Conduct) string {
 // lines are those beneath a group's row. Suspects are alone in their table, and get the whole of their evidence.
 func (l groupList) lines(p *tender.Profile) []string {
 	c := l.conduct[p]
-	lines := slices.Concat([]string{"members: " + groups.List(memberNames(p.Group), namedMembers)}, p.Reasons)
+	lines := slices.Concat([]string{"members: " + wording.List(memberNames(p.Group), namedMembers)}, p.Reasons)
 	if l.named || p.Status == tender.Flagged {
 		lines = append(lines, c.Sentences()...)
 	}

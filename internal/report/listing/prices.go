@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/bidscreen/bidscreen/internal/market/groups"
 	"github.com/bidscreen/bidscreen/internal/market/ties"
 	"github.com/bidscreen/bidscreen/internal/wording"
 	"github.com/bidscreen/bidscreen/pkg/tender"
@@ -27,5 +26,5 @@ func (m *matchingPrices) String() string {
 	}
 	slices.Sort(m.tenders)
 	return fmt.Sprintf("Rivals' unit prices match far more than is usual in %s, flagged or not: %s.\n",
-		wording.Plural(len(m.tenders), "tender"), groups.List(m.tenders, tender.MaxListed))
+		wording.Plural(len(m.tenders), "tender"), wording.List(m.tenders, tender.MaxListed))
 }
