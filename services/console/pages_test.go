@@ -147,7 +147,7 @@ func TestACaseFileStandsAloneAndNamesItsSources(t *testing.T) {
 
 // steady leaves out of the pages what depends on when they were asked for.
 func steady(found map[string]string) map[string]string {
-	passing := regexp.MustCompile(`data-changes="\d+"|name="once" value="\w+"|Made</th><td>[^,]*`)
+	passing := regexp.MustCompile(`data-changes="\d+"|name="once" value="\w+"|Made</th><td>[^,]*|<p class="quiet small">The market was read for this at [^<]*</p>`)
 	for address, page := range found {
 		found[address] = passing.ReplaceAllString(page, "")
 	}
