@@ -38,14 +38,29 @@ func (d Date) Time() time.Time { return time.Unix((int64(d)-unixEpochDay)*second
 
 // String is YYYY-MM-DD, or empty for an unknown date.
 func (d Date) String() string {
+	var room [len(time.DateOnly)]byte
+	text, _ := d.AppendText(room[:0])
+	return string(text)
+}
+
+// AppendText appends the date as String writes it. It never fails.
+func (d Date) AppendText(text []byte) ([]byte, error) {
 	if !d.Known() {
-		return ""
+		return text, nil
 	}
-	return d.Time().Format(time.DateOnly)
+	year, month, day := d.Time().Date()
+	if year < 0 || year > 9999 {
+		return d.Time().AppendFormat(text, time.DateOnly), nil
+	}
+	text = append(text, "0000-00-00"...) // time's own formatting takes five times as long
+	putDigits(text[:len(text)-len("-00-00")], int64(year))
+	putDigits(text[:len(text)-len("-00")], int64(month))
+	putDigits(text, int64(day))
+	return text, nil
 }
 
 // MarshalText writes the date as String does.
-func (d Date) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+func (d Date) MarshalText() ([]byte, error) { return d.AppendText(nil) }
 
 // UnmarshalText reads YYYY-MM-DD. A time of day may follow, and is dropped: the day is the one written.
 func (d *Date) UnmarshalText(text []byte) error {

@@ -22,13 +22,16 @@ func (e Edition) Compare(o Edition) int {
 
 const sequenceLayout = "-0000000000000000000"
 
-// MarshalText writes the version and then the sequence, such that comparing texts compares editions.
-func (e Edition) MarshalText() ([]byte, error) {
-	text, err := e.Of.MarshalText()
+// AppendText appends the version and then the sequence, such that comparing texts compares editions.
+func (e Edition) AppendText(text []byte) ([]byte, error) {
+	text, err := e.Of.AppendText(text)
 	text = append(text, sequenceLayout...)
 	putDigits(text, e.Sequence)
 	return text, err
 }
+
+// MarshalText writes what AppendText does.
+func (e Edition) MarshalText() ([]byte, error) { return e.AppendText(nil) }
 
 func (e Edition) String() string {
 	text, _ := e.MarshalText()

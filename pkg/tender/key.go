@@ -32,19 +32,21 @@ func (k Key) Compare(o Key) int {
 	return cmp.Or(strings.Compare(k.Market, o.Market), strings.Compare(k.TenderID, o.TenderID), strings.Compare(k.LotID, o.LotID))
 }
 
-var barEscaper = strings.NewReplacer(`\`, `\\`, `|`, `\|`)
-
 // Join makes one record key of several ids, such that different ids never give the same key.
 func Join(ids ...string) string {
-	var b strings.Builder
-	b.Grow(64)
+	key := make([]byte, 0, 64)
 	for i, id := range ids {
 		if i > 0 {
-			b.WriteByte('|')
+			key = append(key, '|')
 		}
-		b.WriteString(barEscaper.Replace(id))
+		for _, c := range []byte(id) {
+			if c == '|' || c == '\\' {
+				key = append(key, '\\')
+			}
+			key = append(key, c)
+		}
 	}
-	return b.String()
+	return string(key)
 }
 
 // IDInKey returns one of the ids that Join made a key of, counted from 0. The result may share the key's memory.

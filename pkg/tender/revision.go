@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // ErrConflict is why a revision cannot take the place of the one that holds. Its text begins each such error's.
@@ -38,9 +39,15 @@ func (o *Opening) RevisionAt(position int64) Revision {
 func looseHash(text string) (hash uint32) {
 	const basis, prime = 2166136261, 16777619
 	for _, c := range text {
-		if unicode.IsLetter(c) || unicode.IsDigit(c) {
-			hash = (hash^basis^uint32(unicode.ToLower(c)))*prime ^ basis
+		switch {
+		case c|0x20 >= 'a' && c|0x20 <= 'z', c >= '0' && c <= '9': // digits have that bit already
+			c |= 0x20
+		case c >= utf8.RuneSelf && (unicode.IsLetter(c) || unicode.IsDigit(c)):
+			c = unicode.ToLower(c)
+		default:
+			continue
 		}
+		hash = (hash^basis^uint32(c))*prime ^ basis
 	}
 	return hash
 }

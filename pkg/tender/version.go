@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -62,25 +61,29 @@ const (
 
 const revisionEnd, contentEnd = 21, 38
 
-// MarshalText writes numbered-revision-content-activation.
-func (v Version) MarshalText() ([]byte, error) {
-	text := append(make([]byte, 0, len(generationLayout+versionLayout+arrivalLayout)), versionLayout...)
-	text[0] += bit(v.Numbered)
-	putDigits(text[:revisionEnd], v.Revision)
+// AppendText appends numbered-revision-content-activation. It never fails.
+func (v Version) AppendText(text []byte) ([]byte, error) {
+	if v.Generation > 0 {
+		text = append(text, generationLayout...)
+		putDigits(text[:len(text)-1], int64(v.Generation))
+	}
+	text = append(text, versionLayout[:revisionEnd]...)
+	text[len(text)-revisionEnd] += bit(v.Numbered)
+	putDigits(text, v.Revision)
+	if v.Arrival > 0 {
+		text = append(text, arrivalLayout...)
+		putDigits(text, v.Arrival)
+	}
 	var content [8]byte
 	binary.BigEndian.PutUint64(content[:], v.Content)
-	hex.Encode(text[revisionEnd+1:], content[:])
+	text = hex.AppendEncode(append(text, '-'), content[:])
+	text = append(text, versionLayout[contentEnd:]...)
 	putDigits(text, v.Activation)
-	if v.Arrival > 0 {
-		text = slices.Insert(text, revisionEnd, []byte(arrivalLayout)...)
-		putDigits(text[:revisionEnd+len(arrivalLayout)], v.Arrival)
-	}
-	if v.Generation > 0 {
-		text = slices.Insert(text, 0, []byte(generationLayout)...)
-		putDigits(text[:len(generationLayout)-1], int64(v.Generation))
-	}
 	return text, nil
 }
+
+// MarshalText writes what AppendText does.
+func (v Version) MarshalText() ([]byte, error) { return v.AppendText(nil) }
 
 func putDigits(text []byte, n int64) {
 	for i := len(text) - 1; n > 0; i, n = i-1, n/10 {

@@ -41,7 +41,7 @@ func thin(v reflect.Value, random *rand.Rand) {
 // readsLikeGoavro reports whether the body was read without goavro, and fails if goavro makes anything else of it.
 func (t *Topic[T]) readsLikeGoavro(tb *testing.T, f form, body []byte) bool {
 	var got, want T
-	if !t.bound().shape.readAvro(reflect.ValueOf(&got).Elem(), body, f.version) {
+	if !t.bound().shape.readAvro(address(&got), body, f.version) {
 		return false
 	}
 	datum, err := f.event(body)
@@ -59,7 +59,7 @@ func (t *Topic[T]) agreesWithGoavro(tb *testing.T) {
 		event := reflect.ValueOf(new(T)).Elem()
 		populate(event, new(random.IntN(2)))
 		thin(event, random)
-		body := b.shape.appendAvro(nil, event)
+		body := t.AppendAvro(nil, event.Addr().Interface().(*T))
 		datum := must(b.writer.decode(body))
 		if want := must(b.writer.avro.BinaryFromNative(nil, datum)); !bytes.Equal(body, want) {
 			tb.Fatalf("%s: %+v is written as %q, and by goavro as %q", t.Name, event, body, want)
@@ -92,7 +92,7 @@ func FuzzOpeningsAreReadAsByGoavro(f *testing.F) {
 
 func TestAListLongerThanABlockIsWrittenAndReadAsByGoavro(t *testing.T) {
 	b := Flags.bound()
-	body := b.shape.appendAvro(nil, reflect.ValueOf(&tender.Flag{Notes: make([]string, mostBlockItems+1)}).Elem())
+	body := Flags.AppendAvro(nil, &tender.Flag{Notes: make([]string, mostBlockItems+1)})
 	if !Flags.readsLikeGoavro(t, b.forms[b.writer.fingerprint], body) {
 		t.Error("it was left to goavro")
 	}

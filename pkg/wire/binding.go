@@ -30,11 +30,13 @@ const (
 // shape ties a type of a schema to a type of Go.
 type shape struct {
 	kind     kind
-	nullable bool   // the type is a union of null and one other
-	required bool   // it is that of a field with no default
-	usual    string // the default of a text, which most events can share
+	goType   reflect.Type
+	size     uintptr // of goType
+	indirect bool    // Go holds a pointer to goType
+	nullable bool    // the type is a union of null and one other
+	required bool    // it is that of a field with no default
+	usual    string  // the default of a text, which most events can share
 	item     *shape
-	empty    reflect.Value // an array with no items, which is not nil
 	fields   []field
 	// sparse is true throughout an opening, whose JSON leaves out the added fields that say nothing, so that a case's hash holds.
 	sparse bool
@@ -45,10 +47,13 @@ type shape struct {
 type field struct {
 	name     string
 	index    []int
+	offset   uintptr
 	shape    *shape
 	fallback any // the schema's default
 	// since is the version of the schemas that added the field. It is 0 for one of the first release.
 	since int
+	// zeroIsUnknown is true of an added number.
+	zeroIsUnknown bool
 }
 
 // added is true of a field that the first release lacked. Producers were free to use its name for anything, so a value
@@ -155,33 +160,46 @@ func sinceOf(declared map[string]any) int {
 }
 
 func shapeOf(schema any, goType reflect.Type) (*shape, error) {
-	switch s := schema.(type) {
-	case []any:
-		if goType.Kind() == reflect.Pointer {
-			goType = goType.Elem()
-		}
-		inner, err := shapeOf(s[1], goType)
-		if err != nil {
-			return nil, err
-		}
-		inner.nullable = true
-		return inner, nil
-	case map[string]any:
-		switch s["type"] {
-		case "fixed":
-			return &shape{kind: predictors}, nil
-		case "array":
-			item, err := shapeOf(s["items"], goType.Elem())
-			return &shape{kind: array, item: item, empty: reflect.MakeSlice(goType, 0, 0)}, err
-		}
-		return recordShape(s["fields"].([]any), goType)
+	union, nullable := schema.([]any)
+	if nullable {
+		schema = union[1]
 	}
-	return plainShape(schema.(string), goType)
+	indirect := nullable && goType.Kind() == reflect.Pointer
+	if indirect {
+		goType = goType.Elem()
+	}
+	s, err := bareShape(schema, goType)
+	if err != nil {
+		return nil, err
+	}
+	s.nullable, s.indirect = nullable, indirect
+	s.goType, s.size = goType, goType.Size()
+	return s, nil
+}
+
+// bareShape is for a type that is no union.
+func bareShape(schema any, goType reflect.Type) (*shape, error) {
+	declared, compound := schema.(map[string]any)
+	switch {
+	case !compound:
+		return plainShape(schema.(string), goType)
+	case declared["type"] == "fixed" && goType == reflect.TypeFor[screens.Predictors]():
+		return &shape{kind: predictors}, nil
+	case declared["type"] == "array" && goType.Kind() == reflect.Slice:
+		item, err := shapeOf(declared["items"], goType.Elem())
+		if err == nil && item.indirect {
+			err = fmt.Errorf("cannot hold a list in %v, whose items are pointers", goType)
+		}
+		return &shape{kind: array, item: item}, err
+	case declared["type"] == "record" && goType.Kind() == reflect.Struct:
+		return recordShape(declared["fields"].([]any), goType)
+	}
+	return nil, fmt.Errorf("cannot hold %s in %v", declared["type"], goType)
 }
 
 func plainShape(name string, goType reflect.Type) (*shape, error) {
 	switch k := goType.Kind(); {
-	case name == "string" && goType.Implements(reflect.TypeFor[encoding.TextMarshaler]()):
+	case name == "string" && goType.Implements(reflect.TypeFor[encoding.TextAppender]()):
 		return &shape{kind: spelled}, nil
 	case name == "string" && k == reflect.String:
 		return &shape{kind: text}, nil
@@ -231,12 +249,23 @@ func recordShape(fields []any, goType reflect.Type) (*shape, error) {
 		}
 		inner.usual, _ = fallback.(string)
 		inner.required = !optional
-		s.fields = append(s.fields, field{name, goField.Index, inner, fallback, sinceOf(declared)})
+		bound := field{name: name, index: goField.Index, offset: offsetOf(goType, goField.Index), shape: inner, fallback: fallback, since: sinceOf(declared)}
+		bound.zeroIsUnknown = bound.added() && goField.Type.Kind() == reflect.Float64
+		s.fields = append(s.fields, bound)
 	}
 	for name := range unbound {
 		return nil, fmt.Errorf("the schema has no field %s of %v", name, goType)
 	}
 	return s, nil
+}
+
+// offsetOf panics at an embedded pointer, whose fields are not in the struct.
+func offsetOf(goType reflect.Type, index []int) (offset uintptr) {
+	for _, i := range index {
+		offset += goType.Field(i).Offset
+		goType = goType.Field(i).Type
+	}
+	return offset
 }
 
 const packedField = "predictors"

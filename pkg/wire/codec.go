@@ -87,7 +87,7 @@ func (t *Topic[T]) Decode(ctx context.Context, c *Codec, value []byte, event *T)
 	}
 	if form, own := t.bound().forms[writer.fingerprint]; own {
 		*event = *new(T)
-		if t.bound().shape.readAvro(reflect.ValueOf(event).Elem(), body, form.version) {
+		if t.bound().shape.readAvro(address(event), body, form.version) {
 			return t.checked(event)
 		}
 	}
@@ -163,12 +163,12 @@ func (t *Topic[T]) unframe(ctx context.Context, c *Codec, value []byte) (writer 
 // AppendAvro appends an event in Avro's binary encoding, with no header and no limit on its size. It is the cheapest
 // form to compare events by.
 func (t *Topic[T]) AppendAvro(buf []byte, event *T) []byte {
-	return t.bound().shape.appendAvro(buf, reflect.ValueOf(event).Elem())
+	return t.bound().shape.appendAvro(buf, address(event))
 }
 
 // AppendJSON appends an event as plain JSON, with its fields in the schema's order.
 func (t *Topic[T]) AppendJSON(buf []byte, event *T) []byte {
-	return t.bound().shape.appendJSON(buf, reflect.ValueOf(event).Elem())
+	return t.bound().shape.appendJSON(buf, address(event))
 }
 
 // AppendAsJSON decodes a record's value and appends the event as plain JSON.

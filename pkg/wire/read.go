@@ -64,14 +64,13 @@ func (s *shape) fill(v reflect.Value, datum any) error {
 		if !ok || len(packed) != 8*screens.Count {
 			return mismatch(datum, "81 predictors")
 		}
-		unpackPredictors(v, packed)
+		unpackPredictors(v.Addr().Interface().(*screens.Predictors), packed)
 		return nil
 	}
 	return s.fillRecord(v, datum)
 }
 
-func unpackPredictors(v reflect.Value, packed []byte) {
-	p := predictorsOf(v)
+func unpackPredictors(p *screens.Predictors, packed []byte) {
 	for i := range len(packed) / 8 {
 		p[i] = math.Float64frombits(binary.LittleEndian.Uint64(packed[8*i:]))
 	}
@@ -142,7 +141,7 @@ func (s *shape) fillArray(v reflect.Value, datum any) error {
 		return mismatch(datum, "a list")
 	}
 	if len(items) == 0 {
-		v.Set(s.empty)
+		setEmpty(v.Addr().UnsafePointer())
 		return nil
 	}
 	v.Grow(len(items))
@@ -187,7 +186,7 @@ func (s *shape) fillText(v reflect.Value, datum any) error {
 	return unspell(v, []byte(value))
 }
 
-// unspell reads what spell wrote.
+// unspell reads what appendSpelling wrote.
 func unspell(v reflect.Value, text []byte) error {
 	if len(text) == 0 {
 		return nil

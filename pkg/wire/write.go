@@ -1,12 +1,10 @@
 package wire
 
 import (
-	"encoding"
 	"encoding/base64"
 	"encoding/json"
 	"encoding/json/jsontext"
 	"math"
-	"reflect"
 	"strconv"
 	"strings"
 
@@ -14,75 +12,33 @@ import (
 	"github.com/bidscreen/bidscreen/pkg/screens"
 )
 
-// present follows a pointer, and reports false for what a union writes as null.
-func (s *shape) present(v reflect.Value) (reflect.Value, bool) {
-	switch {
-	case !s.nullable:
-		return v, true
-	case v.Kind() == reflect.Pointer:
-		return v.Elem(), !v.IsNil()
-	}
-	return v, s.kind != double || !math.IsNaN(v.Float())
-}
-
-// silent reports whether a value says nothing: it is null, zero or empty.
-func (s *shape) silent(v reflect.Value) bool {
-	v, known := s.present(v)
-	return !known || v.IsZero() || s.kind == array && v.Len() == 0
-}
-
-var unknown = reflect.ValueOf(math.NaN())
-
-// of is the field's value in a record. A program that predates a number leaves it zero, which means unknown.
-func (f *field) of(record reflect.Value) reflect.Value {
-	v := record.FieldByIndex(f.index)
-	if f.added() && f.shape.kind == double && v.IsZero() {
-		return unknown
-	}
-	return v
-}
-
-func predictorsOf(v reflect.Value) *screens.Predictors {
-	return v.Addr().Interface().(*screens.Predictors)
-}
-
-// spell gives the text of a date, a time or a version. An unknown time is empty.
-func spell(v reflect.Value) []byte {
-	value := v.Addr().Interface()
-	if t, ok := value.(interface{ IsZero() bool }); ok && t.IsZero() {
-		return nil
-	}
-	text, _ := value.(encoding.TextMarshaler).MarshalText() // fails only for a year past 9999, which nothing parses
-	return text
-}
-
-// appendJSON writes v as plain JSON: unions are bare, undefined numbers null, and bytes in base64.
-func (s *shape) appendJSON(buf []byte, v reflect.Value) []byte {
-	v, ok := s.present(v)
+// appendJSON writes a value as plain JSON: unions are bare, undefined numbers null, and bytes in base64.
+func (s *shape) appendJSON(buf []byte, p address) []byte {
+	p, ok := s.present(p)
 	if !ok {
 		return append(buf, "null"...)
 	}
 	switch s.kind {
 	case text:
-		return appendString(buf, v.String())
+		return appendString(buf, *at[string](p))
 	case spelled:
-		return appendString(buf, string(spell(v)))
+		return appendString(buf, string(s.appendSpelling(nil, p)))
 	case double:
-		return appendNumber(buf, v.Float())
+		return appendNumber(buf, *at[float64](p))
 	case long:
-		return strconv.AppendInt(buf, v.Int(), 10)
+		return strconv.AppendInt(buf, s.wholeAt(p), 10)
 	case boolean:
-		return strconv.AppendBool(buf, v.Bool())
+		return strconv.AppendBool(buf, *at[bool](p))
 	case octets:
-		return append(base64.StdEncoding.AppendEncode(append(buf, '"'), v.Bytes()), '"')
+		return append(base64.StdEncoding.AppendEncode(append(buf, '"'), *at[[]byte](p)), '"')
 	case array:
 		buf = append(buf, '[')
-		for i := range v.Len() {
-			buf = s.item.appendJSON(comma(buf, i), v.Index(i))
+		for i := range length(p) {
+			buf = s.item.appendJSON(comma(buf, i), s.itemAt(p, i))
 		}
 		return append(buf, ']')
 	case predictors:
-		for i, x := range predictorsOf(v) {
+		for i, x := range at[screens.Predictors](p) {
 			buf = appendNumber(member(comma(buf, i), screens.Name(i)), x)
 		}
 		return buf
@@ -90,7 +46,7 @@ func (s *shape) appendJSON(buf []byte, v reflect.Value) []byte {
 	buf = append(buf, '{')
 	for i := range s.fields {
 		f := &s.fields[i]
-		value := f.of(v)
+		value := f.of(p)
 		if s.sparse && f.added() && f.shape.silent(value) {
 			continue
 		}
