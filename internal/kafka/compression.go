@@ -1,13 +1,23 @@
 package kafka
 
 import (
+	"compress/gzip"
 	"slices"
 
 	kafkago "github.com/segmentio/kafka-go"
+	"github.com/segmentio/kafka-go/compress"
+	"github.com/segmentio/kafka-go/compress/snappy"
 
 	"github.com/bidscreen/bidscreen/pkg/tender"
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
+
+// CompressFaster lowers the level of snappy: kafka-go's default takes half as long again, and finds little more
+// in events. The level belongs to the whole process, so this is for main to call, before anything is written.
+func CompressFaster() {
+	compress.SnappyCodec.Compression = snappy.FasterCompression
+	compress.GzipCodec.Level = gzip.BestCompression // it gets only small batches, for the sake of their size
+}
 
 // smallBatchBytes is what gzip compresses in a few milliseconds.
 const smallBatchBytes = 128 << 10

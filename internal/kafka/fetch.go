@@ -51,6 +51,9 @@ var errPastTheEnd = errors.New("past the end")
 // fetchBytes bounds a fetch before decompression. A larger batch still comes whole.
 const fetchBytes = 512 << 10
 
+// usualPageRecords is about how many openings a full fetch brings.
+const usualPageRecords = 3000
+
 // fetch reads from an offset, waiting up to wait for news. It speaks the protocol itself because kafka-go's
 // Reader and Client.Fetch hand over the records of aborted transactions.
 func (b *Bus) fetch(ctx context.Context, topic wire.Spec, partition int, offset int64, wait time.Duration, also consulted) (p page, err error) {
@@ -132,6 +135,7 @@ func committedRecords(answer *fetchapi.ResponsePartition, from Record) (page, er
 	if batches == nil {
 		return p, nil
 	}
+	p.records = make([]Record, 0, min(max(p.end-p.next, 0), usualPageRecords))
 	aborts := answer.AbortedTransactions
 	slices.SortFunc(aborts, func(a, b fetchapi.ResponseTransaction) int { return cmp.Compare(a.FirstOffset, b.FirstOffset) })
 	aborted := map[int64]bool{} // the producers that are inside an aborted transaction

@@ -2,39 +2,22 @@ package kafka
 
 import (
 	"bytes"
-	"compress/gzip"
 	"context"
 	"maps"
 	"slices"
 	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
-	"github.com/segmentio/kafka-go/compress"
-	"github.com/segmentio/kafka-go/compress/snappy"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/bidscreen/bidscreen/pkg/wire"
 )
 
 const (
-	// batchBytes bounds one produce request before compression, but for a single larger event.
-	batchBytes = 800_000
 	// outboxBytes is how much an outbox holds before it flushes by itself.
 	outboxBytes = 4 << 20
 	// handoverBytes takes its place once a worker of this process waits for the events, so that it gets a steady flow.
 	handoverBytes = 1 << 20
-	// recordOverhead is at least what Kafka adds to each record.
-	recordOverhead = 24
-	// mostHeaderBytes is at least the size of any header of ours.
-	mostHeaderBytes = 100
 )
-
-// CompressFaster lowers the level of snappy: kafka-go's default takes half as long again, and finds little more
-// in events. The level belongs to the whole process, so this is for main to call, before anything is written.
-func CompressFaster() {
-	compress.SnappyCodec.Compression = snappy.FasterCompression
-	compress.GzipCodec.Level = gzip.BestCompression // it gets only small batches, for the sake of their size
-}
 
 // Outbox gathers events and writes them in batches. Events with one key keep their order. It is not for
 // concurrent use.
@@ -54,13 +37,6 @@ type Outbox struct {
 	ahead     bool // another service is putting its outputs
 	bytes     int
 	scratch   []byte
-}
-
-type message struct {
-	key, value []byte
-	at         time.Time // zero: now
-	headers    []kafkago.Header
-	partition  *int // nil: that of its key
 }
 
 // NewOutbox returns an empty outbox. Its dead letters name the given service.
@@ -122,17 +98,13 @@ func (o *Outbox) grow(ctx context.Context, bytes int) error {
 
 // Flush returns nil once every event put so far is acknowledged by all in-sync replicas.
 func (o *Outbox) Flush(ctx context.Context) error {
+	if len(o.waiting)+len(o.parcels) == 0 {
+		return nil
+	}
 	for _, p := range slices.Collect(maps.Values(o.parcels)) { // handling adds others
 		p.handleAhead(ctx, o)
 	}
-	writers, writing := errgroup.WithContext(ctx)
-	for topic, messages := range o.waiting {
-		writers.Go(func() error { return o.bus.spread(writing, topic, messages) })
-	}
-	for _, p := range o.parcels {
-		writers.Go(func() error { return p.write(writing, o.bus) })
-	}
-	err := writers.Wait()
+	err := o.write(ctx)
 	for _, p := range o.parcels {
 		p.finish(err == nil)
 	}
@@ -145,39 +117,39 @@ func (o *Outbox) Flush(ctx context.Context) error {
 	return nil
 }
 
-// spread writes each message to the partition of its key.
-func (b *Bus) spread(ctx context.Context, topic wire.Spec, messages []message) error {
-	n, err := b.writable(ctx, topic)
-	if err != nil {
-		return err
+func (o *Outbox) write(ctx context.Context) error {
+	var shipments []shipment
+	for topic, messages := range o.waiting {
+		partitions, err := o.bus.writable(ctx, topic)
+		if err != nil {
+			return err
+		}
+		shipments = append(shipments, spread(topic, messages, partitions)...)
 	}
+	for _, p := range o.parcels {
+		s := p.shipment()
+		if _, err := o.bus.writable(ctx, s.topic); err != nil {
+			return err
+		}
+		shipments = append(shipments, s)
+	}
+	return o.bus.ship(ctx, shipments)
+}
+
+// spread gives each message to the partition of its key.
+func spread(topic wire.Spec, messages []message, partitions int) (shipments []shipment) {
 	shares := map[int][]message{}
 	for _, m := range messages {
-		p := partitionOf(m.key, n)
+		p := partitionOf(m.key, partitions)
 		if m.partition != nil {
 			p = *m.partition
 		}
 		shares[p] = append(shares[p], m)
 	}
-	writers, ctx := errgroup.WithContext(ctx)
 	for p, share := range shares {
-		writers.Go(func() error { return b.produceAll(ctx, topic, p, share, func(int64, int) {}) })
+		shipments = append(shipments, shipment{topic: topic, partition: p, messages: share})
 	}
-	return writers.Wait()
-}
-
-// produceAll writes messages in order, and tells stored the first offset and the size of each batch.
-func (b *Bus) produceAll(ctx context.Context, topic wire.Spec, partition int, messages []message, stored func(offset int64, count int)) error {
-	for len(messages) > 0 {
-		count := fitting(messages)
-		offset, err := b.produce(ctx, topic, partition, messages[:count])
-		if err != nil {
-			return err
-		}
-		stored(offset, count)
-		messages = messages[count:]
-	}
-	return nil
+	return shipments
 }
 
 func partitionNumbers(n int) []int {
@@ -191,39 +163,6 @@ func partitionNumbers(n int) []int {
 // partitionOf picks the partition that Java's producer would.
 func partitionOf(key []byte, partitions int) int {
 	return kafkago.Murmur2Balancer{Consistent: true}.Balance(kafkago.Message{Key: key}, partitionNumbers(partitions)...)
-}
-
-// fitting counts the messages that go in the next batch.
-func fitting(messages []message) int {
-	size := 0
-	for i, m := range messages {
-		size += len(m.key) + len(m.value) + recordOverhead + len(m.headers)*mostHeaderBytes
-		if size > batchBytes && i > 0 {
-			return i
-		}
-	}
-	return len(messages)
-}
-
-// produce writes one batch and returns its first offset. kafka-go's Writer would add a timer's wait to every
-// batch, and does not return offsets.
-func (b *Bus) produce(ctx context.Context, topic wire.Spec, partition int, messages []message) (offset int64, err error) {
-	err = b.retry(ctx, "writing to "+b.named(topic.Name), func() error {
-		records := make([]kafkago.Record, len(messages))
-		for i, m := range messages {
-			records[i] = kafkago.Record{Key: kafkago.NewBytes(m.key), Value: kafkago.NewBytes(m.value), Time: m.at, Headers: m.headers}
-		}
-		response, err := b.client.Produce(ctx, &kafkago.ProduceRequest{
-			Topic: b.named(topic.Name), Partition: partition, RequiredAcks: kafkago.RequireAll,
-			Compression: compressionOf(topic, messages), Records: kafkago.NewRecordReader(records...),
-		})
-		if err != nil {
-			return err
-		}
-		offset = response.BaseOffset
-		return response.Error
-	})
-	return offset, err
 }
 
 // Send writes events, and returns nil once all are acknowledged.

@@ -23,7 +23,7 @@ type destination struct {
 // anyParcel is a parcel whatever the type of its events.
 type anyParcel interface {
 	handleAhead(ctx context.Context, out *Outbox)
-	write(ctx context.Context, b *Bus) error
+	shipment() shipment
 	finish(allStored bool)
 }
 
@@ -84,26 +84,23 @@ func (p *parcel[T]) handleAhead(ctx context.Context, out *Outbox) {
 	p.events = p.events[:0]
 }
 
-// write delivers the events as soon as they are stored, unless they were handled.
-func (p *parcel[T]) write(ctx context.Context, b *Bus) error {
-	if _, err := b.writable(ctx, p.topic); err != nil {
-		return err
-	}
+// shipment delivers the events as soon as all are stored, unless they were handled.
+func (p *parcel[T]) shipment() shipment {
 	p.inbox.lastParcel.Store(int64(len(p.messages) + len(p.messages)/8))
 	p.stored, p.deliver = nil, p.inbox.begin()
 	rest, now := p.events, time.Now()
-	err := b.produceAll(ctx, p.topic, p.partition, p.messages, func(offset int64, count int) {
+	return shipment{p.topic, p.partition, p.messages, func(offset int64, count int) {
 		d := delivery[T]{from: offset, to: offset + int64(count), at: now, bytes: recordOverhead * count}
-		if p.inbox.ahead == nil {
+		carries := p.inbox.ahead == nil
+		if carries {
 			d.carry(rest[:count])
 			rest = rest[count:]
 		}
 		p.stored = append(p.stored, d)
-	})
-	if p.inbox.ahead == nil {
-		p.finish(err == nil)
-	}
-	return err
+		if carries && len(rest) == 0 {
+			p.finish(true)
+		}
+	}}
 }
 
 func (d *delivery[T]) carry(events []Event[T]) {
