@@ -16,13 +16,15 @@ from pipeline.events import tender_of
 
 PARTITIONS = 4
 PATIENCE = 60  # seconds
+# With a small heap the broker's collector stops it for 30 ms every few seconds, and that is every side's p99.
+JVM_FLAGS = "-Xms2g -Xmx2g -XX:+UseZGC -XX:+AlwaysPreTouch"
 Record = tuple[bytes, bytes]
 
 
 @contextmanager
 def kafka(folder: Path) -> Iterator[str]:
     """The address of a node of Apache Kafka that lasts as long as the block."""
-    script, env = ROOT / ".ci" / "kafka", os.environ | {"KAFKA_JVM_FLAGS": "-Xmx2g"}
+    script, env = ROOT / ".ci" / "kafka", os.environ | {"KAFKA_JVM_FLAGS": JVM_FLAGS}
     brokers = subprocess.run([script, "start", folder], check=True, env=env, stdout=subprocess.PIPE, text=True).stdout
     try:
         yield brokers.strip()

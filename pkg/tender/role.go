@@ -69,7 +69,7 @@ const roleMask = 7
 
 // recentTraits remembers the traits of names, each under half of the name's hash. A market's firms bid again and again,
 // and folding their names would cost more than all else in Normalize.
-var recentTraits [1 << 14]atomic.Uint64
+var recentTraits [1 << 17]atomic.Uint64
 
 // traitsOf is a hash of a name's stem, with its Role in the lowest bits.
 func traitsOf(text string) uint32 {

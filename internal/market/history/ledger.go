@@ -101,7 +101,7 @@ func (l *Ledger) Version(k tender.Key) (v tender.Version, known bool) {
 func (l *Ledger) Add(s *tender.Score) bool {
 	at := int(l.keys.Code(keyOf(s.Key))) - 1
 	if at == len(l.tenders) {
-		l.tenders = append(l.tenders, Tender{})
+		l.tenders = extend(l.tenders, 1)
 	} else if s.Version.Compare(l.tenders[at].Version) <= 0 {
 		return false
 	}
@@ -143,12 +143,22 @@ func (l *Ledger) warmNames(bids []tender.Bid) {
 	l.words.Warm(l.names)
 }
 
+// extend adds zero items to a list. Append grows a long list by a quarter, and so copies each item five times. This
+// doubles it, up to a length at which the spare room would matter more.
+func extend[T any](list []T, count int) []T {
+	const doubledBelow = 1 << 18
+	if len(list)+count > cap(list) && len(list) < doubledBelow {
+		list = slices.Grow(list, len(list)+count)
+	}
+	return append(list, make([]T, count)...)
+}
+
 // room reuses the place of an earlier revision where that is large enough.
 func room[T any](store *[]T, earlier span, count int) span {
 	if count <= int(earlier.count) {
 		return span{earlier.start, uint32(count)}
 	}
-	*store = append(*store, make([]T, count)...)
+	*store = extend(*store, count)
 	return span{uint32(len(*store) - count), uint32(count)}
 }
 

@@ -48,7 +48,7 @@ func (t *Timeline) Len() int { return len(t.entries) }
 // Set puts a score at a place, which is an earlier revision's or else Len.
 func (t *Timeline) Set(at int, s *tender.Score) {
 	if at == len(t.entries) {
-		t.entries = append(t.entries, entry{})
+		t.entries = extend(t.entries, 1)
 	}
 	t.lineup.Set(&s.Opening)
 	t.ids = t.ids[:0]
