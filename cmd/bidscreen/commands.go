@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"strconv"
 	"strings"
 
@@ -51,6 +52,19 @@ type commands struct {
 	Version kong.VersionFlag `env:"-" help:"Print the version."`
 }
 
+// grammarFor leaves out the other commands where the first argument names one. Setting them all up takes kong longer
+// than a small file takes to screen.
+func grammarFor(args []string) any {
+	all := reflect.TypeFor[commands]()
+	version, _ := all.FieldByName("Version")
+	for field := range all.Fields() {
+		if _, isCommand := field.Tag.Lookup("cmd"); isCommand && len(args) > 0 && args[0] == strings.ToLower(field.Name) {
+			return reflect.New(reflect.StructOf([]reflect.StructField{field, version})).Interface()
+		}
+	}
+	return new(commands)
+}
+
 // terminal is where a command writes: results to out, and all else to err.
 type terminal struct {
 	out, err io.Writer
@@ -71,7 +85,7 @@ const (
 
 func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	answered := false // by --help or --version
-	parser := kong.Must(&commands{},
+	parser := kong.Must(grammarFor(args),
 		kong.Name("bidscreen"),
 		kong.Description("Finds bid rigging in public procurement. A flag is a lead, never proof.\n\nEvery option also has a BIDSCREEN_* variable. Start with: bidscreen demo"),
 		kong.DefaultEnvars("BIDSCREEN"), kong.Writers(stdout, stderr),

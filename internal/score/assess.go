@@ -127,7 +127,7 @@ func (j *judge) assess(records []*tender.Features, out []tender.Score) {
 		case r.LowestPriceWins():
 			j.byStarter(r, why, &out[i].Assessment)
 		default:
-			out[i].Reasons = []string{declined(r, why)}
+			out[i].Reasons = []string{declined(&r.Opening, why)}
 		}
 	}
 	if len(b.places) == 0 {
@@ -222,10 +222,10 @@ func (j *judge) decide(a *tender.Assessment, score, threshold float64) (flagged 
 const starterRules = ", and the starter knows only lowest-price sealed bids; "
 
 // declined is the reason for a tender that neither the starter nor a forest can score.
-func declined(r *tender.Features, why note) string {
+func declined(o *tender.Opening, why note) string {
 	remedy := "a model trained on this market's verdicts can assess it"
 	if why != 0 {
 		remedy = strings.TrimSuffix(why.texts()[0], toStarter)
 	}
-	return fmt.Sprintf("the award rule is %q%s%s", r.AwardRule, starterRules, remedy)
+	return fmt.Sprintf("the award rule is %q%s%s", o.AwardRule, starterRules, remedy)
 }

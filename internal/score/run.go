@@ -155,6 +155,8 @@ func (r *Run) Unassessable(ctx context.Context, m *Model, budget float64, each f
 		for i := range c.openings {
 			if o, obstacle := &c.openings[i], c.records[i].Obstacle; obstacle != "" {
 				each(o.Key, obstacle)
+			} else if !o.LowestPriceWins() && len(m.content.Forests) == 0 {
+				each(o.Key, declined(o, 0))
 			} else if !anyModelAssesses(o) {
 				doubtful = append(doubtful, c.first+i)
 			}
