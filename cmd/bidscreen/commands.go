@@ -100,6 +100,9 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		args = []string{"--help"}
 	}
 	command, err := parser.Parse(args)
+	if err == nil && !answered {
+		err = refuseHarm(command)
+	}
 	meter := progress.New(stderr)
 	t := &terminal{out: meter.Clearing(stdout), err: meter.Clearing(stderr), meter: meter}
 	defer meter.Clear()

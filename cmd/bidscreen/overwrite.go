@@ -32,9 +32,9 @@ type namedFile struct {
 	path, as string
 }
 
-// AfterApply is called by kong before any command runs. It refuses a command that would write over an input, by
+// refuseHarm is called before any command runs. It refuses a command that would write over an input, by
 // whatever path or link the two are named, or drop one of its subjects.
-func (*commands) AfterApply(parsed *kong.Context) error {
+func refuseHarm(parsed *kong.Context) error {
 	if err := checkRepeats(parsed); err != nil {
 		return err
 	}
