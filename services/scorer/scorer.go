@@ -5,6 +5,7 @@ package scorer
 import (
 	"context"
 	"fmt"
+	"sync"
 	"sync/atomic"
 
 	"github.com/bidscreen/bidscreen/internal/kafka"
@@ -95,6 +96,9 @@ func (s *service) handle(ctx context.Context, events []event, out *kafka.Outbox)
 	return nil
 }
 
+// spareScores holds room for a batch's scores, which the outbox copies.
+var spareScores = sync.Pool{New: func() any { return new([]tender.Score) }}
+
 func (s *service) score(ctx context.Context, market string, events []*event, out *kafka.Outbox) error {
 	scorer, err := s.scorer(ctx, market)
 	if err != nil {
@@ -104,7 +108,10 @@ func (s *service) score(ctx context.Context, market string, events []*event, out
 	for i, e := range events {
 		records[i] = &e.Value
 	}
-	scores := scorer.Append(nil, records...)
+	room := spareScores.Get().(*[]tender.Score)
+	defer spareScores.Put(room)
+	scores := scorer.Append((*room)[:0], records...)
+	*room = scores
 	arrived := make([]tender.Assessment, 0, len(events)) // those not replaced by the trainer
 	for i, e := range events {
 		wanted := e.Value.Version.Activation
