@@ -85,12 +85,16 @@ func addresses(site http.Handler) map[string]string {
 	}
 	group, tender := follow("/", `/group\?`), follow("/", `/tender\?`)
 	firm, market := follow(group, `/firm\?`), follow("/markets", `/market\?`)
+	notice := follow("/recommendations", `/notice\?`)
 	return map[string]string{
 		"queue": "/", "queue, second page": follow("/?kind=tender", `/\?after`), "queue, by money": "/?kind=tender&order=stake",
 		"queue, filtered": "/?market=simulated&from=2021-01-01&to=2023-12-31&verdict=none",
 		"search":          "/search?q=road", "group": group, "firm": firm, "tender": tender, "a firm's tenders": follow(firm, `/tenders\?`),
 		"markets": "/markets", "market": market, "ranking": follow(market, `/ranking\?kind=firm`), "verdicts": "/verdicts", "audit": "/audit",
-		"recommendations": "/recommendations", "notice": follow("/recommendations", `/notice\?`), "models": "/models",
+		"recommendations": "/recommendations", "notice": notice, "models": "/models",
 		"dead letters": "/dead-letters", "upload": "/upload", "a group's case file": follow(group, `/case\.html`),
+		"a group's CSV": follow(group, `/case\.csv`), "an audit's tender": follow("/audit", `/audit/tender\?`),
+		"a notice's CSV": follow(notice, `/notice\.csv`), "suspects": "/suspects?q=road", "cases": "/cases",
+		"adding to a case": follow(group, `/cases/add`), "links": "/links", "publications": "/publications",
 	}
 }

@@ -10,6 +10,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 
 from frame import Bench, Row, bidscreen, cores, seconds
 from pipeline.deployment import Deployment
@@ -22,10 +23,22 @@ BIDS = 5, 20, 200
 def on_files(folder: Path, tenders: int) -> Iterator[tuple[str, float]]:
     bids = folder / "bids.csv"
     bidscreen("simulate", "--tenders", tenders, "--cartels", max(3, tenders // 400), "--labels", out=bids)
-    for command in ("features", "screen"):
+    for command in ("features", "screen", "firms", "groups", "aliases"):
         yield command, bidscreen(command, bids, "--format", "csv").seconds
     yield "check", bidscreen("check", bids).seconds
     yield "train", bidscreen("train", bids, "--out", folder / "model").seconds
+    yield "report", bidscreen("report", bids, "--out", folder / "report.html").seconds
+    rows = pl.read_csv(bids, infer_schema=False)
+    first, second = rows["bidder_id"].head(2)
+    yield "groups --suspect", bidscreen("groups", bids, "--suspect", first, "--suspect", second).seconds
+    with_one_firm_everywhere(rows).write_csv(bids)
+    yield "firms, one in every tender", bidscreen("firms", bids, "--format", "csv").seconds
+
+
+def with_one_firm_everywhere(rows: pl.DataFrame) -> pl.DataFrame:
+    """The same firm makes each tender's last bid."""
+    is_last, firm = pl.col("tender_id").is_last_distinct(), pl.lit("Everywhere 1")
+    return rows.with_columns(pl.when(is_last).then(firm).otherwise(c).alias(c) for c in ("bidder_id", "bidder_name"))
 
 
 def on_kafka(folder: Path, tenders: int, where: Deployment) -> Iterator[tuple[str, float]]:
@@ -38,6 +51,11 @@ def on_kafka(folder: Path, tenders: int, where: Deployment) -> Iterator[tuple[st
     with where.start("trainer"):
         where.command("retrain")  # the first also sends the history again
         yield "retrain", where.command("retrain").seconds
+    yield "publications", where.command("publications").seconds
+    record = folder / f"record-{tenders}"
+    yield "export", where.command("export", "--out", record).seconds
+    yield "import", Deployment(where.brokers).command("import", record).seconds
+    yield "withdraw", where.command("withdraw", "--market", "simulated").seconds
 
 
 def post(port: int, path: str, body: bytes) -> None:

@@ -17,7 +17,7 @@ from pipeline.events import tender_of
 PARTITIONS = 4
 PATIENCE = 60  # seconds
 # With a small heap the broker's collector stops it for 30 ms every few seconds, and that is every side's p99.
-JVM_FLAGS = "-Xms2g -Xmx2g -XX:+UseZGC -XX:+AlwaysPreTouch"
+JVM_FLAGS = "-Xms4g -Xmx4g -Xmn3g -XX:+UseG1GC -XX:+AlwaysPreTouch"
 Record = tuple[bytes, bytes]
 
 

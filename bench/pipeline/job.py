@@ -17,6 +17,8 @@ from screens.port import Floats
 BACKLOG, RATE = 100_000, 500
 WARM_UP, PACED = 2_000, 5_000  # tenders of the second market
 SIDES = (WORKERS, OURS, FUSED)  # each peer runs next to ours, before it and after it by turns
+# The broker's compiler takes a core for its first minute of work, which would count against the sides that come first.
+WARMING = (OURS, FUSED, OURS, OURS)
 TARGETS = {WORKERS: (4, 2), FUSED: (2, 1)}  # for throughput and for p99
 
 
@@ -63,9 +65,8 @@ def run(bench: Bench) -> Iterator[Row]:
         # The forest scores only the market that it was trained on, and the default one.
         small = Market(brokers, folder, "default", WARM_UP + PACED, 20)
         large = Market(brokers, folder, "simulated", BACKLOG, 12)
-        with deployed(OURS, Deployment(brokers), folder) as feeder:  # the broker's compiler needs this
-            feeder.backlog(large.openings, large.flagged)
-            feeder.paced(small.openings, small.flagged, 2 * RATE)
+        for side in WARMING:
+            Trial(side, brokers, folder, small, large)
         for turn in range(RUNS):
             order = SIDES[::-1] if turn % 2 else SIDES
             yield from compare({side: Trial(side, brokers, folder, small, large) for side in order}, folder)
