@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -30,9 +29,6 @@ var (
 	faultRounds  = flag.Int("rounds", 2, "how often the fault tests bring about each fault")
 	faultTenders = flag.Int("tenders", 3000, "the size of the market that the fault tests publish")
 )
-
-// full reports whether to run the tests that are too long for CI.
-func full() bool { return os.Getenv("BIDSCREEN_TEST_FULL") != "" }
 
 // faultRun is a run of the services over a simulated load, with a fault in each round.
 type faultRun struct {

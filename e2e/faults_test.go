@@ -153,9 +153,7 @@ func (s *site) killTrainerOnceItHasABaseline() {
 }
 
 func TestARunOfHugeTendersCostsNoMembership(t *testing.T) {
-	if !full() {
-		t.Skip("keeps a core busy for longer than a consumer group's timeout: set BIDSCREEN_TEST_FULL=1")
-	}
+	testenv.Full(t, "keeps a core busy for longer than a consumer group's timeout")
 	s := newSite(t)
 	worker := s.run("featurizer", "--log-level", "debug")
 	random := rand.New(rand.NewPCG(2, 0))

@@ -175,6 +175,7 @@ func (e *endless) Read(p []byte) (n int, err error) {
 }
 
 func TestEndlessInputIsRefusedAtALimit(t *testing.T) {
+	testenv.Slow(t, "reads up to each limit")
 	const header = "tender_id,amount\n"
 	for _, c := range []struct {
 		start, repeated string

@@ -26,6 +26,14 @@ func Slow(tb testing.TB, why string) {
 	}
 }
 
+// Full leaves a test to the checks before a release. Why says what makes it too long for CI.
+func Full(tb testing.TB, why string) {
+	tb.Helper()
+	if os.Getenv("BIDSCREEN_TEST_FULL") == "" {
+		tb.Skipf("%s: set BIDSCREEN_TEST_FULL=1", why)
+	}
+}
+
 // Variable returns the environment variable that provides something. The value "off" leaves the test out even
 // in CI, for the steps that leave it to another.
 func Variable(tb testing.TB, name, what string) string {

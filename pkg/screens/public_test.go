@@ -47,6 +47,9 @@ func TestPublicTendersMatchTheNumPyReference(t *testing.T) {
 	for _, market := range []string{"turin", "swiss", "okinawa", "ohio", "michigan"} {
 		t.Run(market, func(t *testing.T) {
 			t.Parallel()
+			if market == "turin" || market == "michigan" {
+				testenv.Full(t, "takes NumPy half a minute")
+			}
 			command := exec.Command(python, "../../bench/screens/reference.py", testenv.Shared(t, "reference/screens.py"),
 				testenv.Shared(t, "data/bids/"+market+".csv"), strconv.Itoa(maxReferenceBids))
 			command.Stderr = os.Stderr

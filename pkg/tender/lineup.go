@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/bidscreen/bidscreen/internal/smallset"
 )
 
 // Lineup is who faced whom in one tender. One that is Set again reuses its room.
@@ -13,7 +15,7 @@ type Lineup struct {
 	// Seats ascend by firm. A consortium's members each have one, and the consortium itself has none.
 	Seats []Seat
 
-	taken idSet
+	taken smallset.Set[string]
 }
 
 // Seat is one firm's part in a tender.
@@ -31,7 +33,7 @@ func (f *Lineup) Set(o *Opening) {
 	if o.Standing == Cancelled || o.Incomparable() != "" {
 		return
 	}
-	f.taken.reset()
+	f.taken.Reset()
 	var currency string
 	for i := range o.Bids {
 		b := &o.Bids[i]
@@ -45,36 +47,12 @@ func (f *Lineup) Set(o *Opening) {
 			f.Amounts, f.Seats = f.Amounts[:0], f.Seats[:0]
 			return
 		}
-		if b.BidderID == "" || f.taken.add(b.BidderID) {
+		if b.BidderID == "" || f.taken.Add(b.BidderID) {
 			f.seat(b)
 		}
 	}
 	slices.SortFunc(f.Seats, func(a, b Seat) int { return cmp.Or(strings.Compare(a.Firm, b.Firm), a.Own-b.Own) })
 	f.ally()
-}
-
-// idSet is a set that is quick for the few ids that most tenders have.
-type idSet struct {
-	first []string
-	rest  map[string]bool
-}
-
-func (s *idSet) reset() { *s = idSet{first: s.first[:0]} }
-
-// add reports whether the id is new.
-func (s *idSet) add(id string) bool {
-	const mostListed = 16
-	switch {
-	case slices.Contains(s.first, id), s.rest != nil && s.rest[id]:
-		return false
-	case len(s.first) < mostListed:
-		s.first = append(s.first, id)
-	case s.rest == nil:
-		s.rest = map[string]bool{id: true}
-	default:
-		s.rest[id] = true
-	}
-	return true
 }
 
 func (f *Lineup) seat(b *Bid) {

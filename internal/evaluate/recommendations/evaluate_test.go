@@ -127,6 +127,9 @@ func TestPublicAwardsGiveThePublishedShares(t *testing.T) {
 		"spain":  {0.281, 0.441, 0.572, 0.154, 0.283, 0.387},
 	} {
 		t.Run(country, func(t *testing.T) {
+			if country == "spain" {
+				testenv.Full(t, "takes three minutes of CPU")
+			}
 			options := read.Options{Report: &read.Report{}}
 			awards, err := read.ReadAwards(read.Files(testenv.Shared(t, "data/awards/"+country+".csv")), options)
 			testenv.Must(t, err)

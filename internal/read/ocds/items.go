@@ -56,7 +56,7 @@ func (p *Process) arrangeItems() {
 	}
 }
 
-func (g *itemGroup) add(p *Process, b *bid, won winners) {
+func (g *itemGroup) add(p *Process, b *bid, won *winners) {
 	var made tender.Bid
 	p.bidder(b.tenderers.items, &made)
 	firm := made.BidderID
@@ -64,7 +64,7 @@ func (g *itemGroup) add(p *Process, b *bid, won winners) {
 	g.firms[firm] = true
 	g.repeats = g.repeats || b.part.further && !b.isVariant()
 	g.several = g.several || len(b.items.items) > 1
-	if won[win{bid: b.id}] || won[win{firm: firm, anywhere: true}] {
+	if won.Has(win{bid: b.id}) || won.Has(win{firm: firm, anywhere: true}) {
 		g.winners[firm] = true
 	}
 	for i := range b.items.items {

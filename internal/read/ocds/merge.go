@@ -46,7 +46,7 @@ func (p *Process) merge(c *Collection, ocid string, history []*release) {
 	if len(history) > 1 {
 		sortByDate(history)
 	}
-	*p = Process{collection: c, ocid: ocid, begun: history[0].date, wins: emptied(p.wins), bundles: emptied(p.bundles), offers: emptied(p.offers)}
+	*p = Process{collection: c, ocid: ocid, begun: history[0].date, wins: p.wins, bundles: emptied(p.bundles), offers: emptied(p.offers)}
 	for _, r := range history {
 		p.last, p.Position = r, max(p.Position, r.position)
 		if r.compiled { // it is the whole process

@@ -128,7 +128,7 @@ func (p *Process) opening(lots []string, date tender.Date, buyer *party) tender.
 }
 
 // addTenderers keeps who took part, where the publisher gives no bids.
-func (p *Process) addTenderers(o *tender.Opening, winners winners, plan plan) {
+func (p *Process) addTenderers(o *tender.Opening, winners *winners, plan plan) {
 	for i := range p.call.tenderers.items {
 		made := tender.Bid{Amount: math.NaN()}
 		p.bidder(p.call.tenderers.items[i:i+1], &made)

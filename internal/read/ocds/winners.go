@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bidscreen/bidscreen/internal/read/spelling"
+	"github.com/bidscreen/bidscreen/internal/smallset"
 	"github.com/bidscreen/bidscreen/pkg/tender"
 )
 
@@ -32,11 +33,11 @@ type win struct {
 	anywhere             bool // the firm won something
 }
 
-type winners map[win]bool
+type winners struct{ smallset.Set[win] }
 
-func (p *Process) winners() winners {
-	w := p.wins
-	clear(w)
+func (p *Process) winners() *winners {
+	w := &p.wins
+	w.Reset()
 	for i := range p.awards.items {
 		a := &p.awards.items[i]
 		if !a.stands() {
@@ -48,54 +49,56 @@ func (p *Process) winners() winners {
 		}
 		named := slices.ContainsFunc(bids, func(id string) bool { return p.bids.find(id) != nil })
 		for _, id := range bids {
-			w[win{bid: id}] = named || w[win{bid: id}]
+			if named {
+				w.Add(win{bid: id})
+			}
 		}
 		amount, _, _ := a.value.read()
 		for _, supplier := range a.suppliers.items {
 			firm, _ := p.firmID(supplier)
-			w[win{firm: firm, anywhere: true}] = true
+			w.Add(win{firm: firm, anywhere: true})
 			for _, lot := range lots {
 				if !named {
-					w[win{firm: firm, lot: lot}] = true
+					w.Add(win{firm: firm, lot: lot})
 				}
 			}
 			if !named && p.itemized && len(a.suppliers.items) == 1 {
 				w.addItems(firm, a.items.items)
 			}
 			if !named && tender.Positive(amount) {
-				w[win{firm: firm, lot: lots[0], amount: amount}] = true
+				w.Add(win{firm: firm, lot: lots[0], amount: amount})
 			}
 		}
 	}
 	return w
 }
 
-func (w winners) addItems(firm string, won []item) {
+func (w *winners) addItems(firm string, won []item) {
 	for i := range won {
 		if name := won[i].name(); name != "" {
-			w[win{firm: firm, item: name}] = true
+			w.Add(win{firm: firm, item: name})
 		}
 	}
 }
 
 // include reports whether a bid won. An award that names neither bid nor lot goes to its supplier's only
 // bid, or else to that of its amount.
-func (w winners) include(b *bid, made *tender.Bid, lots []string, pl plan) bool {
-	if len(w) == 0 || !made.Counts() {
+func (w *winners) include(b *bid, made *tender.Bid, lots []string, pl plan) bool {
+	if !made.Counts() {
 		return false
 	}
-	if b.id != "" && w[win{bid: b.id}] {
+	if b.id != "" && w.Has(win{bid: b.id}) {
 		return true
 	}
 	won := func(firm string) bool {
 		if b.part.lot != "" && pl.offers[firm] > 1 { // to win in a lot is not to win each of its items
-			byAmount := w[win{firm: firm, amount: made.Amount}] || len(lots) > 0 && w[win{firm: firm, lot: lots[0], amount: made.Amount}]
-			return w[win{firm: firm, item: b.part.lot}] || tender.Positive(made.Amount) && byAmount
+			byAmount := w.Has(win{firm: firm, amount: made.Amount}) || len(lots) > 0 && w.Has(win{firm: firm, lot: lots[0], amount: made.Amount})
+			return w.Has(win{firm: firm, item: b.part.lot}) || tender.Positive(made.Amount) && byAmount
 		}
-		if len(lots) > 0 && w[win{firm: firm, lot: lots[0]}] || len(lots) == 0 && pl.offers[firm] <= 1 && w[win{firm: firm, anywhere: true}] {
+		if len(lots) > 0 && w.Has(win{firm: firm, lot: lots[0]}) || len(lots) == 0 && pl.offers[firm] <= 1 && w.Has(win{firm: firm, anywhere: true}) {
 			return true
 		}
-		return w[win{firm: firm}] && pl.offers[firm] <= 1 || tender.Positive(made.Amount) && w[win{firm: firm, amount: made.Amount}]
+		return w.Has(win{firm: firm}) && pl.offers[firm] <= 1 || tender.Positive(made.Amount) && w.Has(win{firm: firm, amount: made.Amount})
 	}
 	return won(made.BidderID) || slices.ContainsFunc(made.Members, won)
 }
