@@ -9,6 +9,7 @@ import (
 
 	"github.com/bidscreen/bidscreen/internal/score"
 	"github.com/bidscreen/bidscreen/services"
+	"github.com/bidscreen/bidscreen/services/featurizer"
 	"github.com/bidscreen/bidscreen/services/trainer"
 )
 
@@ -55,6 +56,10 @@ func (c *runCommand) Run(ctx context.Context, t *terminal) error {
 		return err
 	}
 	config.BeforeLoad = collectSoonerIfLarge
+	if len(c.Services) == 0 || slices.Contains(c.Services, featurizer.Name) {
+		stop := collectLater()
+		defer stop()
+	}
 	return withKafkaAdvice(services.Run(ctx, services.Config{
 		Only: c.Services, Kafka: config, BrokerAddress: c.KafkaListen, DataDir: c.DataDir, Index: c.Index, HTTP: c.Serving.config(),
 		Trainer: trainer.Config{Every: c.RetrainEvery, Budget: c.Budget, Options: c.Growing.options()},
