@@ -5,13 +5,23 @@ import time
 import uuid
 from pathlib import Path
 
-from confluent_kafka import Consumer, TopicPartition
+from confluent_kafka import Consumer, KafkaError, KafkaException, TopicPartition
 
 from frame import bidscreen, program
 from pipeline.feeder import PARTITIONS
 from process import Process, Usage
 
 INPUTS = {"featurizer": "tenders.opened", "scorer": "features", "markets": "scores"}
+
+
+def committed(group: Consumer, partitions: list[TopicPartition]) -> list[int] | None:
+    """A group's offsets, or None while a new broker is still setting up their topic."""
+    try:
+        return [max(0, p.offset) for p in group.committed(partitions)]
+    except KafkaException as error:
+        if error.args[0].code() in (KafkaError.NOT_COORDINATOR, KafkaError.COORDINATOR_LOAD_IN_PROGRESS):
+            return None
+        raise
 
 
 class Deployment:
@@ -33,7 +43,7 @@ class Deployment:
         group = Consumer({"bootstrap.servers": self.brokers, "group.id": self.prefix + service})
         partitions = [TopicPartition(self.prefix + INPUTS[service], p) for p in range(PARTITIONS)]
         ends = [group.get_watermark_offsets(p)[1] for p in partitions]
-        while [max(0, p.offset) for p in group.committed(partitions)] != ends:
+        while committed(group, partitions) != ends:
             if any(worker.parent.poll() is not None for worker in workers):
                 raise ChildProcessError(f"a worker of {service} has ended")
             time.sleep(0.05)

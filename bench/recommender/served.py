@@ -10,6 +10,8 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
+import polars as pl
+
 from frame import DisagreementError, bidscreen, program
 from pipeline.feeder import PATIENCE, records
 from process import Process
@@ -79,7 +81,9 @@ def serve(name: str, model: Path, notices: Path, successor: Path | None = None) 
             request, companies = over_http(gateway, [json.dumps(event) for event in events])
             if successor:
                 bidscreen("models", "pin", "--file", successor, "--all-markets", *at)
-                bidscreen("publish", notices, "--kind", "notices", *at)
+                revised = folder / "revised.csv"  # the same file would not be stored again
+                pl.read_csv(notices, infer_schema=False).with_columns(pl.col("title") + " (2)").write_csv(revised)
+                bidscreen("publish", revised, "--kind", "notices", *at)
                 records(brokers, "bidscreen.recommendations", len(lines) - 1, copies=2)
             peak = worker.stop().peak
 
