@@ -52,7 +52,7 @@ func (d Date) AppendText(text []byte) ([]byte, error) {
 	if year < 0 || year > 9999 {
 		return d.Time().AppendFormat(text, time.DateOnly), nil
 	}
-	text = append(text, "0000-00-00"...) // time's own formatting takes five times as long
+	text = append(text, "0000-00-00"...) // time's own formatting would read its layout anew for each date
 	putDigits(text[:len(text)-len("-00-00")], int64(year))
 	putDigits(text[:len(text)-len("-00")], int64(month))
 	putDigits(text, int64(day))

@@ -48,8 +48,8 @@ func (p *Process) winners() *winners {
 			lots = []string{""}
 		}
 		named := slices.ContainsFunc(bids, func(id string) bool { return p.bids.find(id) != nil })
-		for _, id := range bids {
-			if named {
+		if named {
+			for _, id := range bids {
 				w.Add(win{bid: id})
 			}
 		}
